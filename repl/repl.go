@@ -8,7 +8,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/visual/display"
 )
 
-// Session runs cells one at a time and keeps their values.
+// Session runs cells one at a time and keeps their values. Its other methods may be called at any time.
 // Every cursor and range is a byte offset into the code.
 type Session interface {
 	// Execute runs a cell and returns once all that it printed has reached out.
@@ -59,7 +59,17 @@ type Failure struct {
 	Kind    string   // "compile error", "panic", "interrupted" and so on
 	Message string   // one line that starts with the place, where there is one: "cell 3:2:1: …"
 	Detail  []string // the rest: the source line and caret, hints, the user's call stack
+
+	// ExitCode is what the cell passed to os.Exit, when Kind is Exit.
+	ExitCode int
 }
+
+// The kinds of failure that a front end may want to tell from the rest.
+const (
+	Interrupted = "interrupted"
+	Exit        = "exit"
+	Crash       = "crash" // the values are lost
+)
 
 // Completions are the candidates for replacing code[Start:End].
 type Completions struct {
