@@ -1,0 +1,224 @@
+// Package kernel serves a [repl.Session] to Jupyter's front ends, in version 5.5 of their protocol.
+//
+// Each connection's goroutine checks signatures. Shell requests then wait in one queue and are answered
+// in order; control requests are answered at once, so an interrupt never waits for a cell.
+package kernel
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/tensorrepl/tensorrepl/kernel/internal/content"
+	"github.com/tensorrepl/tensorrepl/kernel/zmtp"
+	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/visual/display"
+)
+
+// Kernel is a set of open sockets, and the state of the conversation on them.
+type Kernel struct {
+	version string
+	log     *log.Logger
+	codec   *codec
+
+	shell, control, stdin *zmtp.Router
+	iopub                 *zmtp.Publisher
+	heartbeat             *zmtp.Echo
+
+	alive  context.Context // ends at shutdown
+	stop   context.CancelFunc
+	queue  *queue
+	outbox *outbox
+	prompt prompter
+
+	// Used only by the goroutine in Serve.
+	session repl.Session
+	count   int
+	history history
+	shown   *request // the newest execution that was not silent
+
+	mu         sync.Mutex
+	cancelCell context.CancelFunc // of the newest execution; harmless once that has ended
+}
+
+// request is a verified message, and the way back to its sender.
+type request struct {
+	message
+	peer *zmtp.Peer
+}
+
+// Listen opens the sockets, so that clients can connect while the session starts. Faults of peers go to logs.
+func Listen(c Connection, version string, logs io.Writer) (*Kernel, error) {
+	codec, err := newCodec(c.SignatureScheme, *c.Key)
+	if err != nil {
+		return nil, err
+	}
+	listeners, err := c.listen(c.IOPubPort, c.ShellPort, c.StdinPort, c.ControlPort, c.HeartbeatPort)
+	if err != nil {
+		return nil, err
+	}
+	k := &Kernel{version: version, log: newLogger(logs), codec: codec, queue: newQueue(), cancelCell: func() {}}
+	k.alive, k.stop = context.WithCancel(context.Background())
+	k.outbox = &outbox{publish: k.publish}
+	k.prompt.turn = make(chan struct{}, 1)
+	k.iopub = zmtp.NewPublisher(listeners[0], k.log, k.welcome)
+	k.shell = zmtp.NewRouter(listeners[1], k.log, k.verified(func(r *request) { k.queue.push(k.alive, r) }))
+	k.stdin = zmtp.NewRouter(listeners[2], k.log, k.verified(k.prompt.deliver))
+	k.control = zmtp.NewRouter(listeners[3], k.log, k.verified(func(r *request) { k.answer(r, nil, k.controlReply) }))
+	k.heartbeat = zmtp.NewEcho(listeners[4], k.log)
+	return k, nil
+}
+
+// Serve answers requests until a client asks for shutdown or ctx ends. Either interrupts a running cell.
+func (k *Kernel) Serve(ctx context.Context, session repl.Session) {
+	defer context.AfterFunc(ctx, k.stop)()
+	k.session = session
+	for r := k.queue.pop(k.alive); r != nil; r = k.queue.pop(k.alive) {
+		k.answer(r, k.shell, k.shellReply)
+	}
+}
+
+// Interrupt ends the running cell, if there is one.
+func (k *Kernel) Interrupt() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.cancelCell()
+}
+
+// Close sends what is queued and closes the sockets.
+func (k *Kernel) Close() {
+	k.stop()
+	k.outbox.flush()
+	var closing sync.WaitGroup
+	for _, socket := range []interface{ Close() }{k.shell, k.control, k.stdin, k.iopub, k.heartbeat} {
+		closing.Go(socket.Close)
+	}
+	closing.Wait()
+}
+
+// verified passes on only the messages that are well formed and signed.
+func (k *Kernel) verified(handle func(*request)) func(*zmtp.Peer, zmtp.Message) bool {
+	return func(from *zmtp.Peer, frames zmtp.Message) bool {
+		m, err := k.codec.decode(frames)
+		if err != nil {
+			k.log.Printf("ignored a message: %v", err)
+			return false
+		}
+		handle(&request{m, from})
+		return true
+	}
+}
+
+// answer sends the reply, if there is one, between the busy and idle statuses. If the client has
+// reconnected meanwhile, the reply finds it by its identity on the socket again, where one is given.
+func (k *Kernel) answer(r *request, again *zmtp.Router, reply func(*request) object) {
+	k.publish(r.header, "status", object{"execution_state": "busy"})
+	body := reply(r)
+	if name, ok := strings.CutSuffix(r.kind, "_request"); ok {
+		frames := k.codec.encode(r.route, name+"_reply", r.header, body)
+		if !r.peer.Send(frames) && again != nil {
+			again.SendTo(r.peer.Identity(), frames)
+		}
+	}
+	k.publish(r.header, "status", object{"execution_state": "idle"})
+	if r.kind == "shutdown_request" {
+		k.stop()
+	}
+}
+
+func (k *Kernel) shellReply(r *request) object {
+	switch r.kind {
+	case "execute_request":
+		return handle(r, func(e execution) object { return k.execute(r, e) })
+	case "complete_request":
+		return handle(r, k.complete)
+	case "inspect_request":
+		return handle(r, k.inspect)
+	case "is_complete_request":
+		return handle(r, k.isComplete)
+	case "history_request":
+		return handle(r, k.history.reply)
+	case "comm_info_request":
+		return object{"status": "ok", "comms": object{}}
+	case "comm_open":
+		return handle(r, func(c comm) object { // no target exists, and the protocol says to close at once
+			k.publish(r.header, "comm_close", object{"comm_id": c.ID, "data": object{}})
+			return nil
+		})
+	}
+	return k.controlReply(r) // kernel_info goes on either channel, and older clients shut down on this one
+}
+
+type comm struct {
+	ID string `json:"comm_id"`
+}
+
+type shutdown struct {
+	Restart bool `json:"restart"`
+}
+
+func (k *Kernel) controlReply(r *request) object {
+	switch r.kind {
+	case "kernel_info_request":
+		return k.info()
+	case "interrupt_request":
+		k.Interrupt()
+		return object{"status": "ok"}
+	case "shutdown_request":
+		return handle(r, func(s shutdown) object { return object{"status": "ok", "restart": s.Restart} })
+	}
+	return refusal(fmt.Sprintf("%s is not supported on this channel", r.kind))
+}
+
+// handle parses a request's content for a reply function.
+func handle[Content any](r *request, reply func(Content) object) object {
+	var parsed Content
+	if err := json.Unmarshal(r.content, &parsed); err != nil {
+		return refusal(fmt.Sprintf("the content of %s is malformed: %v", r.kind, err))
+	}
+	return reply(parsed)
+}
+
+// refusal answers a request that cannot be served, since a client would wait for ever on silence.
+func refusal(why string) object {
+	return errorReply(&repl.Failure{Kind: "bad request", Message: why})
+}
+
+func errorReply(failure *repl.Failure) object {
+	e := content.NewError(failure)
+	return object{"status": "error", "ename": e.Name, "evalue": e.Value, "traceback": e.Traceback}
+}
+
+func (k *Kernel) info() object {
+	return object{
+		"status":                 "ok",
+		"protocol_version":       content.ProtocolVersion,
+		"implementation":         content.KernelName,
+		"implementation_version": k.version,
+		"language_info":          content.LanguageInfo(),
+		"banner":                 "tensorrepl " + k.version + ": Go with ragged tensors. Type %help to begin.",
+		"debugger":               false,
+		"supported_features":     []string{},
+		"help_links":             []object{{"text": "Go standard library", "url": "https://pkg.go.dev/std"}},
+	}
+}
+
+// publish broadcasts on IOPub, with the kind as the topic.
+func (k *Kernel) publish(parent []byte, kind string, body any) {
+	k.iopub.Publish(k.codec.encode([][]byte{[]byte(kind)}, kind, parent, body))
+}
+
+func (k *Kernel) welcome(topic string) zmtp.Message {
+	if !utf8.ValidString(topic) { // JSON could not name it
+		return nil
+	}
+	return k.codec.encode([][]byte{[]byte(topic)}, "iopub_welcome", nil, object{"subscription": topic})
+}
+
+// medium is what a notebook can show. Plain text is saved in notebooks too, where colour codes are noise.
+func medium() display.Medium { return display.Medium{Rich: true} }

@@ -1,0 +1,69 @@
+package kernel
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// maxQueued is more cells than any notebook runs at once. A client that sends more is made to wait.
+	maxQueued = 4096
+
+	// "Run all" sends its cells a few milliseconds apart, and a cell can fail sooner than that.
+	// A batch is taken to have ended after a pause, or failing that a time limit.
+	batchPause = 25 * time.Millisecond
+	batchLimit = 2 * time.Second
+)
+
+// queue holds the shell requests that wait for their turn, and knows which of them an error has aborted.
+type queue struct {
+	requests   chan *request
+	executions atomic.Uint64 // execute requests that have arrived
+
+	// Used only by the goroutine that pops.
+	popped, abortedUpTo uint64
+}
+
+func newQueue() *queue { return &queue{requests: make(chan *request, maxQueued)} }
+
+func (q *queue) push(ctx context.Context, r *request) {
+	if r.kind == "execute_request" {
+		q.executions.Add(1)
+	}
+	select {
+	case q.requests <- r:
+	case <-ctx.Done():
+	}
+}
+
+// pop returns nil once ctx has ended, whatever is still waiting.
+func (q *queue) pop(ctx context.Context) *request {
+	select {
+	case r := <-q.requests:
+		if ctx.Err() != nil {
+			return nil
+		}
+		if r.kind == "execute_request" {
+			q.popped++
+		}
+		return r
+	case <-ctx.Done():
+		return nil
+	}
+}
+
+// abortBatch dooms the executions that were sent along with the current one. The caller must not have
+// reported its failure yet: then nothing that arrives here can be a client's response to it.
+func (q *queue) abortBatch() {
+	for deadline := time.Now().Add(batchLimit); ; {
+		before := q.executions.Load()
+		time.Sleep(batchPause)
+		if q.abortedUpTo = q.executions.Load(); q.abortedUpTo == before || time.Now().After(deadline) {
+			return
+		}
+	}
+}
+
+// aborted reports whether the execution that was popped last must not run.
+func (q *queue) aborted() bool { return q.popped <= q.abortedUpTo }
