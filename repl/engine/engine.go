@@ -23,18 +23,14 @@ type Options struct {
 	Predeclared map[string]any
 	// Background receives, on any goroutine, the failure of a goroutine that a cell started.
 	Background func(*repl.Failure)
-	// Suggest returns hints for a name that is not defined.
-	Suggest func(Undefined) []string
+	// Hints returns advice on the type error at a byte offset of a cell's code. It may call the engine.
+	Hints func(code string, offset int) []string
+	// Stdin and Stderr, when set, stand in for os.Stdin and os.Stderr wherever a cell reads or writes those.
+	Stdin  io.Reader
+	Stderr io.Writer
 }
 
-// Undefined is a name that a cell used and nothing declares.
-type Undefined struct {
-	Name       string
-	Package    *types.Package // what came before the dot, if that was a package
-	Candidates []string       // the names that would have been valid there
-}
-
-// Engine runs cells. Its methods may be called from any goroutine, and all but Run and Prepared.Run while a cell runs.
+// Engine runs cells. Its methods may be called from any goroutine, and all but Run and Call while a cell runs.
 type Engine struct{ in *interp.Interpreter }
 
 // New returns an engine with nothing defined.
@@ -59,24 +55,23 @@ func (e *Engine) Run(ctx context.Context, cell repl.Cell) ([]any, *repl.Failure)
 	return []any{v.Interface()}, nil
 }
 
-// Prepared is a cell that is ready to run many times. What it declares is its own.
-type Prepared struct {
-	engine *Engine
-	cell   repl.Cell
-}
-
-// Prepare checks and compiles a cell without running it.
-func (e *Engine) Prepare(cell repl.Cell) (*Prepared, *repl.Failure) { return &Prepared{e, cell}, nil }
-
-// Run runs the cell n times.
-func (p *Prepared) Run(ctx context.Context, n int) *repl.Failure {
-	for range n {
-		if _, failure := p.engine.Run(ctx, p.cell); failure != nil {
-			return failure
-		}
-	}
+// Call runs f as a cell is run, for host code that may call a user's function or method.
+func (e *Engine) Call(_ context.Context, f func()) *repl.Failure {
+	f()
 	return nil
 }
+
+// Value returns the value of a live variable.
+func (e *Engine) Value(string) (any, bool) { return nil, false }
+
+// VariableNames returns the names of the live variables, sorted.
+func (e *Engine) VariableNames() []string { return nil }
+
+// Pos is the inverse of Offset.
+func (a *Analysis) Pos(offset int) token.Pos { return token.Pos(offset) }
+
+// Parse splits a cell into imports, declarations and statements without checking it, so Info and Package are nil.
+func Parse(code string) (*Analysis, error) { return &Analysis{Code: code}, nil }
 
 // Variable is a live variable.
 type Variable struct {
@@ -105,7 +100,7 @@ func IsComplete(code string) repl.Readiness {
 	return repl.Readiness{Status: repl.Complete}
 }
 
-// Analysis is a cell as the type checker sees it.
+// Analysis is a cell as the type checker sees it. A final expression that is not a call appears as "_ = expression".
 type Analysis struct {
 	Code       string
 	Fset       *token.FileSet
