@@ -58,7 +58,7 @@ func (k *Kernel) complete(d draft) object {
 }
 
 func (k *Kernel) inspect(d draft) object {
-	doc, found := k.session.Inspect(d.Code, d.offset(), medium())
+	doc, found := k.session.Inspect(d.Code, d.offset(), content.Medium())
 	bundle := content.NewBundle(doc)
 	return object{"status": "ok", "found": found, "data": bundle.Data, "metadata": bundle.Metadata}
 }

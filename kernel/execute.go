@@ -39,7 +39,7 @@ func (k *Kernel) execute(r *request, e execution) object {
 	k.cancelCell = cancel
 	k.mu.Unlock()
 
-	cell := repl.Cell{Code: e.Code, Name: "input", Silent: !e.on(e.StoreHistory), Medium: medium()}
+	cell := repl.Cell{Code: e.Code, Name: "input", Silent: !e.on(e.StoreHistory), Medium: content.Medium()}
 	if !cell.Silent {
 		k.count++
 		cell.Name = content.CellName(k.count)
@@ -87,7 +87,7 @@ func (k *Kernel) evaluate(ctx context.Context, expressions map[string]string) ob
 	for _, name := range slices.Sorted(maps.Keys(expressions)) {
 		out := k.newOutput()
 		out.muted = true
-		if failure := k.run(ctx, repl.Cell{Code: expressions[name], Name: "expression", Silent: true, Medium: medium()}, out); failure != nil {
+		if failure := k.run(ctx, repl.Cell{Code: expressions[name], Name: "expression", Silent: true, Medium: content.Medium()}, out); failure != nil {
 			values[name] = errorReply(failure)
 		} else {
 			values[name] = object{"status": "ok", "data": out.result.Data, "metadata": out.result.Metadata}

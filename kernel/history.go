@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tensorrepl/tensorrepl/kernel/internal/content"
+	"github.com/tensorrepl/tensorrepl/visual/display"
 )
 
 const (
@@ -29,7 +30,7 @@ type entry struct {
 func (e entry) size() int { return len(e.code) + len(e.result) }
 
 func (h *history) add(count int, code string, result content.Bundle) {
-	text, _ := result.Text("text/plain")
+	text, _ := result.Text(display.MIMETypeText)
 	e := entry{count, code, text}
 	h.entries = append(h.entries, e)
 	h.bytes += e.size()

@@ -17,7 +17,6 @@ import (
 	"github.com/tensorrepl/tensorrepl/kernel/internal/content"
 	"github.com/tensorrepl/tensorrepl/kernel/zmtp"
 	"github.com/tensorrepl/tensorrepl/repl"
-	"github.com/tensorrepl/tensorrepl/visual/display"
 )
 
 // Kernel is a set of open sockets, and the state of the conversation on them.
@@ -219,6 +218,3 @@ func (k *Kernel) welcome(topic string) zmtp.Message {
 	}
 	return k.codec.encode([][]byte{[]byte(topic)}, "iopub_welcome", nil, object{"subscription": topic})
 }
-
-// medium is what a notebook can show. Plain text is saved in notebooks too, where colour codes are noise.
-func medium() display.Medium { return display.Medium{Rich: true} }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/kernel/internal/content"
 	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/visual/display"
 )
 
 // The Jupyter server discards output above 1,000 messages a second. These keep to half of that.
@@ -46,7 +47,7 @@ func (e event) body() object {
 	}
 	transient := object{}
 	if e.displayID != "" {
-		transient["display_id"] = e.displayID
+		transient[display.IDKey] = e.displayID
 	}
 	body := object{"data": e.bundle.Data, "metadata": e.bundle.Metadata, "transient": transient}
 	if e.kind == resultEvent {

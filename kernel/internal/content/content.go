@@ -3,9 +3,11 @@ package content
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"runtime"
+	"strings"
 
 	"github.com/tensorrepl/tensorrepl/repl"
 	"github.com/tensorrepl/tensorrepl/visual/display"
@@ -23,6 +25,9 @@ func DisplayName(name string) string { return "Go (" + name + ")" }
 
 // CellName returns how messages refer to the cell with an execution count.
 func CellName(count int) string { return fmt.Sprintf("cell %d", count) }
+
+// Medium is what a notebook can show. Its plain text is saved and diffed, where colour codes are noise.
+func Medium() display.Medium { return display.Medium{Rich: true} }
 
 // LanguageInfo tells a front end how to highlight and export cells.
 func LanguageInfo() map[string]string {
@@ -55,17 +60,29 @@ type Bundle struct {
 	Metadata map[string]json.RawMessage `json:"metadata"`
 }
 
-// NewBundle encodes content. What JSON cannot hold is replaced by plain text that says why.
+// NewBundle encodes content. What Jupyter could not hold is replaced by plain text that says why.
 func NewBundle(content display.Data) Bundle {
-	data, err := encodeEach(content.Data)
-	if err != nil {
-		return NewBundle(display.Data{Data: display.MIMEMap{"text/plain": "cannot show " + err.Error()}})
-	}
-	metadata, err := encodeEach(content.Metadata)
-	if err != nil {
-		return NewBundle(display.Data{Data: display.MIMEMap{"text/plain": "cannot show the metadata " + err.Error()}})
+	data, dataErr := encodeEach(content.Data)
+	metadata, metadataErr := encodeEach(content.Metadata)
+	if err := cmp.Or(dataErr, metadataErr, checkTypes(data)); err != nil {
+		return NewBundle(display.MakeData(display.MIMETypeText, "cannot show "+err.Error()))
 	}
 	return Bundle{data, metadata}
+}
+
+// IsJSON reports whether a MIME type's content is a JSON value. That of every other type is a string.
+func IsJSON(mime string) bool {
+	return mime == display.MIMETypeJSON || strings.HasPrefix(mime, "application/") && strings.HasSuffix(mime, "+json")
+}
+
+// checkTypes keeps one odd display from making a whole notebook invalid.
+func checkTypes(data map[string]json.RawMessage) error {
+	for mime, value := range data {
+		if !IsJSON(mime) && value[0] != '"' {
+			return fmt.Errorf("%s: its content must be a string or a []byte, not %.40s", mime, value)
+		}
+	}
+	return nil
 }
 
 func encodeEach(values display.MIMEMap) (map[string]json.RawMessage, error) {
@@ -88,7 +105,7 @@ func (b Bundle) Text(mime string) (text string, ok bool) {
 
 // DisplayID returns the name under which content can be updated, or "".
 func DisplayID(content display.Data) string {
-	id, _ := content.Transient["display_id"].(string)
+	id, _ := content.Transient[display.IDKey].(string)
 	return id
 }
 
