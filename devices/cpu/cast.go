@@ -1,0 +1,55 @@
+package cpu
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+)
+
+func (host) Cast(dst, src device.Buffer) {
+	parallel(dst.Len(), grain(8), func(lo, hi int) { kernelsOf(src.DType()).convert(dst.Slice(lo, hi), src.Slice(lo, hi)) })
+}
+
+func (numbers[T]) convert(dst, src device.Buffer) {
+	in := view[T](src)
+	switch t := dst.DType(); t {
+	case dtype.Bool:
+		out := view[bool](dst)
+		for i, v := range in {
+			out[i] = v != 0
+		}
+	case dtype.Float16, dtype.BFloat16:
+		out := view[uint16](dst)
+		for i, v := range in {
+			out[i] = dtype.Narrow(t, float32(v))
+		}
+	case dtype.Int8:
+		convert(view[int8](dst), in)
+	case dtype.Int16:
+		convert(view[int16](dst), in)
+	case dtype.Int32:
+		convert(view[int32](dst), in)
+	case dtype.Int64:
+		convert(view[int64](dst), in)
+	case dtype.Uint8:
+		convert(view[uint8](dst), in)
+	case dtype.Uint16:
+		convert(view[uint16](dst), in)
+	case dtype.Uint32:
+		convert(view[uint32](dst), in)
+	case dtype.Uint64:
+		convert(view[uint64](dst), in)
+	case dtype.Float32:
+		convert(view[float32](dst), in)
+	case dtype.Float64:
+		convert(view[float64](dst), in)
+	default:
+		panic(unsupported("cast", t))
+	}
+}
+
+func convert[To, From dtype.Number](dst []To, src []From) {
+	dst = dst[:len(src)]
+	for i, v := range src {
+		dst[i] = To(v)
+	}
+}

@@ -1,0 +1,86 @@
+// Package cpu implements the device primitives on the host.
+//
+// Large jobs are split across threads by bytes. The hottest loops have AVX-512 versions, chosen at run
+// time, each beside a plain Go twin that gives the same results.
+package cpu
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"github.com/pbnjay/memory"
+
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/pool"
+)
+
+// Device is the host.
+var Device device.Backend = host{}
+
+type host struct{}
+
+func (host) Name() string   { return "cpu" }
+func (host) String() string { return "cpu" }
+func (host) Memory() int    { return blocks().Capacity }
+
+func (host) Model() string {
+	model := runtime.GOARCH + ", " + fault.Count(runtime.GOMAXPROCS(0), "thread")
+	if vectorized {
+		model += ", AVX-512"
+	}
+	return model
+}
+
+// recycleFrom is the size from which a block is worth a finalizer.
+const recycleFrom = 64 << 10
+
+// blocks lends the first byte of each block, so any slice of a block keeps it from being reused.
+var blocks = sync.OnceValue(func() *pool.Pool[byte] {
+	return &pool.Pool[byte]{
+		New: func(size int) *byte {
+			block := make([]byte, size)
+			adviseHugePages(block)
+			return &block[0]
+		},
+		Free:     func(*byte) {},
+		Capacity: int(memory.TotalMemory()),
+	}
+})
+
+func (h host) Alloc(t dtype.DType, n int) device.Buffer {
+	size := device.Product(n, t.Size())
+	if size < recycleFrom {
+		return device.NewBuffer(h, t, n, unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8))))
+	}
+	block := blocks().Get(size)
+	if block == nil {
+		panic(device.OutOfMemory(h, size))
+	}
+	return device.NewBuffer(h, t, n, unsafe.Pointer(block))
+}
+
+func (host) Write(dst device.Buffer, src []byte) { copyBytes(view[byte](dst), src) }
+func (host) Read(dst []byte, src device.Buffer)  { copyBytes(dst, view[byte](src)) }
+
+// view returns b's memory as a slice of T.
+func view[T dtype.Element](b device.Buffer) []T {
+	if b.Len() == 0 {
+		return nil
+	}
+	base, offset := b.Memory()
+	return unsafe.Slice((*T)(unsafe.Add(base, offset)), b.Size()/sizeOf[T]())
+}
+
+func sizeOf[T dtype.Element]() int { return int(unsafe.Sizeof(*new(T))) }
+
+// scratch returns n elements with arbitrary contents.
+func scratch[T dtype.Element](n int) []T {
+	return view[T](Device.Alloc(dtype.Uint8, device.Product(n, sizeOf[T]())))
+}
+
+// unsupported reports a call that the ops never make.
+func unsupported(what any, t dtype.DType) string { return fmt.Sprintf("cpu: no %v for %v", what, t) }

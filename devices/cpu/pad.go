@@ -1,0 +1,43 @@
+package cpu
+
+import (
+	"bytes"
+
+	"github.com/tensorrepl/tensorrepl/internal/device"
+)
+
+// padJob is a plan for padding, in bytes.
+type padJob struct {
+	src, fill []byte
+	slotBytes int
+	uniform   bool // the fill repeats one element, so that it fits a vector register
+	stream    bool
+}
+
+func (host) Pad(dst, src, offsets, fill device.Buffer) {
+	if dst.Len() == 0 {
+		return
+	}
+	out, bounds, row, element := view[byte](dst), view[int](offsets), view[byte](fill), dst.DType().Size()
+	job := padJob{
+		src: view[byte](src), fill: row, slotBytes: len(out) / (len(bounds) - 1),
+		uniform: bytes.Equal(row[element:], row[:len(row)-element]), stream: len(out) >= streamFrom,
+	}
+	parallel(len(bounds)-1, grain(job.slotBytes), func(lo, hi int) {
+		job.pad(out[lo*job.slotBytes:hi*job.slotBytes], bounds[lo:hi+1])
+	})
+}
+
+func (job padJob) padGo(out []byte, offsets []int) {
+	repeat(out, job.fill)
+	for s := range len(offsets) - 1 {
+		copy(out[s*job.slotBytes:][:job.slotBytes], job.src[offsets[s]*len(job.fill):offsets[s+1]*len(job.fill)])
+	}
+}
+
+// repeat fills dst with copies of pattern.
+func repeat[T any](dst, pattern []T) {
+	for done := copy(dst, pattern); done < len(dst); {
+		done += copy(dst[done:], dst[:done])
+	}
+}

@@ -1,0 +1,76 @@
+package cpu
+
+import (
+	"runtime"
+	"sort"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+)
+
+// taskBytes is the work in one task: enough to repay waking a thread, and little enough to stop soon
+// after an interrupt. Tests lower it to reach the seams between tasks with small inputs.
+var taskBytes = 256 << 10
+
+// grain returns how many units of the given size make a task.
+func grain(unitBytes int) int { return max(taskBytes/max(unitBytes, 1), 1) }
+
+// parallel calls work on consecutive ranges of step units that cover [0, n). The ranges do not depend on
+// the number of threads, and so neither do the results.
+func parallel(n, step int, work func(lo, hi int)) {
+	if n <= step {
+		if n > 0 {
+			work(0, n)
+		}
+		return
+	}
+	var (
+		tasks     = (n + step - 1) / step
+		next      atomic.Int64
+		pending   sync.WaitGroup
+		interrupt = fault.NewWatch()
+	)
+	// Waiting for tasks rather than for threads means that a thread that wakes late delays nobody.
+	pending.Add(tasks)
+	drain := func() {
+		for task := int(next.Add(1)) - 1; task < tasks; task = int(next.Add(1)) - 1 {
+			if !interrupt.Fired() {
+				work(task*step, min(task*step+step, n))
+			}
+			pending.Done()
+		}
+	}
+	for range min(runtime.GOMAXPROCS(0), tasks) - 1 {
+		go drain()
+	}
+	drain()
+	pending.Wait()
+	interrupt.Check()
+}
+
+// parallelSequences calls work on ranges of sequences that hold about the same number of bytes,
+// counting a row for each sequence, so that empty ones are shared out too.
+func parallelSequences(offsets []int, rowBytes int, work func(lo, hi int)) {
+	n := len(offsets) - 1
+	cost, step := offsets[n]+n, grain(rowBytes)
+	if cost <= step {
+		work(0, n)
+		return
+	}
+	find := func(at int) int { return sort.Search(n, func(s int) bool { return offsets[s]+s >= at }) }
+	parallel(cost, step, func(lo, hi int) {
+		if first, end := find(lo), find(hi); first < end {
+			work(first, end)
+		}
+	})
+}
+
+// serial is parallel on one thread, in order.
+func serial(n, step int, work func(lo, hi int)) {
+	interrupt := fault.NewWatch()
+	for lo := 0; lo < n; lo += step {
+		interrupt.Check()
+		work(lo, min(lo+step, n))
+	}
+}

@@ -1,0 +1,15 @@
+package cpu
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+)
+
+var vectorized = false
+
+func extent(values, minus []int) (least, greatest int)               { return extentGo(values, minus) }
+func copyBlock(dst, src []byte, _ bool) int                          { return copy(dst, src) }
+func (job runCopy) copyRuns(out []byte, starts, bounds []int)        { job.copyRunsGo(out, starts, bounds) }
+func (job padJob) pad(out []byte, offsets []int)                     { job.padGo(out, offsets) }
+func (job sumJob[T]) sum(out []T)                                    { job.sumGo(out) }
+func arithmetic[T dtype.Number | int](fn device.Func, dst, a, b []T) { arithmeticGo(fn, dst, a, b) }

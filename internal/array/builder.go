@@ -1,0 +1,114 @@
+package array
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+)
+
+// builder collects Go values into one node. Its kind stays zero until a type or a value settles it.
+type builder struct {
+	kind     Kind
+	dtype    dtype.DType
+	goType   reflect.Type // what settled the kind
+	n, size  int
+	nullable bool
+	nulls    []int
+	data     []byte
+	offsets  []int
+	child    *builder
+	names    []string // of a struct's fields; a map's keys are sorted at the end
+	fields   map[string]*builder
+}
+
+// alignedField returns a field with an entry for each record so far. A map that lacks the key has a null
+// there; a struct lacks a field only where it is null itself.
+func (b *builder) alignedField(name string) *builder {
+	field := b.fields[name]
+	if field == nil {
+		field = &builder{}
+		b.fields[name] = field
+	}
+	if b.goType.Kind() == reflect.Struct {
+		field.skip(b.n - field.n)
+	}
+	for field.n < b.n {
+		field.addNull()
+	}
+	return field
+}
+
+// settle fixes the kind of a node that so far holds only nulls, or reports whether it already is that.
+func (b *builder) settle(kind Kind, element dtype.DType, size int, t reflect.Type) bool {
+	if b.kind != 0 {
+		return b.kind == kind && b.dtype == element && b.size == size
+	}
+	nulls := b.n
+	b.kind, b.dtype, b.size, b.goType, b.n = kind, element, size, t, 0
+	b.offsets, b.child, b.fields = []int{0}, &builder{}, map[string]*builder{}
+	b.skip(nulls)
+	return true
+}
+
+// skip adds n entries that hold nothing, as lie under a null.
+func (b *builder) skip(n int) {
+	b.n += n
+	switch b.kind {
+	case Leaf:
+		b.data = append(b.data, make([]byte, n*b.dtype.Size())...)
+	case Level, Text:
+		b.offsets = append(b.offsets, slices.Repeat(b.offsets[len(b.offsets)-1:], n)...)
+	case Axis:
+		b.child.skip(n * b.size)
+	}
+}
+
+func (b *builder) addNull() {
+	b.nullable, b.nulls = true, append(b.nulls, b.n)
+	b.skip(1)
+}
+
+func (b *builder) addElement(v reflect.Value) {
+	b.n++
+	if b.kind == Text {
+		b.data = append(b.data, v.String()...)
+		b.offsets = append(b.offsets, len(b.data))
+		return
+	}
+	b.data = appendBits(b.data, elementBits(v), b.dtype)
+}
+
+func (b *builder) finish(dev device.Backend) *Array {
+	b.settle(Leaf, dtype.Float64, 0, nil) // nothing but nulls and empty []any
+	var a *Array
+	switch b.kind {
+	case Leaf:
+		a = NewLeaf(device.UploadBytes(dev, b.dtype, b.data))
+	case Text:
+		a = NewText(device.Upload(dev, b.offsets...), device.Upload(dev, b.data...))
+	case Level:
+		a = NewLevel(device.Upload(dev, b.offsets...), b.child.finish(dev))
+	case Axis:
+		a = NewAxis(b.n, b.size, b.child.finish(dev))
+	default:
+		if b.names == nil {
+			b.names = slices.Sorted(maps.Keys(b.fields))
+		}
+		fields := make([]*Array, len(b.names))
+		for k, name := range b.names {
+			fields[k] = b.alignedField(name).finish(dev)
+		}
+		a = NewRecord(dev, b.n, b.names, fields)
+	}
+	if b.nullable {
+		valid := slices.Repeat([]bool{true}, b.n)
+		for _, i := range b.nulls {
+			valid[i] = false
+		}
+		a.valid = device.Upload(dev, valid...)
+	}
+	return a
+}

@@ -1,0 +1,58 @@
+package array
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
+)
+
+// Concat joins the entries of one or more parts of one type.
+func Concat(parts ...*Array) *Array {
+	first := parts[0]
+	out := &Array{kind: first.kind, size: first.size, data: first.data, names: first.names}
+	for _, part := range parts {
+		out.n += part.n
+	}
+	if flags := validities(parts); flags != nil {
+		out.valid = device.Join(flags...)
+	}
+	switch first.kind {
+	case Leaf:
+		out.data = device.Join(buffers(parts)...)
+		if Traced(parts...) {
+			out.record(trace.Step{Pull: unjoin(lengths(parts))}, parts)
+		}
+	case Level, Text:
+		out.data = joinOffsets(parts, out.n)
+		fallthrough
+	case Axis:
+		out.child = Concat(children(make([]*Array, 0, len(parts)), parts)...)
+	case Record:
+		out.fields = make([]*Array, len(first.fields))
+		for k := range out.fields {
+			out.fields[k] = Concat(fields(parts, k)...)
+		}
+	}
+	return out
+}
+
+func joinOffsets(parts []*Array, n int) device.Buffer {
+	dev := parts[0].Device()
+	lengths, at := dev.Alloc(dtype.Int64, n), 0
+	for _, part := range parts {
+		dev.Map(device.Sub, lengths.Slice(at, at+part.n), part.data.Ends(), part.data.Starts())
+		at += part.n
+	}
+	return device.Scan(lengths)
+}
+
+// unjoin is the gradient of joining parts of the given sizes.
+func unjoin(sizes []int) func(device.Buffer, trace.Inputs) {
+	return func(cotangent device.Buffer, inputs trace.Inputs) {
+		at := 0
+		for k, size := range sizes {
+			inputs.Add(k, cotangent.Slice(at, at+size))
+			at += size
+		}
+	}
+}

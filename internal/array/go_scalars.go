@@ -1,0 +1,105 @@
+package array
+
+import (
+	"encoding/binary"
+	"math"
+	"reflect"
+	"unsafe"
+
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+)
+
+// IsGoScalar reports whether value is a Go number, bool or string.
+func IsGoScalar(value any) bool {
+	return value != nil && dtype.Of(reflect.TypeOf(value)) != dtype.Invalid
+}
+
+// FromGoScalar returns a column of one element of dtype t, or false if the scalar does not fit it.
+// Any number fits a float; only a whole number in range fits an integer.
+func FromGoScalar(dev device.Backend, t dtype.DType, value any) (*Array, bool) {
+	v := reflect.ValueOf(value)
+	from := dtype.Of(v.Type())
+	if from == dtype.Float16 {
+		v = reflect.ValueOf(dtype.Widen(from, uint16(v.Uint())))
+	}
+	var bits uint64
+	switch {
+	case from == dtype.String && t == from:
+		return NewText(device.Iota(dev, 2, 0, v.Len()), device.Upload(dev, []byte(v.String())...)), true
+	case from == dtype.Bool && t == from:
+		bits = elementBits(v)
+	case from.IsNumber() && t.IsFloat():
+		bits = floatBits(t, asFloat(v))
+	case from.IsNumber() && t.IsInteger():
+		var fits bool
+		if bits, fits = integerBits(t, v); !fits {
+			return nil, false
+		}
+	default:
+		return nil, false
+	}
+	return NewLeaf(device.UploadBytes(dev, t, appendBits(nil, bits, t))), true
+}
+
+func asFloat(v reflect.Value) float64 {
+	switch {
+	case v.CanInt():
+		return float64(v.Int())
+	case v.CanUint():
+		return float64(v.Uint())
+	}
+	return v.Float()
+}
+
+func floatBits(t dtype.DType, f float64) uint64 {
+	switch t {
+	case dtype.Float64:
+		return math.Float64bits(f)
+	case dtype.Float32:
+		return uint64(math.Float32bits(float32(f)))
+	}
+	return uint64(dtype.Narrow(t, float32(f)))
+}
+
+func integerBits(t dtype.DType, v reflect.Value) (bits uint64, fits bool) {
+	if v.CanFloat() {
+		switch f := v.Float(); {
+		case f != math.Trunc(f) || f < math.MinInt64 || f >= 1<<64:
+			return 0, false
+		case f < 0:
+			v = reflect.ValueOf(int64(f))
+		default:
+			v = reflect.ValueOf(uint64(f))
+		}
+	}
+	least, greatest := dtype.Limits(t)
+	if bits = elementBits(v); v.CanInt() && v.Int() < 0 {
+		return bits, v.Int() >= least
+	}
+	return bits, bits <= greatest
+}
+
+// elementBits returns a Go number or bool as it lies in a column of its own dtype.
+func elementBits(v reflect.Value) uint64 {
+	switch {
+	case v.CanInt():
+		return uint64(v.Int())
+	case v.CanUint():
+		return v.Uint()
+	case v.CanFloat():
+		return floatBits(dtype.Of(v.Type()), v.Float())
+	case v.Bool():
+		return 1
+	}
+	return 0
+}
+
+func appendBits(data []byte, bits uint64, t dtype.DType) []byte {
+	return binary.LittleEndian.AppendUint64(data, bits)[:len(data)+t.Size()]
+}
+
+// sliceBytes views the memory of a Go slice whose elements have the layout of t.
+func sliceBytes(slice reflect.Value, t dtype.DType) []byte {
+	return unsafe.Slice((*byte)(slice.UnsafePointer()), slice.Len()*t.Size())
+}

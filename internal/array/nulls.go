@@ -1,0 +1,84 @@
+package array
+
+import (
+	"slices"
+
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+)
+
+// HasNulls reports whether any entry at any depth is null.
+func (a *Array) HasNulls() bool {
+	return !device.All(a.valid) || a.child != nil && a.child.HasNulls() || slices.ContainsFunc(a.fields, (*Array).HasNulls)
+}
+
+// RefuseNulls panics if the argument called name holds a null.
+func (a *Array) RefuseNulls(op fault.Op, name string) {
+	if a.HasNulls() {
+		panic(op.Errorf("%s holds nulls; replace them with ops.FillNull or remove them with ops.DropNull", name))
+	}
+}
+
+// BothValid combines two sets of null flags, either of which may be absent.
+func BothValid(a, b device.Buffer) device.Buffer {
+	switch {
+	case !b.Present():
+		return a
+	case !a.Present():
+		return b
+	}
+	return device.Map(device.Min, a, b)
+}
+
+// Inheriting returns a with the nulls of the entries above it, each of which covers size of a's.
+func (a *Array) Inheriting(valid device.Buffer, size int) *Array {
+	if !valid.Present() {
+		return a
+	}
+	spread := device.Expand(valid, device.Iota(a.Device(), valid.Len()+1, 0, size), a.n)
+	return a.WithValid(BothValid(a.valid, spread))
+}
+
+// Zeros returns n entries of a's type that hold zeros, false, empty strings and empty sequences.
+func (a *Array) Zeros(n int) *Array {
+	dev := a.Device()
+	switch a.kind {
+	case Leaf:
+		return NewLeaf(device.Filled(dev, a.data.DType(), n, 0))
+	case Axis:
+		return NewAxis(n, a.size, a.child.Zeros(device.Product(n, a.size)))
+	case Record:
+		return NewRecord(dev, n, a.names, a.WithFields(func(_ int, field *Array) *Array { return field.Zeros(n) }).fields)
+	}
+	return &Array{kind: a.kind, n: n, data: device.Iota(dev, n+1, 0, 0), child: a.child.Zeros(0)}
+}
+
+// Empty returns a column of no elements of a dtype other than Record and Variant.
+func Empty(dev device.Backend, t dtype.DType) *Array {
+	if t == dtype.String {
+		return NewText(device.Iota(dev, 1, 0, 0), dev.Alloc(dtype.Uint8, 0))
+	}
+	return NewLeaf(dev.Alloc(t, 0))
+}
+
+// ZerosLike returns a's structure, nulls included, holding zeros, false and empty strings.
+func (a *Array) ZerosLike() *Array {
+	switch a.kind {
+	case Leaf, Text:
+		zeros := a.Zeros(a.n)
+		zeros.valid, zeros.scalar = a.valid, a.scalar
+		return zeros
+	case Axis, Level:
+		return a.WithChild(a.child.ZerosLike())
+	}
+	return a.WithFields(func(_ int, field *Array) *Array { return field.ZerosLike() })
+}
+
+// Flat returns the elements of a node that has no level, null wherever an axis above them is.
+func (a *Array) Flat() *Array {
+	for a.kind == Axis {
+		a = a.child.Inheriting(a.valid, a.size)
+	}
+	return a
+}

@@ -1,0 +1,117 @@
+package array
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
+)
+
+// Take carries out a plan on entries of any type and depth. Positions count through the sources, which
+// have one type, as if they were joined end to end.
+func Take(plan device.Runs, sources ...*Array) *Array { return take(&plan, sources, &plan, 1) }
+
+// take moves runs of width entries each. Items is the plan at the root, for the trace.
+func take(items *device.Runs, sources []*Array, runs *device.Runs, width int) *Array {
+	first := sources[0]
+	out := &Array{kind: first.kind, n: device.Product(runs.Total, width), size: first.size, names: first.names}
+	if flags := validities(sources); flags != nil {
+		out.valid = runs.Move(width, flags...)
+	}
+	var few [2]*Array
+	switch first.kind {
+	case Leaf:
+		out.data = runs.Move(width, buffers(sources)...)
+		if Traced(sources...) {
+			out.record(trace.Step{Items: *items, Pull: untake(*runs, width, lengths(sources))}, sources)
+		}
+	case Axis:
+		out.data = first.data
+		out.child = take(items, children(few[:0], sources), runs, device.Product(width, first.size))
+	case Level, Text:
+		sequences, levels := runs.Scaled(width), buffers(sources)
+		below := sequences.Descend(levels...)
+		if out.data = below.Bounds; sequences.Bounds.Present() {
+			out.data = takeOffsets(sequences, levels)
+		}
+		out.child = take(items, children(few[:0], sources), &below, 1)
+	case Record:
+		out.data, out.fields = first.data, make([]*Array, len(first.fields))
+		for k := range out.fields {
+			out.fields[k] = take(items, fields(sources, k), runs, width)
+		}
+	}
+	return out
+}
+
+// takeOffsets returns the offsets of the planned sequences, in their new places.
+func takeOffsets(runs device.Runs, levels []device.Buffer) device.Buffer {
+	starts, ends := make([]device.Buffer, len(levels)), make([]device.Buffer, len(levels))
+	for k, offsets := range levels {
+		starts[k], ends[k] = offsets.Starts(), offsets.Ends()
+	}
+	lengths := runs.Move(1, ends...)
+	lengths.Device().Map(device.Sub, lengths, lengths, runs.Move(1, starts...))
+	return device.Scan(lengths)
+}
+
+// untake is the gradient of every op that moves rows: each row's cotangent is added where the row came from.
+func untake(runs device.Runs, width int, sizes []int) func(device.Buffer, trace.Inputs) {
+	return func(cotangent device.Buffer, inputs trace.Inputs) {
+		total, dev := 0, cotangent.Device()
+		for _, size := range sizes {
+			total += size
+		}
+		joined := dev.Alloc(cotangent.DType(), total)
+		dev.ScatterAdd(joined, device.Buffer{}, runs.Indices(), cotangent, width)
+		unjoin(sizes)(joined, inputs)
+	}
+}
+
+// validities returns the null flags of every source, or nil if none of them can be null.
+func validities(sources []*Array) []device.Buffer {
+	nullable := false
+	for _, source := range sources {
+		nullable = nullable || source.valid.Present()
+	}
+	if !nullable {
+		return nil
+	}
+	flags := make([]device.Buffer, len(sources))
+	for k, source := range sources {
+		if flags[k] = source.valid; !flags[k].Present() {
+			flags[k] = device.Filled(source.Device(), dtype.Bool, source.n, 1)
+		}
+	}
+	return flags
+}
+
+func buffers(nodes []*Array) []device.Buffer {
+	data := make([]device.Buffer, len(nodes))
+	for k, node := range nodes {
+		data[k] = node.data
+	}
+	return data
+}
+
+func lengths(nodes []*Array) []int {
+	counts := make([]int, len(nodes))
+	for k, node := range nodes {
+		counts[k] = node.n
+	}
+	return counts
+}
+
+func children(room, nodes []*Array) []*Array {
+	for _, node := range nodes {
+		room = append(room, node.child)
+	}
+	return room
+}
+
+func fields(records []*Array, k int) []*Array {
+	nodes := make([]*Array, len(records))
+	for i, record := range records {
+		nodes[i] = record.fields[k]
+	}
+	return nodes
+}

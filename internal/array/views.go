@@ -1,0 +1,52 @@
+package array
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
+)
+
+// Slice returns entries [lo, hi). Values are shared; offsets are counted afresh from 0.
+func (a *Array) Slice(lo, hi int) *Array {
+	if lo == 0 && hi == a.n && !a.scalar {
+		return a
+	}
+	b := *a
+	b.scalar, b.n, b.valid = false, hi-lo, a.valid.Slice(lo, hi)
+	switch a.kind {
+	case Leaf:
+		b.data, b.mark = a.data.Slice(lo, hi), nil
+		if a.mark.Live() {
+			b.record(trace.Step{Pull: func(g device.Buffer, in trace.Inputs) { in.AddAt(0, lo, g) }}, []*Array{a})
+		}
+	case Axis:
+		b.child = a.child.Slice(lo*a.size, hi*a.size)
+	case Level, Text:
+		b.data = device.Map(device.Sub, a.data.Slice(lo, hi+1), a.data.Slice(lo, lo+1))
+		b.child = a.child.Slice(a.data.Int(lo), a.data.Int(hi))
+	case Record:
+		b.fields = a.WithFields(func(_ int, field *Array) *Array { return field.Slice(lo, hi) }).fields
+	}
+	return &b
+}
+
+// Item returns the value of entry i: what a sequence or an axis holds, else a scalar.
+func (a *Array) Item(i int) *Array {
+	if (a.kind == Level || a.kind == Axis) && !a.IsNull(i) {
+		return a.child.Slice(a.Span(i))
+	}
+	return a.Slice(i, i+1).AsScalar()
+}
+
+// Field returns field k of a's elements, inside the same levels and axes. A null record's field is null.
+func (a *Array) Field(k int) *Array {
+	record := a.Elements()
+	field := record.fields[k]
+	if record.kind == Bundle {
+		return field
+	}
+	field = a.WithElements(field.WithValid(BothValid(field.valid, record.valid)))
+	if a.scalar {
+		return field.Item(0)
+	}
+	return field
+}

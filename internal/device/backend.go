@@ -1,0 +1,110 @@
+// Package device defines the few primitives that a back end implements, and that every op is composed from.
+package device
+
+import "github.com/tensorrepl/tensorrepl/internal/dtype"
+
+// Info describes a device to users.
+type Info interface {
+	// Name is what selects the device: "cpu", "cuda:0".
+	Name() string
+	// Model describes the hardware.
+	Model() string
+	// Memory is the device's capacity in bytes.
+	Memory() int
+	// String returns the name.
+	String() string
+}
+
+// Backend is a device's memory and primitives.
+//
+// A primitive fills dst, which the caller allocated and which may be empty. Callers have checked every
+// position and size. Indices and offsets are Int64; offsets start at 0. Results repeat exactly from run
+// to run, whatever the number of threads. A "cyclic" operand that is shorter than dst repeats.
+type Backend interface {
+	Info
+
+	// Alloc returns n elements with arbitrary contents, or panics with a *fault.Error.
+	Alloc(t dtype.DType, n int) Buffer
+	Write(dst Buffer, src []byte)
+	Read(dst []byte, src Buffer)
+
+	// Iota sets dst[i] = start + i*step.
+	Iota(dst Buffer, start, step int)
+	// Scan sets dst[i] to the sum of lengths[:i]; dst is one longer than lengths.
+	Scan(dst, lengths Buffer)
+	// Extent returns the least and greatest of a[i] - minus[i]. A is not empty; minus may be absent.
+	Extent(a, minus Buffer) (least, greatest int)
+	// Sort fills dst with the positions of keys in stable ascending order. The keys lie in [least, greatest].
+	Sort(dst, keys Buffer, least, greatest int)
+	// Partition fills dst with the positions where mask is true, then those where it is false, each ascending.
+	Partition(dst, mask Buffer) (trues int)
+	// Invert sets dst[indices[i]] = base + i and leaves the rest. The last duplicate wins.
+	// What dst holds beforehand is below base.
+	Invert(dst, indices Buffer, base int)
+	// Descend turns runs of sequences into the runs of what those sequences hold.
+	// Positions count through the levels, and through what they index, as if each were joined end to end.
+	Descend(starts, bounds Buffer, levels []Buffer, runs Runs)
+
+	// Join copies the parts end to end.
+	Join(dst Buffer, parts []Buffer)
+	// Move copies runs of rows, each of width elements. Positions count through the sources as if they
+	// were joined end to end; no run crosses from one into the next.
+	Move(dst Buffer, sources []Buffer, runs Runs, width int)
+	// Pad copies each sequence into a slot of its own, cut to fit or made up with the row fill.
+	Pad(dst, src, offsets, fill Buffer)
+
+	// Map sets dst[i] = fn(a[i], b[i]). Both are cyclic, though only one may be a row of several elements.
+	// B is absent for a function of one argument. Dst may be a or b.
+	Map(fn Func, dst, a, b Buffer)
+	// Spread is Map with row s of b applied to every row of a's sequence s. Dst may be a.
+	Spread(fn Func, dst, a, b, offsets Buffer)
+	// Select sets dst[i] to yes[i] or no[i] as mask[i] says. Yes and no may be single elements.
+	Select(dst, mask, yes, no Buffer)
+	// Cast converts between any two fixed-size dtypes. The values fit.
+	Cast(dst, src Buffer)
+	// Reduce folds the rows of each sequence into one row, of zeros for an empty sequence.
+	// Floats are summed in a way that keeps long sums accurate.
+	Reduce(kind Reduction, dst, src, offsets Buffer)
+	// ScatterAdd sets dst to base, or zeros if that is absent, plus row i of updates at row indices[i].
+	ScatterAdd(dst, base, indices, updates Buffer, width int)
+}
+
+// Func is an elementwise function.
+type Func uint8
+
+// The elementwise functions. Max and Min propagate NaN. Bool counts as Uint8.
+const (
+	Add Func = iota
+	Sub
+	Mul
+	Div // floats only
+	Max
+	Min
+	Second // b, whatever a is
+	Less   // gives Bool
+	Equal  // gives Bool
+	Exp    // this and those below take one float
+	Sqrt
+	Tanh
+	Sigmoid
+)
+
+// Result returns the dtype that fn gives for arguments of dtype t.
+func (fn Func) Result(t dtype.DType) dtype.DType {
+	if fn == Less || fn == Equal {
+		return dtype.Bool
+	}
+	return t
+}
+
+// Reduction is a way to fold rows into one.
+type Reduction uint8
+
+// The reductions. Mean and SqrtN divide the sum of n floats by n and by √n. Greatest and Least propagate NaN.
+const (
+	Sum Reduction = iota
+	Mean
+	SqrtN
+	Greatest
+	Least
+)

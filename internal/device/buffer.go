@@ -1,0 +1,124 @@
+package device
+
+import (
+	"math/bits"
+	"reflect"
+	"unsafe"
+
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+)
+
+// Buffer is a flat run of elements on a device. The zero Buffer is absent.
+type Buffer struct {
+	dev    Backend
+	memory unsafe.Pointer // keeps the allocation alive: the bytes themselves on the CPU, else the back end's handle
+	offset int            // in bytes
+	n      int
+	dtype  dtype.DType
+}
+
+// NewBuffer wraps an allocation. Only back ends call it.
+func NewBuffer(dev Backend, t dtype.DType, n int, memory unsafe.Pointer) Buffer {
+	return Buffer{dev: dev, memory: memory, n: n, dtype: t}
+}
+
+// Absent returns a buffer that holds nothing but knows its device.
+func Absent(dev Backend) Buffer { return Buffer{dev: dev} }
+
+// Present reports whether b is a buffer at all; an empty one is.
+func (b Buffer) Present() bool { return b.dtype != dtype.Invalid }
+
+// Device returns where b lives.
+func (b Buffer) Device() Backend { return b.dev }
+
+// DType returns the type of the elements.
+func (b Buffer) DType() dtype.DType { return b.dtype }
+
+// Len returns the number of elements.
+func (b Buffer) Len() int { return b.n }
+
+// Size returns the number of bytes.
+func (b Buffer) Size() int { return b.n * b.dtype.Size() }
+
+// Memory returns what [NewBuffer] was given, and how many bytes into it b starts.
+func (b Buffer) Memory() (memory unsafe.Pointer, offset int) { return b.memory, b.offset }
+
+// Slice returns a view of elements [lo, hi). An absent buffer stays absent.
+func (b Buffer) Slice(lo, hi int) Buffer {
+	if b.Present() {
+		if lo < 0 || lo > hi || hi > b.n {
+			panic("device: slice out of range")
+		}
+		b.offset += lo * b.dtype.Size()
+		b.n = hi - lo
+	}
+	return b
+}
+
+// Starts returns offsets without the last: where each sequence starts.
+func (b Buffer) Starts() Buffer { return b.Slice(0, b.n-1) }
+
+// Ends returns offsets without the first: where each sequence ends.
+func (b Buffer) Ends() Buffer { return b.Slice(1, b.n) }
+
+// Int reads one element of an Int64 buffer.
+func (b Buffer) Int(i int) int { return Get[int](b, i) }
+
+// To returns b on another device.
+func (b Buffer) To(dev Backend) Buffer {
+	switch {
+	case !b.Present():
+		return Absent(dev)
+	case b.dev == dev:
+		return b
+	}
+	return UploadBytes(dev, b.dtype, Download[byte](b))
+}
+
+// Get reads element i. T has the layout of b's dtype.
+func Get[T dtype.Element](b Buffer, i int) T {
+	var v [1]T
+	b.dev.Read(Bytes(v[:]), b.Slice(i, i+1))
+	return v[0]
+}
+
+// Download copies b's bytes into a new slice.
+func Download[T dtype.Element](b Buffer) []T {
+	values := make([]T, b.Size()/int(unsafe.Sizeof(*new(T))))
+	b.dev.Read(Bytes(values), b)
+	return values
+}
+
+// Upload copies values to a device.
+func Upload[T dtype.Element](dev Backend, values ...T) Buffer {
+	return UploadBytes(dev, dtype.Of(reflect.TypeFor[T]()), Bytes(values))
+}
+
+// UploadBytes copies elements of dtype t to a device.
+func UploadBytes(dev Backend, t dtype.DType, data []byte) Buffer {
+	b := dev.Alloc(t, len(data)/t.Size())
+	dev.Write(b, data)
+	return b
+}
+
+// Bytes views the memory of values.
+func Bytes[T dtype.Element](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(*new(T))))
+}
+
+// Product multiplies two sizes, refusing a result that no device could hold.
+func Product(a, b int) int {
+	hi, lo := bits.Mul64(uint64(a), uint64(b))
+	if hi != 0 || lo >= 1<<59 {
+		panic(fault.Op("").Errorf("out of memory: the result would have %d × %d elements", a, b))
+	}
+	return int(lo)
+}
+
+// OutOfMemory is the error for an allocation that a device has no room for.
+func OutOfMemory(dev Info, size int) *fault.Error {
+	const gib = 1 << 30
+	return fault.Op("").Errorf("out of memory: no room for another %.3g GiB on %s, which has %.3g GiB in all",
+		float64(size)/gib, dev.Name(), float64(dev.Memory())/gib)
+}

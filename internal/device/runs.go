@@ -1,0 +1,60 @@
+package device
+
+import "github.com/tensorrepl/tensorrepl/internal/dtype"
+
+// Runs is an index plan: it says which rows go where. Run i copies consecutive rows from position
+// Starts[i]+Shift to positions [Bounds[i], Bounds[i+1]). Its size follows the number of items that an op
+// moves, however much those items hold.
+type Runs struct {
+	Starts Buffer
+	Bounds Buffer // absent when every run is one row
+	Shift  int
+	Total  int // rows in all runs
+}
+
+// Rows is the plan that takes the rows at indices.
+func Rows(indices Buffer) Runs { return Runs{Starts: indices, Total: indices.n} }
+
+// Spans is the plan that takes lengths[i] rows from each of starts.
+func Spans(starts, lengths Buffer) Runs {
+	bounds := Scan(lengths)
+	return Runs{Starts: starts, Bounds: bounds, Total: bounds.Int(lengths.n)}
+}
+
+// Scaled returns the same plan counted in parts of rows, width to a row.
+func (r Runs) Scaled(width int) Runs {
+	if width == 1 {
+		return r
+	}
+	bounds := r.Bounds
+	if !bounds.Present() {
+		bounds = Iota(r.Starts.dev, r.Total+1, 0, 1)
+	}
+	return Runs{MapConstant(Mul, r.Starts, width), MapConstant(Mul, bounds, width), r.Shift * width, Product(r.Total, width)}
+}
+
+// Indices returns the source position of every row.
+func (r Runs) Indices() Buffer {
+	if !r.Bounds.Present() {
+		return MapConstant(Add, r.Starts, r.Shift)
+	}
+	indices := Iota(r.Starts.dev, r.Total, r.Shift, 1)
+	indices.dev.Spread(Add, indices, indices, Map(Sub, r.Starts, r.Bounds.Starts()), r.Bounds)
+	return indices
+}
+
+// Descend returns the plan for what the planned sequences of levels hold.
+func (r Runs) Descend(levels ...Buffer) Runs {
+	dev, n := r.Starts.dev, r.Starts.n
+	below := Runs{Starts: dev.Alloc(dtype.Int64, n), Bounds: dev.Alloc(dtype.Int64, n+1)}
+	dev.Descend(below.Starts, below.Bounds, levels, r)
+	below.Total = below.Bounds.Int(n)
+	return below
+}
+
+// Move carries out the plan on rows of width elements.
+func (r Runs) Move(width int, sources ...Buffer) Buffer {
+	dst := r.Starts.dev.Alloc(sources[0].dtype, Product(r.Total, width))
+	dst.dev.Move(dst, sources, r, width)
+	return dst
+}
