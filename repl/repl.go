@@ -4,6 +4,7 @@ package repl
 
 import (
 	"context"
+	"strings"
 
 	"github.com/tensorrepl/tensorrepl/visual/display"
 )
@@ -51,6 +52,7 @@ type Output interface {
 	// Clear removes the cell's output: at once, or with wait when the next output arrives.
 	Clear(wait bool)
 	// Input asks the user for a line. It returns io.EOF where nobody can answer.
+	// While it waits, the other methods may be called.
 	Input(ctx context.Context, prompt string, password bool) (string, error)
 }
 
@@ -64,8 +66,12 @@ type Failure struct {
 	ExitCode int
 }
 
+// Text returns the message and its detail, a line each.
+func (f *Failure) Text() string { return strings.Join(append([]string{f.Message}, f.Detail...), "\n") }
+
 // The kinds of failure that a front end may want to tell from the rest.
 const (
+	Refused     = "compile error" // nothing ran
 	Interrupted = "interrupted"
 	Exit        = "exit"
 	Crash       = "crash" // the values are lost

@@ -14,6 +14,8 @@ import (
 	"strings"
 )
 
+const maxPixels = 100e6
+
 // HTML is a fragment of a web page.
 func HTML(html string) Data { return MakeData(MIMETypeHTML, html) }
 
@@ -48,13 +50,16 @@ func formula(fence, latex string) Data {
 	return MakeData3(MIMETypeLatex, latex, fence+strings.Trim(latex, "$")+fence)
 }
 
-// Image is img as a PNG picture. It panics if img has no pixels.
+// Image is img as a PNG picture. It panics if img has no pixels, or over a hundred million.
 func Image(img image.Image) Data {
+	size := img.Bounds().Size()
+	if float64(size.X)*float64(size.Y) > maxPixels {
+		panic(fmt.Errorf("display.Image: %d × %d pixels is too large to show", size.X, size.Y))
+	}
 	var file bytes.Buffer
 	if err := png.Encode(&file, img); err != nil {
 		panic(fmt.Errorf("display.Image: %w", err))
 	}
-	size := img.Bounds().Size()
 	content := MakeData3(MIMETypePNG, fmt.Sprintf("[image, %d × %d pixels]", size.X, size.Y), file.Bytes())
 	content.Metadata = MIMEMap{MIMETypePNG: MIMEMap{"width": size.X, "height": size.Y}}
 	return content

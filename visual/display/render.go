@@ -1,6 +1,7 @@
 package display
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 )
@@ -53,6 +54,9 @@ func Render(v any) (Data, bool) {
 	addPart(add, v, func(r JSONer) Data { return JSON(r.JSON()) })
 	addPart(add, v, func(r Latexer) Data { return MakeData(MIMETypeLatex, r.Latex()) })
 	addPart(add, v, func(r Markdowner) Data { return Markdown(r.Markdown()) })
+	if renders {
+		addPart(add, v, func(s fmt.Stringer) Data { return MakeData(MIMETypeText, s.String()) })
+	}
 	addPart(add, v, func(r SimpleRenderer) Data { return Data{Data: r.SimpleRender()} })
 	addPart(add, v, Renderer.Render)
 	addPart(add, v, func(d Data) Data { return d })

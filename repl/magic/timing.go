@@ -1,0 +1,132 @@
+package magic
+
+import (
+	"go/parser"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tensorrepl/tensorrepl/repl"
+)
+
+const (
+	runTime     = 50 * time.Millisecond // the least that one run of loops should take
+	totalTime   = 5 * time.Second       // after which no further run is begun unasked
+	defaultRuns = 7
+	maxLoops    = 1_000_000_000
+)
+
+func duration(nanoseconds float64) string { return scaled(nanoseconds, "ns", "µs", "ms", "s") }
+
+// measure returns how long f took, and the bytes that the process allocated meanwhile.
+func measure(f func()) (time.Duration, uint64) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	f()
+	took := time.Since(start)
+	runtime.ReadMemStats(&after)
+	return took, after.TotalAlloc - before.TotalAlloc
+}
+
+func timeOnce(c *call) error {
+	cell := c.In(c.cell)
+	if strings.TrimSpace(cell.Code) == "" {
+		return errUsage
+	}
+	var values []any
+	var failure *repl.Failure
+	took, bytes := measure(func() { values, failure = c.session.Evaluate(c.ctx, cell) })
+	if failure != nil {
+		return failed{failure}
+	}
+	c.printf("%s, %s allocated\n", duration(float64(took)), byteSize(float64(bytes)))
+	return asError(c.session.Show(c.ctx, values))
+}
+
+// timeitFlags reads -n and -r from the start of text, and returns how many bytes they take.
+func timeitFlags(text string) (loops, runs, length int) {
+	flag := regexp.MustCompile(`^[ \t]+-([nr]) ?([1-9]\d{0,8})\b`)
+	for {
+		match := flag.FindStringSubmatch(text[length:])
+		if match == nil {
+			return loops, runs, length
+		}
+		length += len(match[0])
+		if n, _ := strconv.Atoi(match[2]); match[1] == "n" {
+			loops = n
+		} else {
+			runs = n
+		}
+	}
+}
+
+func timeMany(c *call) error {
+	loops, runs, _ := timeitFlags(" " + c.Argument)
+	repeat, err := c.compileLoop()
+	if err != nil {
+		return err
+	}
+	var times []time.Duration
+	var bytes uint64
+	if failure := c.session.Engine().Call(c.ctx, func() {
+		if loops == 0 {
+			loops = calibrate(repeat)
+		}
+		start := time.Now()
+		for len(times) < runs || runs == 0 && len(times) < defaultRuns && time.Since(start) < totalTime {
+			took, allocated := measure(func() { repeat(loops) })
+			times, bytes = append(times, took), bytes+allocated
+		}
+	}); failure != nil {
+		return failed{failure}
+	}
+	slices.Sort(times)
+	each := func(run int) string { return duration(float64(times[run]) / float64(loops)) }
+	c.printf("%s per loop, %s allocated (median of %s of %s; %s to %s)\n",
+		each(len(times)/2), byteSize(float64(bytes/uint64(loops*len(times)))),
+		count(len(times), "run"), count(loops, "loop"), each(0), each(len(times)-1))
+	return nil
+}
+
+// calibrate finds how many loops fill a run, and warms the code up meanwhile.
+func calibrate(repeat func(loops int)) int {
+	for loops := 1; ; loops *= 10 {
+		if took, _ := measure(func() { repeat(loops) }); took >= runTime/10 || loops >= maxLoops {
+			return loops * int(runTime/max(took, runTime/10)+1)
+		}
+	}
+}
+
+// compileLoop turns the command's code into a function that repeats it. What the code declares stays inside.
+func (c *call) compileLoop() (func(loops int), error) {
+	cell := c.In(c.cell)
+	code := cell.Code
+	if strings.TrimSpace(code) == "" {
+		return nil, errUsage
+	}
+	// Go wants the value of an expression used, unless it is a call that has none or several.
+	uses := []string{""}
+	if _, err := parser.ParseExpr(code); err == nil {
+		uses = []string{"_ =", ""}
+	}
+	cell.Line-- // the wrapper has a line of its own
+	var failure *repl.Failure
+	for _, use := range uses {
+		cell.Code = "(func(timeitLoops int) { for range timeitLoops { " + use + "\n" + code + "\n} })"
+		var values []any
+		if values, failure = c.session.Engine().Run(c.ctx, cell); failure != nil {
+			continue
+		}
+		if len(values) == 1 {
+			if repeat, ok := values[0].(func(int)); ok {
+				return repeat, nil
+			}
+		}
+		return nil, errUsage // the code closed the wrapper's braces
+	}
+	return nil, failed{failure}
+}

@@ -1,0 +1,21 @@
+//go:build unix
+
+package worker
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// bequeath lets cmd inherit file, and returns the number by which cmd will know it.
+func bequeath(cmd *exec.Cmd, file *os.File) uintptr {
+	cmd.ExtraFiles = append(cmd.ExtraFiles, file)
+	return uintptr(2 + len(cmd.ExtraFiles))
+}
+
+// inherit opens a bequeathed file and keeps it from this process's own children.
+func inherit(number uintptr) *os.File {
+	syscall.CloseOnExec(int(number))
+	return os.NewFile(number, "supervisor")
+}

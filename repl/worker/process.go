@@ -1,0 +1,174 @@
+package worker
+
+import (
+	"encoding/gob"
+	"fmt"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/repl/internal/procgroup"
+)
+
+// drainWait bounds the wait for a dead worker's streams to end: a daemon that it started may hold them open.
+const drainWait = time.Second
+
+// process is one worker, as its supervisor sees it.
+type process struct {
+	cmd     *exec.Cmd
+	group   *procgroup.Group
+	pipes   []*os.File // our ends
+	relay   *relay
+	replies calls[event]
+
+	sending  sync.Mutex
+	requests *gob.Encoder
+
+	dead  chan struct{}
+	cause string // set before dead is closed
+}
+
+// spawn starts a worker with the environment env.
+func spawn(config setup, env []string, relay *relay) (*process, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	p := &process{cmd: exec.Command(program, Argument), relay: relay, dead: make(chan struct{})}
+	var theirs []*os.File
+	defer func() { closeAll(theirs) }()
+	for i := range 4 {
+		ours, their, err := os.Pipe()
+		if err != nil {
+			closeAll(p.pipes)
+			return nil, err
+		}
+		if i == 0 { // only requests flow towards the worker
+			ours, their = their, ours
+		}
+		p.pipes, theirs = append(p.pipes, ours), append(theirs, their)
+	}
+	numbers := pipesVariable + "="
+	for _, file := range theirs {
+		numbers += fmt.Sprint(bequeath(p.cmd, file), " ")
+	}
+	p.cmd.Env = append(env[:len(env):len(env)], numbers)
+	p.cmd.Stdout, p.cmd.Stderr = theirs[2], theirs[3]
+	if p.group, err = procgroup.Start(p.cmd); err != nil {
+		closeAll(p.pipes)
+		return nil, err
+	}
+	config.Mark = newMark()
+	p.requests = gob.NewEncoder(p.pipes[0])
+	go p.listen(gob.NewDecoder(p.pipes[1]), p.pipes[2], p.pipes[3], config.Mark)
+	p.sending.Lock() // a long history may fill the pipe, and no caller should wait for that
+	go func() {
+		defer p.sending.Unlock()
+		_ = p.requests.Encode(config)
+	}()
+	return p, nil
+}
+
+func closeAll(files []*os.File) {
+	for _, file := range files {
+		file.Close()
+	}
+}
+
+// send ignores errors: they mean that the worker has gone, which listen reports.
+func (p *process) send(r request) {
+	p.sending.Lock()
+	defer p.sending.Unlock()
+	_ = p.requests.Encode(r)
+}
+
+func (p *process) alive() bool {
+	select {
+	case <-p.dead:
+		return false
+	default:
+		return true
+	}
+}
+
+// listen passes on the worker's events and text in the order in which it made them, until the worker ends.
+func (p *process) listen(events *gob.Decoder, stdout, stderr *os.File, mark []byte) {
+	writer := func(stream repl.Stream) func(string) {
+		return func(text string) { p.relay.show(event{Op: opWrite, Stream: stream, Text: text}) }
+	}
+	words := &lastWords{write: writer(repl.Stderr)}
+	streams := []*gate{openGate(stdout, mark, writer(repl.Stdout)), openGate(stderr, mark, words.filter)}
+	for {
+		var e event
+		if events.Decode(&e) != nil {
+			break
+		}
+		if !e.Op.ordered() {
+			p.replies.answer(e.ID, e)
+			continue
+		}
+		for _, stream := range streams {
+			<-stream.reached
+		}
+		words.release()
+		p.handle(e)
+		for _, stream := range streams {
+			stream.pass <- struct{}{}
+		}
+	}
+
+	p.group.Kill()
+	_ = p.cmd.Wait() // the cause is in ProcessState
+	for _, stream := range streams {
+		stream.drain()
+	}
+	closeAll(p.pipes)
+	p.cause = words.cause(p.cmd.ProcessState)
+	close(p.dead)
+}
+
+func (p *process) handle(e event) {
+	switch e.Op {
+	case opExecute:
+		p.replies.answer(e.ID, e)
+	case opInput:
+		p.relay.ask(e.Text, e.Password, func(line string, answered bool) {
+			p.send(request{Op: opInput, ID: e.ID, Line: line, EOF: !answered})
+		})
+	default:
+		p.relay.show(e)
+	}
+}
+
+// gate is a captured stream that stops at each mark until it is told to pass.
+type gate struct {
+	reached chan struct{} // closed when the stream ends
+	pass    chan struct{}
+}
+
+func openGate(stream *os.File, mark []byte, write func(string)) *gate {
+	g := &gate{reached: make(chan struct{}, 1), pass: make(chan struct{}, 1)}
+	go func() {
+		defer close(g.reached)
+		capture(stream, mark, write, func() {
+			g.reached <- struct{}{}
+			<-g.pass
+		})
+	}()
+	return g
+}
+
+// drain lets the stream run to its end.
+func (g *gate) drain() {
+	close(g.pass)
+	timeout := time.After(drainWait)
+	for open := true; open; {
+		select {
+		case _, open = <-g.reached:
+		case <-timeout:
+			return
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package worker
+
+import (
+	"context"
+	"encoding/gob"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/repl/internal/procgroup"
+	"github.com/tensorrepl/tensorrepl/repl/internal/runes"
+	"github.com/tensorrepl/tensorrepl/repl/session"
+	"github.com/tensorrepl/tensorrepl/visual/display"
+)
+
+// Serve makes this process a worker. It never returns: the process ends when its supervisor does.
+func Serve() {
+	var requests, events, stdout, stderr uintptr
+	if _, err := fmt.Sscan(os.Getenv(pipesVariable), &requests, &events, &stdout, &stderr); err != nil {
+		log.Fatalf("%s is not a command: tensorrepl starts its workers itself", Argument)
+	}
+	os.Unsetenv(pipesVariable)
+	procgroup.LeaveTerminal()
+
+	decoder := gob.NewDecoder(inherit(requests))
+	var config setup
+	if decoder.Decode(&config) != nil {
+		os.Exit(1)
+	}
+	_ = os.Chdir(config.Dir) // a folder that has gone must not keep the session from running
+	s := &server{
+		session: session.New(config.Session),
+		events:  gob.NewEncoder(inherit(events)),
+		streams: [...]*os.File{inherit(stdout), inherit(stderr)},
+		mark:    config.Mark,
+		env:     os.Environ(),
+	}
+	for {
+		var r request
+		if decoder.Decode(&r) != nil {
+			os.Exit(0)
+		}
+		s.handle(r)
+	}
+}
+
+// server answers the supervisor's requests, and is the Output of every cell.
+type server struct {
+	session *session.Session
+	env     []string           // as the supervisor knows it
+	cell    uint64             // the ID of the newest cell
+	stop    context.CancelFunc // interrupts it
+	prompts calls[request]
+
+	sending sync.Mutex
+	events  *gob.Encoder
+	streams [2]*os.File // copies of stdout and stderr that a cell cannot close
+	mark    []byte
+}
+
+// handle never waits, so that an interrupt is always read at once.
+func (s *server) handle(r request) {
+	switch r.Op {
+	case opExecute:
+		ctx, stop := context.WithCancel(context.Background())
+		s.cell, s.stop = r.ID, stop
+		go s.execute(ctx, r)
+	case opInterrupt:
+		if r.ID == s.cell {
+			s.stop()
+		}
+	case opInput:
+		s.prompts.answer(r.ID, r)
+	case opComplete:
+		go func() {
+			s.send(event{Op: r.Op, ID: r.ID, Completions: new(s.session.Complete(r.Cell.Code, r.Cursor))})
+		}()
+	case opInspect:
+		go func() {
+			reply := event{Op: r.Op, ID: r.ID}
+			if doc, found := s.session.Inspect(r.Cell.Code, r.Cursor, r.Cell.Medium); found {
+				reply.Content = pack(doc)
+			}
+			s.send(reply)
+		}()
+	}
+}
+
+func (s *server) execute(ctx context.Context, r request) {
+	failure := s.session.Execute(ctx, r.Cell, s)
+	changes := &progress{Record: s.session.TakeRecord()}
+	changes.Dir, _ = os.Getwd()
+	if env := os.Environ(); !slices.Equal(env, s.env) {
+		s.env, changes.Env = env, env
+	}
+	s.send(event{Op: opExecute, ID: r.ID, Failure: failure, Progress: changes})
+}
+
+// send ignores errors: they mean that the supervisor has gone, which ends Serve.
+func (s *server) send(e event) {
+	s.sending.Lock()
+	defer s.sending.Unlock()
+	if e.Op.ordered() {
+		for _, stream := range s.streams {
+			_, _ = stream.Write(s.mark)
+		}
+	}
+	_ = s.events.Encode(e)
+}
+
+func (s *server) Write(stream repl.Stream, text string) {
+	for len(text) > 0 {
+		piece := text
+		if len(piece) > chunkSize {
+			piece = runes.Whole(piece[:chunkSize])
+		}
+		s.send(event{Op: opWrite, Stream: stream, Text: piece})
+		text = text[len(piece):]
+	}
+}
+
+func (s *server) Result(value display.Data) { s.send(event{Op: opResult, Content: pack(value)}) }
+
+func (s *server) Display(data display.Data, update bool) {
+	e := event{Op: opDisplay, Content: pack(data)}
+	if update {
+		e.Op = opUpdate
+	}
+	s.send(e)
+}
+
+func (s *server) Clear(wait bool) { s.send(event{Op: opClear, Wait: wait}) }
+
+func (s *server) Input(ctx context.Context, prompt string, password bool) (string, error) {
+	id, answers := s.prompts.open()
+	defer s.prompts.close(id)
+	s.send(event{Op: opInput, ID: id, Text: prompt, Password: password})
+	select {
+	case answer := <-answers:
+		if answer.EOF {
+			return "", io.EOF
+		}
+		return answer.Line, nil
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
