@@ -62,7 +62,7 @@ func (k *Kernel) execute(r *request, e execution) object {
 		return object{"status": "ok", "execution_count": k.count, "payload": out.pages, "user_expressions": k.evaluate(ctx, e.UserExpressions)}
 	}
 	if e.on(e.StopOnError) {
-		k.queue.abortBatch()
+		k.queue.abortBatch(k.alive)
 	}
 	if !e.Silent {
 		k.publish(r.header, "error", content.NewError(failure))

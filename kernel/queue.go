@@ -55,8 +55,8 @@ func (q *queue) pop(ctx context.Context) *request {
 
 // abortBatch dooms the executions that were sent along with the current one. The caller must not have
 // reported its failure yet: then nothing that arrives here can be a client's response to it.
-func (q *queue) abortBatch() {
-	for deadline := time.Now().Add(batchLimit); ; {
+func (q *queue) abortBatch(ctx context.Context) {
+	for deadline := time.Now().Add(batchLimit); ctx.Err() == nil; {
 		before := q.executions.Load()
 		time.Sleep(batchPause)
 		if q.abortedUpTo = q.executions.Load(); q.abortedUpTo == before || time.Now().After(deadline) {
