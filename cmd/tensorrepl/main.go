@@ -1,0 +1,109 @@
+// Command tensorrepl is a Go REPL and Jupyter kernel for ragged tensors.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tensorrepl/tensorrepl/devices"
+	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/repl/terminal"
+	"github.com/tensorrepl/tensorrepl/repl/worker"
+)
+
+// exitStatus ends the program quietly, the user having been told why.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+func main() {
+	if len(os.Args) == 2 && os.Args[1] == worker.Argument {
+		worker.Serve()
+	}
+	err := rootCommand().Execute()
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		os.Exit(int(status))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "tensorrepl:", err)
+		os.Exit(1)
+	}
+}
+
+func rootCommand() *cobra.Command {
+	var device deviceFlag
+	root := &cobra.Command{
+		Use:   "tensorrepl",
+		Short: "A Go REPL and Jupyter kernel for ragged tensors",
+		Long:  "A Go REPL and Jupyter kernel for ragged tensors.\n\nWith no command it gives a prompt, or runs the cells that are piped to it.",
+		RunE: func(*cobra.Command, []string) error {
+			session := device.start()
+			defer session.Close()
+			err := terminal.Run(session, os.Stdin, os.Stdout, os.Stderr)
+			if errors.Is(err, terminal.ErrFailed) {
+				return exitStatus(1)
+			}
+			return err
+		},
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	device.addTo(root)
+	root.AddCommand(runCommand(), installCommand(), kernelCommand(), devicesCommand())
+	cobra.MousetrapHelpText = "" // on Windows, a double click opens the prompt
+	return root
+}
+
+func devicesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "devices",
+		Short: "List the devices that tensors can live on",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+			for _, d := range devices.List() {
+				fmt.Fprintf(table, "%s\t%s\t%.1f GiB\n", d.Name(), d.Model(), float64(d.Memory())/(1<<30))
+			}
+			return table.Flush()
+		},
+	}
+}
+
+// deviceFlag is the name of a device that is present, or empty for the default.
+type deviceFlag string
+
+func (d *deviceFlag) addTo(cmd *cobra.Command) {
+	cmd.Flags().Var(d, "device", "where new tensors are made (see \"tensorrepl devices\")")
+}
+
+func (d *deviceFlag) Set(name string) error {
+	*d = deviceFlag(name)
+	_, err := devices.Find(name)
+	return err
+}
+
+func (d *deviceFlag) String() string { return string(*d) }
+func (*deviceFlag) Type() string     { return "name" }
+
+func (d *deviceFlag) start() repl.Session { return worker.Start(worker.Options{Device: d.String()}) }
+
+// oneFile accepts a single argument, and otherwise shows how the command is used.
+func oneFile(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("%s takes one file, got %d\nusage: %s", cmd.Name(), len(args), cmd.UseLine())
+	}
+	return nil
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
