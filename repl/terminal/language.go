@@ -3,6 +3,7 @@ package terminal
 import (
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/tensorrepl/tensorrepl/repl"
@@ -54,7 +55,7 @@ func (t theme) of(kind token.Token, text string) tty.Style {
 
 // Unfinished implements [editor.Language].
 func (l language) Unfinished(code string) bool {
-	if lex.IsCommand(code) {
+	if slices.ContainsFunc(strings.Split(code, "\n"), lex.IsCommand) {
 		return l.IsComplete(code).Status == repl.Incomplete
 	}
 	var p progress

@@ -78,7 +78,7 @@ func (p *Plain) Finish(failure *repl.Failure) error {
 		p.write(p.stdout, "", tty.Is(p.stdout))
 		p.write(p.stderr, report(failure, themeOf(p.stderr).failure), true)
 	default:
-		p.write(p.stderr, fmt.Sprintln(strings.Join(append([]string{failure.Message}, failure.Detail...), "\n")), true)
+		p.write(p.stderr, failure.Text()+"\n", true)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

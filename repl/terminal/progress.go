@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"go/token"
-	"strings"
 
 	"github.com/tensorrepl/tensorrepl/repl/internal/lex"
 )
@@ -17,13 +16,12 @@ type progress struct {
 func (p *progress) add(text string) {
 	text, p.within = p.within+text, ""
 	for t := range lex.Tokens(text) {
-		if t.Unclosed {
-			for _, opener := range []string{"`", "/*"} {
-				if strings.HasPrefix(text[t.Start:], opener) {
-					p.within = opener
-					return
-				}
-			}
+		switch {
+		case t.Unclosed && t.Kind == token.COMMENT:
+			p.within = "/*"
+		case t.Unclosed && text[t.Start] == '`':
+			p.within = "`"
+			return
 		}
 		p.Add(t)
 	}

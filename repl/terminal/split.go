@@ -41,7 +41,7 @@ func (p *Plain) nextCell(ctx context.Context, session repl.Session) (repl.Cell, 
 				break
 			}
 		} else if state.add(line); !program && !state.unfinished() {
-			if first != token.EOF || state.Last != token.ILLEGAL {
+			if firstToken(code.String()) != token.EOF {
 				break
 			}
 			code.Reset() // only comments so far
@@ -51,9 +51,9 @@ func (p *Plain) nextCell(ctx context.Context, session repl.Session) (repl.Cell, 
 	return cell, nil
 }
 
-// firstToken returns the kind of the line's first token that is no comment, or EOF.
-func firstToken(line string) token.Token {
-	for t := range lex.Tokens(line) {
+// firstToken returns the kind of the first token that is no comment, or EOF.
+func firstToken(code string) token.Token {
+	for t := range lex.Tokens(code) {
 		if t.Kind != token.COMMENT {
 			return t.Kind
 		}

@@ -67,10 +67,8 @@ func displayID(content display.Data) string {
 // report returns a failure as lines for a terminal, on which the values that it quotes stay text.
 func report(failure *repl.Failure, style tty.Style) string {
 	var text strings.Builder
-	for _, part := range append([]string{failure.Message}, failure.Detail...) {
-		for line := range strings.SplitSeq(part, "\n") {
-			text.WriteString(tty.Row{}.Add(line, style).String() + "\n")
-		}
+	for line := range strings.SplitSeq(failure.Text(), "\n") {
+		text.WriteString(tty.Row{}.Add(line, style).String() + "\n")
 		style = ""
 	}
 	return text.String()

@@ -34,7 +34,10 @@ func ReadKeys(r io.Reader) <-chan Key {
 	go func() {
 		defer close(keys)
 		d := decoder{bufio.NewReader(r), keys}
-		for d.next() == nil { //nolint:revive // next does the work
+		for {
+			if err := d.next(); err != nil {
+				return
+			}
 		}
 	}()
 	return keys
@@ -79,8 +82,8 @@ func runeKey(r rune) Key {
 func (d decoder) escaped() error {
 	if d.Buffered() == 0 {
 		// Reporting Escape at once needs no timer, and is harmless if the rest of a sequence is only late.
-		d.keys <- Key{Name: "escape"}
 		since := time.Now()
+		d.keys <- Key{Name: "escape"}
 		if _, err := d.Peek(1); err != nil || time.Since(since) > sequenceGap {
 			return err
 		}
