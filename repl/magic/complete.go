@@ -15,15 +15,16 @@ const maxPaths = 1000
 // Complete completes a command's name or argument at a cursor within the part's text.
 // It reports false where the cursor is in Go.
 func (p Part) Complete(cursor int) (repl.Completions, bool) {
+	if p.InGo(cursor) {
+		return repl.Completions{}, false
+	}
 	before := strings.TrimLeftFunc(p.Text[:cursor], unicode.IsSpace)
 	typed := before[strings.LastIndexAny(before, " \t\n")+1:]
 	command, _ := find(p.Name)
 	var candidates []repl.Candidate
-	switch _, isGo := p.Go(); {
+	switch {
 	case strings.HasPrefix(before, "%") && typed == before:
 		candidates = completeName(typed)
-	case isGo:
-		return repl.Completions{}, false
 	case p.Sigil == "!" || p.Sigil == "$":
 		typed = strings.TrimLeft(typed, `!$<>"'`)
 		candidates = CompletePath(typed)

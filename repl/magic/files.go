@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/repl"
 	"github.com/tensorrepl/tensorrepl/repl/magic/program"
 )
@@ -109,7 +110,7 @@ func (c *call) write(text string, mode int, verb string) error {
 	}
 	_, err = file.WriteString(text)
 	if err = errors.Join(err, file.Close()); err == nil {
-		c.printf("%s %s to %s\n", verb, count(strings.Count(text, "\n"), "line"), printable(file.Name()))
+		c.printf("%s %s to %s\n", verb, fault.Count(strings.Count(text, "\n"), "line"), printable(file.Name()))
 	}
 	return err
 }

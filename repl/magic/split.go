@@ -2,6 +2,7 @@ package magic
 
 import (
 	"go/token"
+	"iter"
 	"strings"
 	"unicode"
 
@@ -76,7 +77,7 @@ func sigil(line string) string {
 }
 
 // statementLines yields the offset of each line of Go that begins with a top-level statement.
-func statementLines(code string) func(yield func(int) bool) {
+func statementLines(code string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		depth, between, previousEnd := 0, true, -1
 		for t := range lex.Tokens(code) {
@@ -143,28 +144,38 @@ func (p Part) takesGo() bool {
 	return command.shape == statement
 }
 
-// Go returns the Go in a part, with spaces in place of the rest so that offsets and columns hold.
-func (p Part) Go() (code string, ok bool) {
-	var prefix int
+// goStart returns the offset in Text from which it is Go, or one past its end if it has none.
+func (p Part) goStart() int {
 	switch {
 	case p.Sigil == "":
+		return 0
 	case p.Sigil == "?":
-		return strings.ReplaceAll(p.Text, "?", " "), true
-	case p.takesGo():
-		prefix = strings.Index(p.Text, p.Name) + len(p.Name)
-		if p.Name == "timeit" {
-			_, _, length := timeitFlags(p.Text[prefix:])
-			prefix += length
-		}
-	default:
-		return "", false
+		return len(p.Text) - len(strings.TrimLeft(p.Text, "? \t"))
+	case !p.takesGo():
+		return len(p.Text) + 1
 	}
-	return strings.Repeat(" ", prefix) + p.Text[prefix:], true
+	start := strings.Index(p.Text, p.Name) + len(p.Name)
+	if p.Name == "timeit" {
+		_, _, length := timeitFlags(p.Text[start:])
+		start += length
+	}
+	return start
+}
+
+// InGo reports whether a cursor in Text is in Go, and not at the end of a command's name.
+func (p Part) InGo(cursor int) bool {
+	return cursor > p.goStart() || cursor == p.goStart() && p.Name == ""
+}
+
+// Go returns Text with spaces in place of all that is not Go, so that offsets and columns hold.
+func (p Part) Go() string {
+	start := min(p.goStart(), len(p.Text))
+	return strings.Repeat(" ", start) + p.Text[start:]
 }
 
 // In returns the part's Go as a cell of its own, which reports its places as those in cell.
 func (p Part) In(cell repl.Cell) repl.Cell {
-	cell.Code, _ = p.Go()
+	cell.Code = p.Go()
 	cell.Line += p.Line
 	return cell
 }
@@ -178,9 +189,9 @@ func Readiness(code string) repl.Readiness {
 	last := parts[len(parts)-1]
 	lastLine := code[strings.LastIndexByte(code, '\n')+1:]
 	verdict := repl.Readiness{Status: repl.Complete}
-	if _, isGo := last.Go(); isGo && last.Sigil != "?" {
+	if last.Sigil == "" || last.takesGo() {
 		last.Text = code[last.Offset:]
-		verdict = engine.IsComplete(last.In(repl.Cell{}).Code)
+		verdict = engine.IsComplete(last.Go())
 	}
 	isShell := last.Sigil == "!" || last.Sigil == "$"
 	if last.Sigil == "%%" && strings.TrimSpace(lastLine) != "" || isShell && continues(lastLine) {

@@ -16,13 +16,6 @@ func printable(text string) string {
 	return text
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // scaled writes a quantity to three figures, in the largest of the units that suits; each is 1000 of the one before.
 func scaled(quantity float64, units ...string) string {
 	for len(units) > 1 && quantity >= 999.5 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/repl"
 )
 
@@ -88,7 +89,7 @@ func timeMany(c *call) error {
 	each := func(run int) string { return duration(float64(times[run]) / float64(loops)) }
 	c.printf("%s per loop, %s allocated (median of %s of %s; %s to %s)\n",
 		each(len(times)/2), byteSize(float64(bytes/uint64(loops*len(times)))),
-		count(len(times), "run"), count(loops, "loop"), each(0), each(len(times)-1))
+		fault.Count(len(times), "run"), fault.Count(loops, "loop"), each(0), each(len(times)-1))
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/devices"
 	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/repl/assist"
 	"github.com/tensorrepl/tensorrepl/repl/engine"
 	"github.com/tensorrepl/tensorrepl/repl/magic"
 	"github.com/tensorrepl/tensorrepl/visual/display"
@@ -26,8 +27,9 @@ type Options struct {
 
 // Session implements [repl.Session].
 type Session struct {
-	engine *engine.Engine
-	screen screen
+	engine    *engine.Engine
+	assistant *assist.Assistant
+	screen    screen
 
 	turn    sync.Mutex // held while a cell runs; guards the rest
 	device  string     // to use before the next cell
@@ -41,10 +43,11 @@ func New(options Options) *Session {
 	s.engine = engine.New(engine.Options{
 		Predeclared: map[string]any{"Display": display.Display},
 		Background:  s.reportBackground,
-		Hints:       s.hints,
+		Hints:       s.Hints,
 		Stdin:       &s.screen.stdin,
 		Stderr:      &s.screen.stderr,
 	})
+	s.assistant = assist.New(s.engine)
 	s.screen.stdin.screen, s.screen.stderr.screen = &s.screen, &s.screen
 	display.Attach(&s.screen)
 	log.SetOutput(&s.screen.stderr)
@@ -105,8 +108,6 @@ type running struct {
 func (r *running) Engine() *engine.Engine { return r.engine }
 
 func (r *running) History() []string { return r.history }
-
-func (r *running) Hints(code string, offset int) []string { return r.hints(code, offset) }
 
 func (r *running) Reset() {
 	r.engine.Reset()
