@@ -73,4 +73,3 @@ func addPart[T any](add func(Data), v any, render func(T) Data) {
 		add(render(r))
 	}
 }
-

@@ -1,0 +1,29 @@
+// Package wholefile replaces a file in one step, so that a failure leaves the old one whole.
+package wholefile
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2/maybe"
+)
+
+// Write gives path its content. It follows a link, and keeps the permissions of an existing file.
+// Its errors leave naming the path to the caller.
+func Write(path string, content []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if existing, err := os.Stat(path); err == nil {
+		switch {
+		case !existing.Mode().IsRegular():
+			return errors.New("it is not a plain file")
+		case existing.Mode()&0o222 == 0:
+			return errors.New("it is read-only")
+		}
+	}
+	err := maybe.WriteFile(path, content, 0o666)
+	return cmp.Or(errors.Unwrap(err), err) // the wrapper names a temporary file
+}

@@ -1,0 +1,173 @@
+// Package jsoncol turns JSON text into columns and back.
+//
+// Reading has two steps. A parser appends each value of a block of text to the column for its path,
+// which costs no more than the text itself, whatever is missing. Then the columns of all blocks are
+// joined: only there is a type settled, so it holds for the whole file and blocks can be parsed at once.
+// The scanner is our own because JSON libraries refuse the NaN and Infinity that Python writes.
+package jsoncol
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/tensorrepl/tensorrepl/internal/array"
+)
+
+// kind is the JSON type of a column's values.
+type kind uint8
+
+const (
+	unknown kind = iota // only nulls so far
+	boolean
+	number
+	text
+	list
+	record
+)
+
+func (k kind) String() string {
+	return [...]string{"null", "a boolean", "a number", "a string", "an array", "an object"}[k]
+}
+
+// numbers is the set of sorts of number in a column, which decides how it is stored.
+type numbers uint8
+
+const (
+	negative   numbers = 1 << iota
+	aboveInt64         // fits only uint64
+	fractional         // written with a point or an exponent, or too large for any integer type
+)
+
+func (n numbers) areFloats() bool {
+	return n&fractional != 0 || n&(negative|aboveInt64) == negative|aboveInt64
+}
+
+// float reads a word of a column that holds these numbers.
+func (n numbers) float(word uint64) float64 {
+	switch {
+	case n.areFloats():
+		return math.Float64frombits(word)
+	case n&aboveInt64 != 0:
+		return float64(word)
+	}
+	return float64(int64(word))
+}
+
+// column holds the values at one path in one block.
+type column struct {
+	parent *column
+	name   string // in the parent, when that is a record
+
+	kind  kind
+	line  int      // of the value that decided the kind
+	count int      // values and nulls
+	words []uint64 // for each value that is not null: its bits, or its length
+	gaps  []gap
+
+	numbers numbers
+	inexact *literal // the first integer that a float64 would change
+
+	bytes    []byte
+	elements *column
+	fields   []*column // in order of first appearance
+	byName   map[string]int
+}
+
+// gap is a run of nulls that starts at an index of its column.
+type gap struct{ at, count int }
+
+type literal struct {
+	text string
+	line int
+}
+
+// padTo appends nulls up to count.
+func (c *column) padTo(count int) {
+	if count == c.count {
+		return
+	}
+	if last := len(c.gaps) - 1; last >= 0 && c.gaps[last].at+c.gaps[last].count == c.count {
+		c.gaps[last].count += count - c.count
+	} else {
+		c.gaps = append(c.gaps, gap{c.count, count - c.count})
+	}
+	c.count = count
+}
+
+// widen makes the column able to hold more sorts of number.
+func (c *column) widen(more numbers) {
+	before := c.numbers
+	if c.numbers |= more; c.numbers.areFloats() && !before.areFloats() {
+		for i, word := range c.words {
+			c.words[i] = math.Float64bits(before.float(word))
+		}
+	}
+}
+
+// addNumber appends a number whose word is what a column of only that sort would hold.
+func (c *column) addNumber(word uint64, sort numbers) {
+	if c.numbers|sort != c.numbers {
+		c.widen(sort)
+	}
+	if sort != fractional && c.numbers.areFloats() {
+		word = math.Float64bits(sort.float(word))
+	}
+	c.words = append(c.words, word)
+}
+
+// field returns the position of a key's column, which it adds if the key is new. Objects tend to
+// repeat their keys in order, so the guess saves most look-ups.
+func (c *column) field(key []byte, guess int) int {
+	if guess < len(c.fields) && c.fields[guess].name == string(key) {
+		return guess
+	}
+	if i, found := c.byName[string(key)]; found {
+		return i
+	}
+	if c.byName == nil {
+		c.byName = map[string]int{}
+	}
+	field := &column{parent: c, name: string(key)}
+	c.byName[field.name] = len(c.fields)
+	c.fields = append(c.fields, field)
+	return len(c.fields) - 1
+}
+
+// path names the column as jq would: .muons[].pt.
+func (c *column) path() string {
+	switch {
+	case c.parent == nil:
+		return ""
+	case c.parent.kind == list:
+		return c.parent.path() + "[]"
+	}
+	return c.parent.path() + "." + array.Label(c.name)
+}
+
+// subject names the column in a message.
+func (c *column) subject() string {
+	if c.parent == nil {
+		return "the value"
+	}
+	return c.path()
+}
+
+// mixed reports a value of another kind than the column's.
+func (c *column) mixed(found kind, line int) *Error {
+	return &Error{Line: line, Reason: fmt.Sprintf(
+		"%s is %v here but %v on line %d; a tensor holds one type at each place (write null for a missing value)",
+		c.subject(), found, c.kind, c.line)}
+}
+
+// Error is a fault at a place in the text.
+type Error struct {
+	Line, Column int // from 1; Column counts characters, and is 0 when the fault is not at one
+	Reason       string
+}
+
+func (e *Error) Error() string {
+	if e.Column == 0 {
+		return fmt.Sprintf("%d: %s", e.Line, e.Reason)
+	}
+	return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Reason)
+}

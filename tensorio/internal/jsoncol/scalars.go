@@ -1,0 +1,151 @@
+package jsoncol
+
+import (
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// quoted reads a string. The result is valid until the next call.
+func (p *parser) quoted() []byte {
+	start := p.at
+	var bits byte
+	escaped := false
+	for i := start + 1; i < len(p.text); i++ {
+		b := p.text[i]
+		bits |= b
+		switch {
+		case b > '"' && b != '\\':
+		case b == '"':
+			content := p.text[start+1 : i]
+			if escaped || bits >= utf8.RuneSelf {
+				content = p.decode(p.text[start:i+1], escaped)
+			}
+			p.at = i + 1
+			return content
+		case b == '\\':
+			escaped = true
+			i++
+		case b == '\n' || b == '\r':
+			p.fail(`this string is not closed on its line; a line break in it is written \n`)
+		case b < ' ':
+			p.at = i
+			p.fail(`the control character %q must be escaped in a string`, b)
+		}
+	}
+	p.at = len(p.text)
+	p.expected("a closing quote")
+	return nil
+}
+
+// decode checks a string with its quotes, and returns what it stands for.
+func (p *parser) decode(quoted []byte, escaped bool) []byte {
+	if !utf8.Valid(quoted) {
+		p.fail("this string is not valid UTF-8; save the file as UTF-8")
+	}
+	if !escaped {
+		return quoted[1 : len(quoted)-1]
+	}
+	var err error
+	if p.unescaped, err = jsontext.AppendUnquote(p.unescaped[:0], quoted); err != nil {
+		p.fail(`this string has an invalid escape, or half of a surrogate pair; a backslash is written \\`)
+	}
+	return p.unescaped
+}
+
+// exactDigits is how many decimal digits a float64 always holds exactly.
+const exactDigits = 15
+
+func (p *parser) number(c *column) {
+	start := p.at
+	minus := p.word("-")
+	if minus && p.word("Infinity") {
+		p.addFloat(c, math.Inf(-1))
+		return
+	}
+	mantissa, whole := p.digits(0)
+	if whole > 1 && p.text[p.at-whole] == '0' {
+		p.at = start
+		p.fail("a number cannot start with 0; put an identifier such as 007 in double quotes")
+	}
+	decimals := 0
+	if p.word(".") {
+		mantissa, decimals = p.digits(mantissa)
+	}
+	exponent := p.at < len(p.text) && p.text[p.at]|0x20 == 'e'
+	if exponent {
+		p.at++
+		_ = p.word("+") || p.word("-")
+		p.digits(0)
+	}
+
+	switch short := whole+decimals <= exactDigits; {
+	case exponent || decimals > 0 && !short:
+		p.addFloat(c, p.parseFloat(start))
+	case decimals > 0:
+		// Both operands are exact, so the quotient is correctly rounded.
+		value := float64(mantissa) / math.Pow10(decimals)
+		if minus {
+			value = -value
+		}
+		p.addFloat(c, value)
+	case !short:
+		p.longInteger(c, start)
+	case minus && mantissa != 0:
+		p.addNumber(c, -mantissa, negative)
+	default:
+		p.addNumber(c, mantissa, 0)
+	}
+}
+
+// digits reads one or more digits onto the end of value, which may overflow.
+func (p *parser) digits(value uint64) (_ uint64, count int) {
+	for _, b := range p.text[p.at:] {
+		if b-'0' > 9 {
+			break
+		}
+		value = value*10 + uint64(b-'0')
+		count++
+	}
+	if count == 0 {
+		p.expected("a digit")
+	}
+	p.at += count
+	return value, count
+}
+
+func (p *parser) longInteger(c *column, start int) {
+	digits := string(p.text[start:p.at])
+	if c.inexact == nil && strconv.FormatFloat(p.parseFloat(start), 'f', 0, 64) != digits {
+		c.inexact = &literal{digits, p.line}
+	}
+	if signed, err := strconv.ParseInt(digits, 10, 64); err == nil && signed < 0 {
+		p.addNumber(c, uint64(signed), negative)
+	} else if err == nil {
+		p.addNumber(c, uint64(signed), 0)
+	} else if unsigned, err := strconv.ParseUint(digits, 10, 64); err == nil {
+		p.addNumber(c, unsigned, aboveInt64)
+	} else {
+		p.addFloat(c, p.parseFloat(start))
+	}
+}
+
+func (p *parser) parseFloat(start int) float64 {
+	value, err := strconv.ParseFloat(string(p.text[start:p.at]), 64)
+	if err != nil {
+		p.at = start
+		p.fail("this number is too large for float64")
+	}
+	return value
+}
+
+func (p *parser) addFloat(c *column, value float64) {
+	p.addNumber(c, math.Float64bits(value), fractional)
+}
+
+func (p *parser) addNumber(c *column, word uint64, sort numbers) {
+	p.settle(c, number)
+	c.addNumber(word, sort)
+}

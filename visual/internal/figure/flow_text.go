@@ -1,0 +1,188 @@
+package figure
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
+)
+
+// Lines puts the items before on odd lines and those after on even ones. Every wire then has its
+// lines to itself, and the lines between hold the marks of what is cut.
+func (f *Flow) Lines(width, height int) []styled.Line {
+	room := min(max((height-8)/2, 6), 12)
+	s := f.choose(room, min(room, 8))
+	count := 2*max(len(s.before), len(s.after)) + 2
+	wires := s.wires(count, width)
+
+	fromWidth := max(len("from"), len(strconv.Itoa(f.Before.Count-1)))
+	sideWidth := (width - wires[0].Width() - fromWidth - 4) / 2
+	left := s.column(f.Before, s.before, count, 1, sideWidth, s.hue)
+	right := s.column(f.After, s.after, count, 2, sideWidth, func(i int) int { return s.hue(f.Source[i]) })
+	right[0] = styled.Concat(right[0], styled.Faint.Of("from").Right(fromWidth+2))
+	for k, i := range s.after {
+		from := styled.Hue(s.hue(f.Source[i])).Of(strconv.Itoa(f.Source[i]))
+		right[3+2*k] = styled.Concat(right[3+2*k], from.Right(fromWidth+2))
+	}
+
+	wires = slices.Insert(wires, 0, styled.Spaces(wires[0].Width()))
+	lines := append(f.lines(width), nil, styled.Concat(
+		styled.Strong.Of("before").Left(left[0].Width()+wires[0].Width()+2), styled.Strong.Of("after")))
+	for i := range left {
+		line := styled.Join([]styled.Line{left[i], wires[i], right[i]}, " ")
+		if !line.Blank() {
+			lines = append(lines, line)
+		}
+	}
+	if profiles := s.profiles(); profiles != nil {
+		lines = append(append(lines, nil), profileLines(profiles, width)...)
+	}
+	return lines
+}
+
+// column returns a header and count lines of one width, with the shown items on every other line
+// from first.
+func (s selection) column(side Side, shown []int, count, first, width int, hue func(int) int) []styled.Line {
+	const longestBar, narrowestValues = 8, 7
+	indexWidth := len(strconv.Itoa(max(side.Count-1, 0)))
+	digits, barWidth := len(styled.Count(s.longest)), min(s.longest, longestBar)
+	lengthWidth := 0
+	if side.Lengths != nil {
+		barWidth = max(min(barWidth, width-indexWidth-digits-2), 1)
+		lengthWidth = max(digits+1+barWidth, len("length")) + 1
+	}
+	valueWidth := width - indexWidth - lengthWidth - 2
+	row := func(index, length, values styled.Line) styled.Line {
+		line := index.Right(indexWidth)
+		if side.Lengths != nil {
+			line = styled.Concat(line, styled.Spaces(2), length.Left(lengthWidth-2))
+		}
+		if valueWidth >= narrowestValues {
+			line = styled.Concat(line.Left(indexWidth+lengthWidth+1), styled.Spaces(1), values)
+		}
+		return line
+	}
+
+	lines := make([]styled.Line, count)
+	at := first
+	styled.Walk(side.Count, shown, func(i int) {
+		style := styled.Hue(hue(i))
+		var length styled.Line
+		if side.Lengths != nil {
+			length = styled.Concat(styled.Plain.Of(styled.Count(side.Lengths[i])).Right(digits),
+				style.Of(" "+bar(side.Lengths[i], s.longest, barWidth)))
+		}
+		lines[at] = row(style.Of(strconv.Itoa(i)), length, side.Preview(i, valueWidth))
+		at += 2
+	}, func(n int) { lines[at-1] = styled.CutRows(n) })
+	lines = slices.Insert(lines, 0, row(styled.Faint.Of("#"), styled.Faint.Of("length"), styled.Faint.Of("values")))
+
+	used := max(styled.Widest(lines), len("before"))
+	for i := range lines {
+		lines[i] = lines[i].Left(used)
+	}
+	return lines
+}
+
+// The directions in which a wire leaves a character.
+const (
+	up = 1 << iota
+	down
+	west
+	east
+)
+
+var wireGlyphs = [...]string{
+	0: " ", west | east: "─", up | down: "│",
+	west | down: "╮", west | up: "╯", east | down: "╭", east | up: "╰",
+	west | up | down: "┤", east | up | down: "├",
+}
+
+// wires returns count lines of one width. Each item before has a lane, down which its wire runs
+// to every item that came from it.
+func (s selection) wires(count, width int) []styled.Line {
+	type wire struct {
+		from, lane int
+		to         []int
+	}
+	wires := make([]wire, len(s.before))
+	for k, i := range s.after {
+		w := &wires[s.hue(s.Source[i])]
+		w.to = append(w.to, 2+2*k)
+	}
+	extent := func(w wire) (top, bottom int) { return min(w.from, w.to[0]), max(w.from, w.to[len(w.to)-1]) }
+	var taken [][]bool // by lane and line
+	notes, noteWidth := make([]string, len(wires)), 1
+	for k := range wires {
+		w := &wires[k]
+		w.from = 1 + 2*k
+		if uses := s.Uses[s.before[k]]; uses > 1 {
+			notes[k] = "×" + styled.Count(uses)
+			noteWidth = max(noteWidth, styled.Width(notes[k])+1)
+		}
+		if w.to == nil {
+			continue
+		}
+		top, bottom := extent(*w)
+		w.lane = slices.IndexFunc(taken, func(lane []bool) bool { return !slices.Contains(lane[top:bottom+1], true) })
+		if w.lane < 0 {
+			w.lane, taken = len(taken), append(taken, make([]bool, count))
+		}
+		for line := top; line <= bottom; line++ {
+			taken[w.lane][line] = true
+		}
+	}
+
+	pitch := 2
+	if len(taken)*pitch > width/5 {
+		pitch = 1
+	}
+	columns := noteWidth + len(taken)*pitch + 1
+	if slices.ContainsFunc(s.before, func(i int) bool { return s.Uses[i] == 0 }) {
+		columns = max(columns, 4)
+	}
+	grid := make([]styled.Line, count)
+	for line := range grid {
+		grid[line] = slices.Repeat(styled.Spaces(1), columns)
+	}
+	put := func(line, column int, glyph string, k int) {
+		grid[line][column] = styled.Span{Text: glyph, Style: styled.Hue(k)}
+	}
+	// Level runs go first, so that the lanes pass over them.
+	for k, w := range wires {
+		lane := noteWidth + w.lane*pitch
+		for column := 0; w.to != nil && column < lane; column++ {
+			put(w.from, column, wireGlyphs[west|east], k)
+		}
+		for column, r := range []rune(notes[k]) {
+			put(w.from, column, string(r), k)
+		}
+		if s.Uses[s.before[k]] == 0 {
+			grid[w.from][0] = styled.Span{Text: "✗", Style: styled.Absent}
+		}
+		for _, line := range w.to {
+			for column := lane + 1; column < columns; column++ {
+				put(line, column, wireGlyphs[west|east], k)
+			}
+			put(line, columns-1, "→", k)
+		}
+	}
+	for k, w := range wires {
+		if w.to == nil {
+			continue
+		}
+		top, bottom := extent(w)
+		for line := top; line <= bottom; line++ {
+			ways := when(line > top, up) | when(line < bottom, down) | when(line == w.from, west) | when(slices.Contains(w.to, line), east)
+			put(line, noteWidth+w.lane*pitch, wireGlyphs[ways], k)
+		}
+	}
+	return grid
+}
+
+func when(condition bool, way int) int {
+	if condition {
+		return way
+	}
+	return 0
+}

@@ -1,0 +1,89 @@
+package scene
+
+import "slices"
+
+// Series is a bar for each of any number of values, bar i centred on x = i. Where bars would be too
+// thin to see, neighbours share one, which shows their mean and, paler, their maximum.
+type Series struct {
+	Values []int
+	Noun   string             // what a value is, for the tooltip: "length"
+	Detail func(i int) string // more about a value, if there are few enough to carry it
+}
+
+const (
+	barPixels   = 3    // the least width of a bar
+	zoomBins    = 4096 // what the live chart can zoom in to
+	detailLimit = 256
+	meanFill    = 0.55
+	maxFill     = 0.2
+)
+
+// Bins summarises values in runs of Step. The last run may be short.
+type Bins struct {
+	Count int   `json:"count"`
+	Step  int   `json:"step"`
+	Sum   []int `json:"sum"`
+	Min   []int `json:"min,omitempty"`
+	Max   []int `json:"max,omitempty"`
+}
+
+// Summarise returns at most limit bins.
+func Summarise(values []int, limit int) Bins {
+	bins := Bins{Count: len(values), Step: max((len(values)+limit-1)/limit, 1)}
+	for run := range slices.Chunk(values, bins.Step) {
+		sum, least, most := 0, run[0], run[0]
+		for _, v := range run {
+			sum, least, most = sum+v, min(least, v), max(most, v)
+		}
+		bins.Sum, bins.Min, bins.Max = append(bins.Sum, sum), append(bins.Min, least), append(bins.Max, most)
+	}
+	return bins
+}
+
+// size returns the number of values in bin i.
+func (b Bins) size(i int) int { return min(b.Step, b.Count-i*b.Step) }
+
+// Mean returns the mean of bin i.
+func (b Bins) Mean(i int) float64 { return float64(b.Sum[i]) / float64(b.size(i)) }
+
+func (p Plot) roomForBars() int { return int((p.Frame.X1 - p.Frame.X0) / barPixels) }
+
+// Shared reports whether the values of the plot's series share bars.
+func (p Plot) Shared() bool { return len(p.Series.Values) > p.roomForBars() }
+
+func (p Plot) bars() []Mark {
+	bins := Summarise(p.Series.Values, p.roomForBars())
+	var maxima, means []Mark
+	for i := range bins.Sum {
+		x0 := float64(i*bins.Step) - 0.5
+		x1, mean := x0+float64(bins.size(i)), bins.Mean(i)
+		means = append(means, Mark{At: Rect{x0, 0, x1, mean}, Color: Muted, Fill: meanFill})
+		if most := float64(bins.Max[i]); most > mean {
+			maxima = append(maxima, Mark{At: Rect{x0, mean, x1, most}, Color: Muted, Fill: maxFill})
+		}
+	}
+	return append(maxima, means...)
+}
+
+// zoomable is a series as live.js takes it, to make bars for whatever range is in view.
+type zoomable struct {
+	Bins
+	Noun    string   `json:"noun"`
+	Details []string `json:"details,omitempty"`
+}
+
+func (s *Series) zoomable() *zoomable {
+	if s == nil {
+		return nil
+	}
+	z := &zoomable{Bins: Summarise(s.Values, zoomBins), Noun: s.Noun}
+	if z.Step == 1 {
+		z.Min, z.Max = nil, nil // both equal Sum
+	}
+	if len(s.Values) <= detailLimit {
+		for i := range s.Values {
+			z.Details = append(z.Details, s.Detail(i))
+		}
+	}
+	return z
+}
