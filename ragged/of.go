@@ -1,10 +1,7 @@
 package ragged
 
 import (
-	"reflect"
 	"slices"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/tensorrepl/tensorrepl/devices"
 	"github.com/tensorrepl/tensorrepl/internal/array"
@@ -56,27 +53,8 @@ func valueOf(op fault.Op, name string, v any) *array.Array {
 
 // valueOn is valueOf for an argument that must be on dev.
 func valueOn(op fault.Op, name string, dev device.Backend, v any) *array.Array {
-	switch v := v.(type) {
-	case *Tensor:
-		return (*array.Array)(v).On(op, name, dev)
-	case mat.Matrix:
-		return matrixOn(op, name, dev, v)
+	if x, ok := v.(*Tensor); ok {
+		return (*array.Array)(x).On(op, name, dev)
 	}
 	return array.FromGo(op, name, dev, v)
-}
-
-func matrixOn(op fault.Op, name string, dev device.Backend, m mat.Matrix) *array.Array {
-	if v := reflect.ValueOf(m); v.Kind() == reflect.Pointer && v.IsNil() {
-		panic(op.Errorf("%s is a nil %T", name, m))
-	}
-	rows, columns := m.Dims()
-	values := make([]float64, rows*columns)
-	if len(values) > 0 {
-		mat.NewDense(rows, columns, values).Copy(m)
-	}
-	elements := array.NewLeaf(device.Upload(dev, values...))
-	if _, ok := m.(mat.Vector); ok {
-		return elements
-	}
-	return array.NewAxis(rows, columns, elements)
 }

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
@@ -14,6 +16,9 @@ const maxDepth = 200
 
 // FromGo copies a Go value to a device. Messages call the value name.
 func FromGo(op fault.Op, name string, dev device.Backend, value any) *Array {
+	if m, ok := value.(mat.Matrix); ok {
+		return fromMatrix(op, name, dev, m)
+	}
 	v := reflect.ValueOf(value)
 	if v.Kind() == reflect.Slice && dtype.Of(v.Type().Elem()).Size() > 0 {
 		t := dtype.Of(v.Type().Elem())

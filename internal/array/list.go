@@ -2,7 +2,10 @@ package array
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"sync/atomic"
+	"unsafe"
 
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
@@ -79,4 +82,18 @@ func (c Contents) CheckItem(op fault.Op, name string, item *Array) {
 	if _, ok := c.Shape.Merge(item.Dims()); !ok {
 		panic(op.Errorf("%s has shape %v, which does not fit the list's element shape %v", name, PartialShape(item.Dims()), c.Shape))
 	}
+}
+
+// Pushed returns the list with one more item. The first push onto a list claims the spare slot after its
+// items, which nobody else can see, so that a loop of pushes takes linear time.
+func (c Contents) Pushed(item *Array) *List {
+	if n := len(c.Items); n < cap(c.Items) {
+		grown := c.Items[:n+1]
+		if atomic.CompareAndSwapPointer((*unsafe.Pointer)(unsafe.Pointer(&grown[n])), nil, unsafe.Pointer(item)) {
+			c.Items = grown
+			return NewList(c)
+		}
+	}
+	c.Items = append(slices.Clip(c.Items), item)
+	return NewList(c)
 }

@@ -20,24 +20,13 @@ func (a *Array) RefuseNulls(op fault.Op, name string) {
 	}
 }
 
-// BothValid combines two sets of null flags, either of which may be absent.
-func BothValid(a, b device.Buffer) device.Buffer {
-	switch {
-	case !b.Present():
-		return a
-	case !a.Present():
-		return b
-	}
-	return device.Map(device.Min, a, b)
-}
-
 // Inheriting returns a with the nulls of the entries above it, each of which covers size of a's.
 func (a *Array) Inheriting(valid device.Buffer, size int) *Array {
 	if !valid.Present() {
 		return a
 	}
 	spread := device.Expand(valid, device.Iota(a.Device(), valid.Len()+1, 0, size), a.n)
-	return a.WithValid(BothValid(a.valid, spread))
+	return a.WithValid(device.BothTrue(a.valid, spread))
 }
 
 // Zeros returns n entries of a's type that hold zeros, false, empty strings and empty sequences.

@@ -44,7 +44,7 @@ func (a *Array) Field(k int) *Array {
 	if record.kind == Bundle {
 		return field
 	}
-	field = a.WithElements(field.WithValid(BothValid(field.valid, record.valid)))
+	field = a.WithElements(field.WithValid(device.BothTrue(field.valid, record.valid)))
 	if a.scalar {
 		return field.Item(0)
 	}

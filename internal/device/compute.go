@@ -142,3 +142,14 @@ func Inverse(order Buffer) Buffer {
 	dst.dev.Invert(dst, order, 0)
 	return dst
 }
+
+// BothTrue returns the conjunction of two masks, where an absent one is true throughout.
+func BothTrue(a, b Buffer) Buffer {
+	switch {
+	case !b.Present():
+		return a
+	case !a.Present():
+		return b
+	}
+	return Map(Min, a, b)
+}

@@ -1,0 +1,56 @@
+package ops
+
+import (
+	"math"
+	"reflect"
+
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Cast converts the numbers or bools of x to another such dtype. A float becomes the nearest float, or an
+// integer by dropping its fraction; a value that an integer dtype cannot hold is an error. Anything but 0 is true.
+func Cast(x *ragged.Tensor, to ragged.DType) *ragged.Tensor {
+	const op fault.Op = "Cast"
+	if to.Size() == 0 {
+		panic(op.Errorf("cannot convert to %v; want a dtype of numbers or ragged.Bool", to))
+	}
+	return tensor(mapColumns(operand{"x", inheritNulls(tree(x).Given(op, "x"))}, func(column operand) *array.Array {
+		from, values := column.DType(), column.Data()
+		if from == dtype.String {
+			panic(op.Errorf("%s holds strings; want numbers or bools", column.name))
+		}
+		if to.IsInteger() && from != to {
+			if column.Valid().Present() { // what lies under a null need not fit
+				values = device.Select(column.Valid(), values, device.Constant(values.Device(), from, 0))
+			}
+			checkFit(op, column.name, values, to)
+		}
+		if !to.IsFloat() {
+			return array.NewLeaf(device.Cast(values, to))
+		}
+		return array.Derive(device.Cast(values, to), func(g device.Buffer, in trace.Inputs) {
+			in.Add(0, device.Cast(g, from))
+		}, column.Array)
+	}))
+}
+
+func checkFit(op fault.Op, name string, values device.Buffer, to dtype.DType) {
+	if values.DType() == dtype.Bool {
+		return
+	}
+	for _, kind := range [...]device.Reduction{device.Least, device.Greatest} {
+		extreme := array.NewLeaf(device.Fold(kind, values, 1)).Element(0)
+		whole := extreme
+		if v := reflect.ValueOf(extreme); v.CanFloat() {
+			whole = math.Trunc(v.Float())
+		}
+		if _, ok := array.FromGoScalar(values.Device(), to, whole); !ok {
+			panic(op.Errorf("%s holds %v, which %v cannot hold", name, extreme, to))
+		}
+	}
+}

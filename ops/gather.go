@@ -1,0 +1,58 @@
+package ops
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Gather returns the items of x at indices, in that order. An item is taken whole, with every level and
+// field under it. Indices may repeat; one that is negative or out of range is an error.
+func Gather(x *ragged.Tensor, indices any) *ragged.Tensor {
+	const op fault.Op = "Gather"
+	a := tree(x).WithItems(op, "x")
+	return tensor(array.Take(device.Rows(indicesInto(op, indices, a.Device(), "x", a.Len())), a))
+}
+
+// Scatter returns x with item indices[i] replaced by item i of updates, which may have another length.
+// Where an index repeats, the last update wins.
+func Scatter(x *ragged.Tensor, indices any, updates *ragged.Tensor) *ragged.Tensor {
+	a, targets, u := scatterArguments("Scatter", x, indices, updates)
+	sources := device.Iota(a.Device(), a.Len(), 0, 1)
+	a.Device().Invert(sources, targets, a.Len())
+	return tensor(array.Take(device.Rows(sources), a, u))
+}
+
+// ScatterAdd returns dense x with row i of updates added to row indices[i].
+// Where an index repeats, its updates accumulate.
+func ScatterAdd(x *ragged.Tensor, indices any, updates *ragged.Tensor) *ragged.Tensor {
+	const op fault.Op = "ScatterAdd"
+	a, targets, u := scatterArguments(op, x, indices, updates)
+	if a.Levels() > 0 {
+		panic(op.Errorf("x is %s, but only dense rows can be added to; take its rows with Values", a.Type()))
+	}
+	needNumbers(op, "x", a)
+	u.RefuseNulls(op, "updates")
+	base, addends, width := a.Elements(), u.Elements(), a.Width()
+	sums := a.Device().Alloc(a.DType(), base.Len())
+	a.Device().ScatterAdd(sums, base.Data(), targets, addends.Data(), width)
+	result := array.Derive(sums, func(g device.Buffer, in trace.Inputs) {
+		in.Add(0, g)
+		if in.Wants(1) {
+			in.Add(1, device.Rows(targets).Move(width, g))
+		}
+	}, base, addends)
+	return tensor(a.WithElements(result.WithValid(base.Valid())))
+}
+
+func scatterArguments(op fault.Op, x *ragged.Tensor, indices any, updates *ragged.Tensor) (a *array.Array, targets device.Buffer, u *array.Array) {
+	a = tree(x).WithItems(op, "x")
+	u = tree(updates).Like(op, "updates", a, "x")
+	targets = indicesInto(op, indices, a.Device(), "x", a.Len())
+	if targets.Len() != u.Len() {
+		panic(op.Errorf("got %s, but updates has %s; want one for each", fault.Count(targets.Len(), "index"), fault.Count(u.Len(), "item")))
+	}
+	return a, targets, u
+}

@@ -1,0 +1,87 @@
+package ops
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Grad returns the gradient of f at x, structured like x, with zeros in any column that is not of floats.
+// F must return a scalar that depends on x through ops; [Total] makes one. Several parameters travel as
+// a [ragged.Bundle]. Second derivatives are not supported.
+func Grad(f func(*ragged.Tensor) *ragged.Tensor, x *ragged.Tensor) *ragged.Tensor {
+	const op fault.Op = "Grad"
+	return pullBack(op, f, x, func(result *array.Array) *array.Array {
+		if !result.IsScalar() || !result.DType().IsFloat() {
+			panic(op.Errorf("f returned %s; want a float scalar: reduce it with ops.Total, or give ops.VJP a cotangent", result.Type()))
+		}
+		result.RefuseNulls(op, "the result of f")
+		return array.NewLeaf(device.Constant(result.Device(), result.DType(), 1)).AsScalar()
+	})
+}
+
+// VJP returns the product of a cotangent, structured like f(x), with the Jacobian of f at x: the gradient
+// of the sum of cotangent times f(x). A null on either side counts as zero. Otherwise it is like [Grad].
+func VJP(f func(*ragged.Tensor) *ragged.Tensor, x, cotangent *ragged.Tensor) *ragged.Tensor {
+	const op fault.Op = "VJP"
+	tree(cotangent).Given(op, "the cotangent")
+	return pullBack(op, f, x, func(result *array.Array) *array.Array {
+		return tree(cotangent).On(op, "the cotangent", result.Device())
+	})
+}
+
+func pullBack(op fault.Op, f func(*ragged.Tensor) *ragged.Tensor, x *ragged.Tensor, cotangentOf func(result *array.Array) *array.Array) *ragged.Tensor {
+	if f == nil {
+		panic(op.Errorf("f is nil"))
+	}
+	var tape trace.Tape
+	defer tape.Close()
+	hasFloats := false
+	watched := tree(x).Given(op, "x").MapLeaves(func(leaf *array.Array) *array.Array {
+		if !leaf.DType().IsFloat() {
+			return leaf
+		}
+		hasFloats = true
+		return leaf.WithData(leaf.Data(), tape.Watch(leaf.Mark(), leaf.Len()))
+	})
+	if !hasFloats {
+		panic(op.Errorf("x is %s, but only floats have a gradient; convert it with ops.Cast", watched.Type()))
+	}
+
+	result := tree(f(tensor(watched))).Given(op, "the result of f")
+	walk := tape.Backward()
+	if !seed(op, walk, result, cotangentOf(result)) {
+		panic(op.Errorf("the result of f does not depend on x through ops; use f's own argument, and keep it a tensor: " +
+			"values that pass through Data or Nested are not traced"))
+	}
+	walk.Run()
+
+	return tensor(mapColumns(operand{"x", watched}, func(column operand) *array.Array {
+		if !column.DType().IsFloat() {
+			return column.Zeros(column.Len())
+		}
+		gradient, mark := walk.Cotangent(column.Mark())
+		if !gradient.Present() {
+			gradient = device.Filled(column.Device(), column.DType(), column.Len(), 0)
+		}
+		return column.WithData(gradient, mark)
+	}))
+}
+
+// seed hands each float column of the cotangent to the walk, and reports whether any result is on its tape.
+func seed(op fault.Op, walk *trace.Backward, result, cotangent *array.Array) (depends bool) {
+	p := pairing{op, func(column operand, weights *array.Array) *array.Array {
+		if column.DType().IsFloat() {
+			values := weights.Data()
+			if valid := device.BothTrue(column.Valid(), weights.Valid()); valid.Present() {
+				values = device.Select(valid, values, device.Constant(values.Device(), values.DType(), 0))
+			}
+			depends = walk.Seed(column.Mark(), values, weights.Mark()) || depends
+		}
+		return column.Array
+	}}
+	p.pair(operand{"the result of f", inheritNulls(result)}, operand{"the cotangent", inheritNulls(cotangent)})
+	return depends
+}

@@ -1,0 +1,63 @@
+package ops
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// First returns the first row of each innermost sequence, or a null row for an empty one.
+// The levels above stay.
+func First(x *ragged.Tensor) *ragged.Tensor { return endRows("First", x, true) }
+
+// Last returns the last row of each innermost sequence, or a null row for an empty one.
+// The levels above stay.
+func Last(x *ragged.Tensor) *ragged.Tensor { return endRows("Last", x, false) }
+
+func endRows(op fault.Op, x *ragged.Tensor, first bool) *ragged.Tensor {
+	sequences, level := innermost(op, "x", x)
+	rows, occupied := takeEnds(sequences.Offsets(), sequences.Child(), first)
+	return tensor(tree(x).WithUnder(level, rows.WithValid(device.BothTrue(rows.Valid(), occupied))))
+}
+
+// LastOptions configures [LastInstance]. The zero value takes the last row under each outermost sequence.
+type LastOptions struct {
+	Level      int                                 // whose sequences give one row each
+	First      bool                                // take the first row instead
+	Bias       *ragged.Tensor                      // one row to add, or nil
+	Activation func(*ragged.Tensor) *ragged.Tensor // such as ops.Tanh, or nil
+}
+
+// LastInstance is Paddle's layer of that name: the last row under each sequence of a level, or a zero row
+// where there is none, plus a bias, through an activation. The levels above stay.
+func LastInstance(x *ragged.Tensor, o LastOptions) *ragged.Tensor {
+	const op fault.Op = "LastInstance"
+	level := tree(x).Level(op, "x", o.Level)
+	sequences := tree(x).Under(level)
+	rows, _ := takeEnds(sequences.RowOffsets(), sequences.Rows(), o.First)
+	rows = rows.WithValid(device.BothTrue(rows.Valid(), sequences.Valid()))
+	if o.Bias != nil {
+		rows = combine(op, device.Add, operand{"x", rows}, operand{"the bias", rowLike(op, "the bias", rows, o.Bias)}, true)
+	}
+	result := tensor(tree(x).WithUnder(level, rows))
+	if o.Activation != nil {
+		result = tensor(tree(o.Activation(result)).Given(op, "the result of the activation"))
+	}
+	return result
+}
+
+// takeEnds takes one end row of each sequence. If some are empty, they get a zero row, and occupied says which.
+func takeEnds(offsets device.Buffer, rows *array.Array, first bool) (ends *array.Array, occupied device.Buffer) {
+	plan := device.Rows(offsets.Starts())
+	if !first {
+		plan.Starts, plan.Shift = offsets.Ends(), -1
+	}
+	if shortest, _ := device.LengthRange(offsets); shortest > 0 || plan.Total == 0 {
+		return array.Take(plan, rows), device.Buffer{}
+	}
+	occupied = device.Occupied(offsets)
+	plan.Starts = device.Select(occupied, plan.Starts, device.Constant(rows.Device(), dtype.Int64, rows.Len()-plan.Shift))
+	return array.Take(plan, rows, rows.Zeros(1)), occupied
+}

@@ -1,0 +1,121 @@
+package ops
+
+import (
+	"strconv"
+
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// maxListLength bounds the lists that ops make, whose items cost a few hundred bytes each.
+const maxListLength = 1 << 24
+
+func checkListLength(op fault.Op, n int) {
+	if n > maxListLength {
+		panic(op.Errorf("the list would have %d items, but the most is %d", n, maxListLength))
+	}
+}
+
+func newList(c array.Contents) *ragged.List { return (*ragged.List)(array.NewList(c)) }
+
+// tensorsOf returns the contents of a list of tensors, refusing a list of lists.
+func tensorsOf(op fault.Op, name string, l *ragged.List) array.Contents {
+	c := (*array.List)(l).Given(op, name)
+	if c.DType == dtype.Variant {
+		panic(op.Errorf("the items of %s are lists, not tensors; take one with ListAt", name))
+	}
+	return c
+}
+
+// listOfItems returns n unset items, each to be like an item of a.
+func listOfItems(op fault.Op, a *array.Array, n int) array.Contents {
+	checkListLength(op, n)
+	c := array.Contents{Device: a.Device(), DType: a.DType(), Shape: a.Dims()[1:], MaxSize: -1, Items: make([]*array.Array, n)}
+	if a.Kind() == array.Level || a.Kind() == array.Axis {
+		c.Sample = a.Child().Zeros(0)
+	} else {
+		c.Sample = a.Zeros(0)
+	}
+	return c
+}
+
+// ListFromTensor returns a list with each item of x as an item. The items share memory with x.
+func ListFromTensor(x *ragged.Tensor) *ragged.List {
+	const op fault.Op = "ListFromTensor"
+	a := tree(x).WithItems(op, "x")
+	c := listOfItems(op, a, a.Len())
+	for i := range c.Items {
+		c.Items[i] = a.Item(i)
+	}
+	return newList(c)
+}
+
+// ListScatter returns a list of size items, with item i of x at indices[i] and the others unset.
+// Where an index repeats, the last item wins. A size of -1 is the largest index plus one.
+func ListScatter(x *ragged.Tensor, indices any, size int) *ragged.List {
+	const op fault.Op = "ListScatter"
+	a := tree(x).WithItems(op, "x")
+	values := integersOn(op, "indices", a.Device(), indices)
+	if values.Len() != a.Len() {
+		panic(op.Errorf("got %s, but x has %s; want one for each", fault.Count(values.Len(), "index"), fault.Count(a.Len(), "item")))
+	}
+	if size < -1 {
+		panic(op.Errorf("size is %d; want 0 or more, or -1 for the largest index plus one", size))
+	}
+	if size == -1 {
+		_, greatest := device.Extent(values, device.Buffer{})
+		checkListLength(op, greatest)
+		size = min(values.Len(), 1) * (max(greatest, 0) + 1)
+	}
+	c := listOfItems(op, a, size)
+	for i, target := range device.Download[int](indicesInto(op, tensor(array.NewLeaf(values)), a.Device(), "the list", size)) {
+		c.Items[target] = a.Item(i)
+	}
+	return newList(c)
+}
+
+// ListSplit cuts the items of x into runs of the given lengths, and returns a list of those runs.
+func ListSplit(x *ragged.Tensor, lengths any) *ragged.List {
+	const op fault.Op = "ListSplit"
+	a := tree(x).WithItems(op, "x")
+	values := integersOn(op, "lengths", a.Device(), lengths)
+	checkListLength(op, values.Len())
+	offsets := array.Grouping{Op: op, Name: "lengths", Count: a.Len(), Noun: "item"}.CheckLengths(values)
+	return splitIntoList(a, device.Download[int](offsets))
+}
+
+func splitIntoList(a *array.Array, offsets []int) *ragged.List {
+	c := array.Contents{Device: a.Device(), DType: a.DType(), Shape: a.Dims(), MaxSize: -1, Sample: a.Zeros(0)}
+	c.Shape[0], c.Items = -1, make([]*array.Array, len(offsets)-1)
+	for i := range c.Items {
+		c.Items[i] = a.Slice(offsets[i], offsets[i+1])
+	}
+	return newList(c)
+}
+
+// ListPushBackBatch returns the lists with item i of x appended to list i.
+// A list that is at its maximum size, or whose element shape the item does not fit, is an error.
+func ListPushBackBatch(lists []*ragged.List, x *ragged.Tensor) []*ragged.List {
+	const op fault.Op = "ListPushBackBatch"
+	a := tree(x).WithItems(op, "x")
+	if a.Len() != len(lists) {
+		panic(op.Errorf("got %s, but x has %s; want one for each", fault.Count(len(lists), "list"), fault.Count(a.Len(), "item")))
+	}
+	pushed := make([]*ragged.List, len(lists))
+	for i, l := range lists {
+		name := "lists[" + strconv.Itoa(i) + "]"
+		c, item := tensorsOf(op, name, l), a.Item(i)
+		if c.Len() == c.MaxSize {
+			panic(op.Errorf("%s is at its maximum size of %d", name, c.MaxSize))
+		}
+		if c.Len() == 0 {
+			c.Device = a.Device()
+		}
+		c.CheckItem(op, "the item for "+name, item)
+		pushed[i] = (*ragged.List)(c.Pushed(item))
+	}
+	return pushed
+}

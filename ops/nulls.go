@@ -1,0 +1,129 @@
+package ops
+
+import (
+	"slices"
+
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// FillNull replaces each null row or element with fill, and each null sequence with an empty one.
+// Fill is a scalar or one row. For records it is a scalar for every field that has nulls, or a struct or a
+// map that gives the fill of the fields that it names.
+func FillNull(x *ragged.Tensor, fill any) *ragged.Tensor {
+	const op fault.Op = "FillNull"
+	a := tree(x).Given(op, "x")
+	if fill == nil {
+		panic(op.Errorf("fill is nil; want a value to put in place of the nulls"))
+	}
+	return tensor(fillNulls(op, "fill", a, fill))
+}
+
+func fillNulls(op fault.Op, name string, a *array.Array, fill any) *array.Array {
+	if a.IsScalar() {
+		return fillNulls(op, name, a.AsEntry(), fill).Item(0)
+	}
+	if a.Kind() == array.Level {
+		return a.WithValid(device.Buffer{}).WithChild(fillNulls(op, name, a.Child(), fill))
+	}
+	elements := a.Flat()
+	if a.DType() == dtype.Record {
+		elements = fillFields(op, name, elements, fill)
+	} else if blank := rowLike(op, name, a, fill).Flat(); elements.Valid().Present() {
+		blank.RefuseNulls(op, name)
+		dev, n := a.Device(), elements.Len()
+		sources := device.Iota(dev, n, 0, 1)
+		dev.Select(sources, elements.Valid(), sources, device.Repeat(device.Iota(dev, blank.Len(), n, 1), n))
+		elements = array.Take(device.Rows(sources), elements.WithValid(device.Buffer{}), blank.WithValid(device.Buffer{}))
+	}
+	if a.Kind() != array.Axis {
+		return elements
+	}
+	return array.NewDense(elements, a.Dims())
+}
+
+func fillFields(op fault.Op, name string, records *array.Array, fill any) *array.Array {
+	fillOf := func(string) (any, bool) { return fill, true }
+	if !isScalar(fill) {
+		fillOf = fieldFills(op, name, records, fill)
+	}
+	return records.WithFields(func(k int, _ *array.Array) *array.Array {
+		field, label := records.Field(k), records.Names()[k]
+		if fill, given := fillOf(label); given && field.HasNulls() {
+			return fillNulls(op, name+" for the field "+array.Label(label), field, fill)
+		}
+		return field
+	}).WithValid(device.Buffer{})
+}
+
+// fieldFills looks up the fill of each field in a struct or a map.
+func fieldFills(op fault.Op, name string, records *array.Array, fill any) func(field string) (any, bool) {
+	given := valueOn(op, name, records.Device(), fill)
+	if given.Kind() != array.Bundle && (given.Kind() != array.Record || !given.IsScalar()) {
+		panic(op.Errorf("%s is %s, but x holds records; want a scalar, or a struct or map of fills by field", name, given.Type()))
+	}
+	for _, field := range given.Names() {
+		if !slices.Contains(records.Names(), field) {
+			panic(op.Errorf("%s has the field %q, which %s lacks", name, field, records.Type()))
+		}
+	}
+	_, isTensor := fill.(*ragged.Tensor)
+	return func(field string) (any, bool) {
+		k := slices.Index(given.Names(), field)
+		if k < 0 {
+			return nil, false
+		}
+		value := tensor(given.Field(k))
+		if !isTensor && isScalar(value) {
+			return value.Nested(), !tree(value).HasNulls() // a Go scalar again, to take on the field's dtype
+		}
+		return value, true
+	}
+}
+
+// DropNull removes the null items of x, and the null entries of every sequence in it. A null field or a
+// null inside a dense row has no sequence to leave, so it stays; see [FillNull].
+func DropNull(x *ragged.Tensor) *ragged.Tensor {
+	return tensor(dropEntries(dropWithin(tree(x).WithItems("DropNull", "x"))))
+}
+
+func dropEntries(a *array.Array) *array.Array {
+	dense := a.WithValid(device.Buffer{})
+	if device.All(a.Valid()) {
+		return dense
+	}
+	order, kept := device.Partition(a.Valid())
+	return array.Take(device.Rows(order.Slice(0, kept)), dense)
+}
+
+func dropWithin(a *array.Array) *array.Array {
+	switch a.Kind() {
+	case array.Axis:
+		return a.WithChild(dropWithin(a.Child()))
+	case array.Record:
+		return a.WithFields(func(_ int, field *array.Array) *array.Array { return dropWithin(field) })
+	case array.Level:
+		offsets := a.Offsets()
+		if valid := a.Child().Valid(); valid.Present() {
+			offsets = device.Rows(offsets).Move(1, device.Scan(device.Cast(valid, dtype.Int64)))
+		}
+		return array.NewLevel(offsets, dropEntries(dropWithin(a.Child()))).WithValid(a.Valid())
+	}
+	return a
+}
+
+// inheritNulls returns the same value with every element marked null that lies in a null row or record.
+func inheritNulls(a *array.Array) *array.Array {
+	switch a.Kind() {
+	case array.Level:
+		return a.WithChild(inheritNulls(a.Child()))
+	case array.Axis:
+		return a.WithChild(inheritNulls(a.Child().Inheriting(a.Valid(), a.Size())))
+	case array.Record, array.Bundle:
+		return a.WithFields(func(_ int, field *array.Array) *array.Array { return inheritNulls(field.Inheriting(a.Valid(), 1)) })
+	}
+	return a
+}

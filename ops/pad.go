@@ -1,0 +1,81 @@
+package ops
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Pad turns the innermost level into a dense axis as long as its longest sequence, making up the others
+// with fill: a scalar, one row, or nil for null. The levels above stay.
+func Pad(x *ragged.Tensor, fill any) *ragged.Tensor {
+	const op fault.Op = "Pad"
+	sequences, _ := innermost(op, "x", x)
+	_, longest := device.LengthRange(sequences.Offsets())
+	return pad(op, x, longest, fill)
+}
+
+// PadTo is [Pad] to a given length. Longer sequences are cut short.
+func PadTo(x *ragged.Tensor, length int, fill any) *ragged.Tensor {
+	const op fault.Op = "PadTo"
+	if length < 0 {
+		panic(op.Errorf("length is %d; want 0 or more, or use Pad for the longest", length))
+	}
+	return pad(op, x, length, fill)
+}
+
+func pad(op fault.Op, x *ragged.Tensor, length int, fill any) *ragged.Tensor {
+	sequences, level := innermost(op, "x", x)
+	rows, dev := sequences.Child(), sequences.Device()
+	blank, slots := rowLike(op, "fill", rows, fill), device.Product(sequences.Len(), length)
+	padded := func(values, blank device.Buffer) device.Buffer {
+		dst := dev.Alloc(values.DType(), device.Product(slots, blank.Len()))
+		dev.Pad(dst, values, sequences.Offsets(), blank)
+		return dst
+	}
+	var result *array.Array
+	if isPlain(rows) && isPlain(blank) {
+		shape := rows.Dims()
+		shape[0] = slots
+		result = array.NewDense(array.NewLeaf(padded(rows.Elements().Data(), blank.Elements().Data())), shape)
+	} else {
+		// Padding the rows' positions gives the plan for rows of any type.
+		sources := padded(device.Iota(dev, rows.Len(), 0, 1), device.Constant(dev, dtype.Int64, rows.Len()))
+		result = array.Take(device.Rows(sources), rows, blank)
+	}
+	return tensor(tree(x).WithUnder(level, array.NewAxis(sequences.Len(), length, result).WithValid(sequences.Valid())))
+}
+
+// isPlain reports whether rows are one buffer of values, with no nulls and no need for a recorded plan.
+func isPlain(rows *array.Array) bool {
+	for ; !rows.Valid().Present(); rows = rows.Child() {
+		if rows.Kind() != array.Axis {
+			return rows.Kind() == array.Leaf && !array.Traced(rows)
+		}
+	}
+	return false
+}
+
+// Unpad undoes [Pad]: it turns the first dense axis into a level, keeping the first lengths[i] entries of row i.
+func Unpad(x *ragged.Tensor, lengths any) *ragged.Tensor {
+	const op fault.Op = "Unpad"
+	a := tree(x).WithItems(op, "x")
+	rows, dev := a.Rows(), a.Device()
+	if rows.Kind() != array.Axis {
+		panic(op.Errorf("x is %s, which has no dense axis to cut; to group rows, use ragged.FromLengths", a.Type()))
+	}
+	kept := integersOn(op, "lengths", dev, lengths)
+	if kept.Len() != rows.Len() {
+		panic(op.Errorf("got %s, but x has %s; want one for each", fault.Count(kept.Len(), "length"), fault.Count(rows.Len(), "row")))
+	}
+	if i, length, found := outside(kept, rows.Size()); found {
+		panic(op.Errorf("lengths[%d] is %d, but x is padded to %d; want 0 to %[3]d", i, length, rows.Size()))
+	}
+	if rows.Valid().Present() {
+		kept = device.Select(rows.Valid(), kept, device.Constant(dev, dtype.Int64, 0))
+	}
+	plan := device.Spans(device.Iota(dev, rows.Len(), 0, rows.Size()), kept)
+	return tensor(a.WithUnder(a.Levels(), array.NewLevel(plan.Bounds, array.Take(plan, rows.Child())).WithValid(rows.Valid())))
+}
