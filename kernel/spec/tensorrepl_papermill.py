@@ -14,13 +14,15 @@ from papermill.exceptions import PapermillException
 from papermill.models import Parameter
 from papermill.translators import Translator, papermill_translators
 
-# One declaration on a line: "n := 3", "var rate float32 = 0.5 // help", "const name = `x`".
+# The first line of a declaration: "n, m := 3, 4", "var rate float32 = 0.5 // help", "const name = `x`".
 DECLARATION = re.compile(
-    r"""^(?:(?P<keyword>var|const)[ ]+)?(?P<name>\w+)[ ]*(?P<type>[\w\[\].]*?)[ ]*
-    (?::?=[ ]*(?P<value>(?:"(?:\\.|[^"\\\n])*"|`[^`]*`|[^"`\n])*?))?
+    r"""^[ \t]*(?:(?P<keyword>var|const)[ \t]+|(?=[\w, ]+:=))
+    (?P<names>\w+(?:[ ]*,[ ]*\w+)*)[ \t]*(?P<type>[\w\[\].]*)[ \t]*
+    (?::?=[ ]*(?P<value>(?:"(?:\\.|[^"\\\n])*"|`[^`]*`|'"'|[^"`\n])*?))?
     [ \t\r]*(?://[ ]*(?P<help>.*))?$""",
     re.MULTILINE | re.VERBOSE,
 )
+GROUP = re.compile(r"^(var|const) *\((.*?)^\)", re.MULTILINE | re.DOTALL)
 COMPOSITE = re.compile(r"((?:\[|map\[)[\w\[\].]+)\{")
 
 
@@ -69,8 +71,8 @@ class GoTranslator(Translator):
 
     @classmethod
     def inspect(cls, parameters_cell):
-        found = DECLARATION.finditer(parameters_cell["source"])
-        cls.declared = {d["name"]: d for d in found if d["keyword"] or d["value"]}
+        ungrouped = GROUP.sub(lambda group: group[2].replace("\n", f"\n{group[1]} "), parameters_cell["source"])
+        cls.declared = {name.strip(): d for d in DECLARATION.finditer(ungrouped) for name in d["names"].split(",")}
         return [
             Parameter(name, d["type"] or "None", d["value"] or "", d["help"] or "")
             for name, d in cls.declared.items()
