@@ -13,6 +13,8 @@ type kernels interface {
 	apply(fn device.Func, dst, a, b device.Buffer)
 	spread(fn device.Func, dst, a, b device.Buffer, offsets []int, width int)
 	reduce(kind device.Reduction, dst, src device.Buffer, offsets []int, width int)
+	accumulate(dst, src device.Buffer, offsets []int, width int)
+	sortSequences(order []int, keys device.Buffer, offsets []int, descending bool)
 	scatterAdd(dst, base, updates device.Buffer, indices []int, width int)
 }
 
@@ -47,4 +49,4 @@ func kernelsOf(t dtype.DType) kernels {
 	panic(unsupported("kernels", t))
 }
 
-func isFloat[T dtype.Number]() bool { return T(1)/2 != 0 }
+func isFloat[T dtype.Number | int]() bool { return T(1)/2 != 0 }

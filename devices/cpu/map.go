@@ -1,8 +1,6 @@
 package cpu
 
 import (
-	"math"
-
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
@@ -67,7 +65,7 @@ type output[T dtype.Number] struct {
 }
 
 func outputOf[T dtype.Number](fn device.Func, dst device.Buffer) output[T] {
-	if fn == device.Less || fn == device.Equal {
+	if fn.Compares() {
 		return output[T]{flags: view[bool](dst)}
 	}
 	return output[T]{values: view[T](dst)}
@@ -93,74 +91,11 @@ func cyclic[T dtype.Number](fn device.Func, out output[T], lo, hi int, a, b []T)
 		switch {
 		case out.flags != nil:
 			compare(fn, out.flags[lo+at:][:step], x, y)
-		case b == nil:
-			transcendental(fn, out.values[lo+at:][:step], x)
+		case fn >= device.Pow:
+			transcendental(fn, out.values[lo+at:][:step], x, y)
 		default:
 			arithmetic(fn, out.values[lo+at:][:step], x, y)
 		}
-	}
-}
-
-// indexMask lets one loop serve both kinds of operand: i&mask is i, or 0 for a single element.
-func indexMask[T any](operand []T) int { return (1 - len(operand)) >> 63 }
-
-func arithmeticGo[T dtype.Number | int](fn device.Func, dst, a, b []T) {
-	p, q := indexMask(a), indexMask(b)
-	switch fn {
-	case device.Add:
-		for i := range dst {
-			dst[i] = a[i&p] + b[i&q]
-		}
-	case device.Sub:
-		for i := range dst {
-			dst[i] = a[i&p] - b[i&q]
-		}
-	case device.Mul:
-		for i := range dst {
-			dst[i] = a[i&p] * b[i&q]
-		}
-	case device.Div:
-		for i := range dst {
-			dst[i] = a[i&p] / b[i&q]
-		}
-	case device.Max:
-		for i := range dst {
-			dst[i] = max(a[i&p], b[i&q])
-		}
-	case device.Min:
-		for i := range dst {
-			dst[i] = min(a[i&p], b[i&q])
-		}
-	case device.Second:
-		for i := range dst {
-			dst[i] = b[i&q]
-		}
-	}
-}
-
-func compare[T dtype.Number](fn device.Func, dst []bool, a, b []T) {
-	p, q := indexMask(a), indexMask(b)
-	if fn == device.Less {
-		for i := range dst {
-			dst[i] = a[i&p] < b[i&q]
-		}
-		return
-	}
-	for i := range dst {
-		dst[i] = a[i&p] == b[i&q]
-	}
-}
-
-var transcendentals = [...]func(float64) float64{
-	device.Exp: math.Exp, device.Sqrt: math.Sqrt, device.Tanh: math.Tanh, device.Sigmoid: sigmoid,
-}
-
-func sigmoid(v float64) float64 { return 1 / (1 + math.Exp(-v)) }
-
-func transcendental[T dtype.Number](fn device.Func, dst, a []T) {
-	f := transcendentals[fn]
-	for i, v := range a {
-		dst[i] = T(f(float64(v)))
 	}
 }
 

@@ -29,14 +29,18 @@ func parallel(n, step int, work func(lo, hi int)) {
 		tasks     = (n + step - 1) / step
 		next      atomic.Int64
 		pending   sync.WaitGroup
+		failure   atomic.Pointer[error]
 		interrupt = fault.NewWatch()
 	)
 	// Waiting for tasks rather than for threads means that a thread that wakes late delays nobody.
 	pending.Add(tasks)
 	drain := func() {
 		for task := int(next.Add(1)) - 1; task < tasks; task = int(next.Add(1)) - 1 {
-			if !interrupt.Fired() {
-				work(task*step, min(task*step+step, n))
+			if !interrupt.Fired() && failure.Load() == nil {
+				// A task may allocate or be interrupted, and a panic on a helper thread would end the process.
+				if err := fault.Catch(func() { work(task*step, min(task*step+step, n)) }); err != nil {
+					failure.Store(new(err))
+				}
 			}
 			pending.Done()
 		}
@@ -47,6 +51,9 @@ func parallel(n, step int, work func(lo, hi int)) {
 	drain()
 	pending.Wait()
 	interrupt.Check()
+	if err := failure.Load(); err != nil {
+		panic(*err)
+	}
 }
 
 // parallelSequences calls work on ranges of sequences that hold about the same number of bytes,

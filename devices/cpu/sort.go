@@ -9,11 +9,14 @@ import (
 // digitBits keeps the counters of a pass, and the places that it writes to, in the first-level cache.
 const digitBits = 11
 
-// Sort is a radix sort, which for the lengths of real sequences is a single counting pass.
 func (host) Sort(dst, keys device.Buffer, least, greatest int) {
-	order, values := view[int](dst), view[int](keys)
+	radixSort(view[int](dst), view[int](keys), least, greatest)
+}
+
+// radixSort is a single counting pass for the lengths of real sequences.
+func radixSort(order, values []int, least, greatest int) {
 	width := max(bits.Len(uint(greatest-least)), 1)
-	most := min(digitBits, bits.Len(uint(len(order)))+4)
+	most := min(digitBits, bits.Len(uint(len(order)))+1)
 	passes := (width + most - 1) / most
 	digit := (width + passes - 1) / passes
 

@@ -36,6 +36,9 @@ type Backend interface {
 	Extent(a, minus Buffer) (least, greatest int)
 	// Sort fills dst with the positions of keys in stable ascending order. The keys lie in [least, greatest].
 	Sort(dst, keys Buffer, least, greatest int)
+	// SortSequences fills dst with the positions of keys, numbers or bools, stably sorted within each sequence.
+	// NaN counts as the greatest value, and -0 as 0.
+	SortSequences(dst, keys, offsets Buffer, descending bool)
 	// Partition fills dst with the positions where mask is true, then those where it is false, each ascending.
 	Partition(dst, mask Buffer) (trues int)
 	// Invert sets dst[indices[i]] = base + i and leaves the rest. The last duplicate wins.
@@ -65,8 +68,18 @@ type Backend interface {
 	// Reduce folds the rows of each sequence into one row, of zeros for an empty sequence.
 	// Floats are summed in a way that keeps long sums accurate.
 	Reduce(kind Reduction, dst, src, offsets Buffer)
+	// Accumulate sets each row, of width elements, to the sum of its sequence's rows up to and including it.
+	Accumulate(dst, src, offsets Buffer, width int)
 	// ScatterAdd sets dst to base, or zeros if that is absent, plus row i of updates at row indices[i].
 	ScatterAdd(dst, base, indices, updates Buffer, width int)
+	// MatMul multiplies two row-major matrices of floats.
+	MatMul(dst, a, b Buffer, shape MatMulShape)
+}
+
+// MatMulShape describes the product of an M×K matrix and a K×N one, either of which may be stored transposed.
+type MatMulShape struct {
+	M, K, N                int
+	TransposeA, TransposeB bool
 }
 
 // Func is an elementwise function.
@@ -77,21 +90,34 @@ const (
 	Add Func = iota
 	Sub
 	Mul
-	Div // floats only
+	Div // of integers, as Go's: b is not 0
+	Rem // as Go's % or math.Mod
 	Max
 	Min
 	Second // b, whatever a is
-	Less   // gives Bool
-	Equal  // gives Bool
-	Exp    // this and those below take one float
+	Less   // this and the next two give Bool
+	LessEqual
+	Equal
+	Pow // this and those below take floats, and treat special values as package math does
+	Atan2
+	Exp // this and those below take one argument
+	Log
 	Sqrt
+	Sin
+	Cos
+	Sinh
+	Cosh
 	Tanh
 	Sigmoid
+	Floor
 )
+
+// Compares reports whether fn gives Bool.
+func (fn Func) Compares() bool { return Less <= fn && fn <= Equal }
 
 // Result returns the dtype that fn gives for arguments of dtype t.
 func (fn Func) Result(t dtype.DType) dtype.DType {
-	if fn == Less || fn == Equal {
+	if fn.Compares() {
 		return dtype.Bool
 	}
 	return t

@@ -5,14 +5,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
+	"github.com/tensorrepl/tensorrepl/tests"
 )
 
 type conformanceCase struct {
@@ -124,11 +123,7 @@ func run(op string, a arguments) any {
 }
 
 func TestConformance(t *testing.T) {
-	file, err := os.ReadFile(filepath.Join("..", "testdata", "ops.jsonl"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range bytes.Lines(file) {
+	for line := range bytes.Lines(tests.OpCases) {
 		c := decode[conformanceCase](line)
 		t.Run(c.Name, func(t *testing.T) {
 			var got any
