@@ -56,7 +56,8 @@ func (n numbers) float(word uint64) float64 {
 // column holds the values at one path in one block.
 type column struct {
 	parent *column
-	name   string // in the parent, when that is a record
+	name   string  // in the parent, when that is a record
+	like   *column // the same path in an earlier block, if known
 
 	kind  kind
 	line  int      // of the value that decided the kind
@@ -128,9 +129,35 @@ func (c *column) field(key []byte, guess int) int {
 		c.byName = map[string]int{}
 	}
 	field := &column{parent: c, name: string(key)}
+	if c.like != nil {
+		field.like = c.like.named(field.name)
+	}
 	c.byName[field.name] = len(c.fields)
 	c.fields = append(c.fields, field)
 	return len(c.fields) - 1
+}
+
+// named returns a field, or nil.
+func (c *column) named(name string) *column {
+	if i, found := c.byName[name]; found {
+		return c.fields[i]
+	}
+	return nil
+}
+
+// begin gives the column its kind. Blocks tend to be alike, so it reserves what an earlier one needed.
+func (c *column) begin(k kind, line int) {
+	c.kind, c.line = k, line
+	if k == list {
+		c.elements = &column{parent: c}
+	}
+	if c.like == nil {
+		return
+	}
+	c.words, c.bytes = make([]uint64, 0, len(c.like.words)*9/8), make([]byte, 0, len(c.like.bytes)*9/8)
+	if k == list {
+		c.elements.like = c.like.elements
+	}
 }
 
 // path names the column as jq would: .muons[].pt.

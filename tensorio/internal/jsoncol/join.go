@@ -126,10 +126,7 @@ func (j *joiner) records(first *column, parts []part, entries, nulls int) (*arra
 	for k, name := range names {
 		inner := make([]part, len(parts))
 		for i, p := range parts {
-			inner[i].entries = p.entries
-			if position, found := p.byName[name]; found {
-				inner[i].column = p.fields[position]
-			}
+			inner[i] = part{p.named(name), p.entries}
 		}
 		var err error
 		if fields[k], err = j.join(inner, nulls); err != nil {

@@ -19,8 +19,8 @@ type parser struct {
 	unescaped []byte
 }
 
-// parse reads the values in text, which starts on the given line.
-func parse(text []byte, line int, oneALine bool) (root *column, err error) {
+// parse reads the values in text, which starts on the given line. Like is an earlier block, or nil.
+func parse(text []byte, line int, oneALine bool, like *column) (root *column, err error) {
 	defer func() {
 		switch fault := recover().(type) {
 		case nil:
@@ -31,7 +31,7 @@ func parse(text []byte, line int, oneALine bool) (root *column, err error) {
 		}
 	}()
 	p := &parser{text: text, line: line, oneALine: oneALine}
-	root = &column{}
+	root = &column{like: like}
 	for p.skipLines(); p.at < len(text); {
 		p.value(root, 0)
 		if !p.skipLines() && p.at < len(text) {
@@ -134,7 +134,7 @@ func (p *parser) settle(c *column, k kind) {
 		if c.kind != unknown {
 			panic(c.mixed(k, p.line))
 		}
-		c.kind, c.line = k, p.line
+		c.begin(k, p.line)
 	}
 }
 
@@ -149,9 +149,6 @@ func (p *parser) open(c *column, k kind, depth int) {
 
 func (p *parser) array(c *column, depth int) {
 	p.open(c, list, depth)
-	if c.elements == nil {
-		c.elements = &column{parent: c}
-	}
 	before := c.elements.count
 	for more := !p.take(']'); more; more = p.another(']') {
 		p.value(c.elements, depth)

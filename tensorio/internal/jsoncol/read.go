@@ -22,7 +22,7 @@ func Read(r io.Reader) (*array.Array, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, err := parse(text, 1, false)
+	root, err := parse(text, 1, false, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -41,6 +41,7 @@ func readBlocks(r io.Reader, size int) (*array.Array, error) {
 		blocks  []*block
 		parsers errgroup.Group
 		failed  atomic.Bool
+		latest  atomic.Pointer[column]
 		readErr error
 	)
 	parsers.SetLimit(runtime.GOMAXPROCS(0))
@@ -54,9 +55,10 @@ func readBlocks(r io.Reader, size int) (*array.Array, error) {
 		line += bytes.Count(text, []byte("\n"))
 		total += len(text)
 		parsers.Go(func() error {
-			if b.root, b.err = parse(text, firstLine, true); b.err != nil {
+			if b.root, b.err = parse(text, firstLine, true, latest.Load()); b.err != nil {
 				failed.Store(true)
 			}
+			latest.Store(b.root)
 			return nil
 		})
 	}

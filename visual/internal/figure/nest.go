@@ -58,9 +58,10 @@ type span struct {
 
 // layout places the entries of a nest that fit in a width.
 type layout struct {
-	keep  []int // entries shown of each sequence, by depth
-	spans map[*Band][]span
-	width int
+	keep    []int // entries shown of each sequence, by depth
+	spans   map[*Band][]span
+	width   int
+	cutTrim int // what trim is to a label, for the mark of a cut
 }
 
 const (
@@ -68,13 +69,13 @@ const (
 	trim     = 3  // a span's border, and a space on each side of its label
 )
 
-// arrange shows one more entry at each depth in turn, the innermost first, for as long as all fits.
-func (n *Nest) arrange(width int) layout {
-	l := layout{keep: slices.Repeat([]int{1}, depth(n.Top)), spans: map[*Band][]span{}}
+// arrange shows one more entry at each depth in turn, the outermost first, for as long as all fits.
+func (n *Nest) arrange(width, cutTrim int) layout {
+	l := layout{keep: slices.Repeat([]int{1}, depth(n.Top)), spans: map[*Band][]span{}, cutTrim: cutTrim}
 	_, l.width = l.run(n.Top, 0, n.Count, 0)
 	for grew := true; grew; {
 		grew = false
-		for d := len(l.keep) - 1; d >= 0; d-- {
+		for d := range l.keep {
 			// The first entry to come back may not pay for itself, but the last one removes a cut.
 			for step := 1; step <= 2; step++ {
 				l.keep[d] += step
@@ -126,7 +127,7 @@ func (l *layout) run(group []*Band, start, end, depth int) (spans []span, width 
 			}
 		}
 		add(entry, 1, least)
-	}, func(count int) { add(cut, count, styled.Cut(count).Width()+trim) })
+	}, func(count int) { add(cut, count, styled.Cut(count).Width()+l.cutTrim) })
 	return spans, width
 }
 

@@ -14,7 +14,7 @@ func (n *Nest) Scene() *scene.Scene {
 	nameColumns := min(max(widestName(all), len("offsets")), longestName)
 	left := margin + labelFont.Advance()*1.1*float64(nameColumns) + 16
 	room := pageWidth - margin - left - valueFont.Advance()*float64(overhang(all))/2
-	l := n.arrange(int(room / valueFont.Advance()))
+	l := n.arrange(int(room/valueFont.Advance()), 2)
 	unit := min(room/float64(l.width), mostStretch*valueFont.Advance())
 	x := func(column int) float64 { return left + unit*float64(column) }
 

@@ -10,7 +10,7 @@ import (
 func (n *Nest) Lines(width, _ int) []styled.Line {
 	all := bands(n.Top)
 	nameWidth, overhang := min(max(widestName(all), len("offsets")), width/4), overhang(all)
-	l := n.arrange(width - nameWidth - 2 - overhang)
+	l := n.arrange(width-nameWidth-2-overhang, 1)
 	named := func(name, line styled.Line) styled.Line {
 		return styled.Concat(name.Clip(nameWidth).Left(nameWidth+2), line)
 	}
@@ -43,8 +43,9 @@ func spanLine(spans []span, level bool) styled.Line {
 	var line styled.Line
 	for k, s := range spans {
 		style, border, inside := styled.Hue(s.hue), opening, fill
+		label := styled.Concat(styled.Spaces(1), s.label, styled.Spaces(1))
 		if s.kind == cut {
-			style = styled.Faint
+			style, label = styled.Faint, s.label
 		}
 		if s.kind != entry {
 			inside = " "
@@ -52,7 +53,6 @@ func spanLine(spans []span, level bool) styled.Line {
 		if k > 0 && spans[k-1].x1 == s.x0 {
 			border = joint
 		}
-		label := styled.Concat(styled.Spaces(1), s.label, styled.Spaces(1))
 		line = styled.Concat(line.Left(s.x0), style.Of(border), label.Centre(s.x1-s.x0-1, inside, style))
 		if k+1 == len(spans) || spans[k+1].x0 > s.x1 {
 			line = styled.Concat(line, style.Of(closing))

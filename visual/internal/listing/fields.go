@@ -10,7 +10,7 @@ import (
 // fields gives each lane a column. It drops lanes from the right only when all that can shrink has
 // reached the narrowest that is worth reading.
 func (s *sheet) fields(width int) Table {
-	const narrowest = 20
+	const narrowest = 14
 	fits := func(shown, limit int) bool { return s.columns(shown, limit).width() <= width }
 	least := min(narrowest, width/2)
 	shown := largest(1, len(s.lanes), func(shown int) bool { return fits(shown, least) })
@@ -35,7 +35,7 @@ func (s *sheet) columns(shown, limit int) Table {
 		if k > 0 && l.group == s.lanes[k-1].group {
 			groups[len(groups)-1].Extra++
 		} else {
-			groups = append(groups, Cell{Text: styled.Strong.Of(l.group)})
+			groups = append(groups, Cell{Text: styled.Strong.Of(l.group), Ruled: l.group != ""})
 		}
 		grouped = grouped || l.group != ""
 		style := styled.Strong

@@ -89,6 +89,8 @@ func (c Cell) attributes() string {
 		attributes = fmt.Sprintf(` colspan="%d"`, c.Extra+1)
 	}
 	switch {
+	case c.Ruled:
+		attributes += ` style="text-align:center;border-bottom:1px solid #8888"`
 	case !c.Right && len(c.Text) > 0:
 		attributes += ` style="text-align:left"`
 	case c.Heat != 0:

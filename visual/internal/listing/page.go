@@ -4,6 +4,7 @@ package listing
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
@@ -38,6 +39,7 @@ type Cell struct {
 	Text  styled.Line
 	Extra int     // columns beyond the first
 	Right bool    // aligned to the right
+	Ruled bool    // a rule shows which columns it covers
 	Heat  float64 // from -1 to 1: the value as a share of the largest that it is compared with
 	// Open shows more of the cell's value. It is nil when there is no more.
 	Open func(Room) Page
@@ -56,19 +58,17 @@ func (t Table) widths() []int {
 	var widths []int
 	// Cells of several columns go last, and widen only what the others leave too narrow.
 	for _, spanning := range []bool{false, true} {
-		for _, rows := range [][]Row{t.Head, t.Body} {
-			for _, row := range rows {
-				column := 0
-				for _, cell := range row {
-					last := column + cell.Extra
-					for len(widths) <= last {
-						widths = append(widths, 0)
-					}
-					if (cell.Extra > 0) == spanning {
-						widths[last] += max(cell.Text.Width()-t.across(widths, column, last), 0)
-					}
-					column = last + 1
+		for _, row := range slices.Concat(t.Head, t.Body) {
+			column := 0
+			for _, cell := range row {
+				last := column + cell.Extra
+				for len(widths) <= last {
+					widths = append(widths, 0)
 				}
+				if (cell.Extra > 0) == spanning {
+					widths[last] += max(cell.Text.Width()-t.across(widths, column, last), 0)
+				}
+				column = last + 1
 			}
 		}
 	}
