@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
 	"github.com/tensorrepl/tensorrepl/visual/display"
 	"github.com/tensorrepl/tensorrepl/visual/internal/listing"
@@ -30,6 +31,8 @@ func Render(v any, m display.Medium) (display.Data, bool) {
 		describe = func(room listing.Room) listing.Page { return listing.Tensor((*array.Array)(v), room) }
 	case *ragged.List:
 		describe = func(room listing.Room) listing.Page { return listing.List((*array.List)(v), room) }
+	case *ops.RankTable:
+		describe = func(room listing.Room) listing.Page { return listing.Ranks(v, room) }
 	case mat.Matrix:
 		describe = func(room listing.Room) listing.Page { return listing.Matrix(v, room) }
 	default:

@@ -154,7 +154,7 @@ func (c *column) begin(k kind, line int) {
 	if c.like == nil {
 		return
 	}
-	c.words, c.bytes = make([]uint64, 0, len(c.like.words)*9/8), make([]byte, 0, len(c.like.bytes)*9/8)
+	c.words, c.bytes = make([]uint64, 0, min(len(c.like.words), blockSize)*9/8), make([]byte, 0, min(len(c.like.bytes), blockSize)*9/8)
 	if k == list {
 		c.elements.like = c.like.elements
 	}

@@ -73,12 +73,3 @@ func paragraph(s *scene.Scene, text string, font scene.Font, color scene.Color) 
 func box(x, y, width, height float64) scene.Rect {
 	return scene.Rect{X0: x, Y0: y, X1: x + width, Y1: y + height}
 }
-
-// bar draws value out of most in width columns. Only zero draws nothing.
-func bar(value, most, width int) string {
-	if value == 0 {
-		return ""
-	}
-	eighths := max(int(float64(value)/float64(most)*float64(8*width)), 1)
-	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
-}

@@ -70,7 +70,7 @@ func (s selection) column(side Side, shown []int, count, first, width int, hue f
 		var length styled.Line
 		if side.Lengths != nil {
 			length = styled.Concat(styled.Plain.Of(styled.Count(side.Lengths[i])).Right(digits),
-				style.Of(" "+bar(side.Lengths[i], s.longest, barWidth)))
+				style.Of(" "+styled.Bar(side.Lengths[i], s.longest, barWidth)))
 		}
 		lines[at] = row(style.Of(strconv.Itoa(i)), length, side.Preview(i, valueWidth))
 		at += 2

@@ -26,7 +26,7 @@ func (d Distribution) histogramLines(width int) []styled.Line {
 	lines := []styled.Line{styled.Concat(styled.Faint.Of("length").Right(labelWidth), styled.Faint.Of(" │sequences"))}
 	for bin, count := range h.counts {
 		lines = append(lines, styled.Concat(styled.Plain.Of(h.label(bin)).Right(labelWidth), styled.Faint.Of(" │"),
-			styled.Hue(0).Of(bar(count, most, barWidth)), styled.Plain.Of(" "+styled.Count(count))))
+			styled.Hue(0).Of(styled.Bar(count, most, barWidth)), styled.Plain.Of(" "+styled.Count(count))))
 	}
 	return lines
 }

@@ -34,7 +34,7 @@ var sgr = [firstHue + Hues]string{
 	"38;5;32", "38;5;172", "38;5;36", "38;5;175", "38;5;74", "38;5;166", "38;5;98", "38;5;100",
 }
 
-var css = [firstHue + Hues]string{Faint: "opacity:.65", Strong: "font-weight:bold", Absent: "color:#b565a7"}
+var css = [firstHue + Hues]string{Faint: "opacity:.65", Strong: "font-weight:bold", Absent: "color:#b565a7", firstHue: "color:#2f8fd6"}
 
 // Span is text in one style. Text from a user must have been quoted, as [Quote] does.
 type Span struct {

@@ -2,6 +2,7 @@ package styled
 
 import (
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -77,4 +78,13 @@ func Walk(n int, kept []int, visit func(index int), skip func(count int)) {
 	if next < n {
 		skip(n - next)
 	}
+}
+
+// Bar draws value out of most in width columns. Only zero draws nothing.
+func Bar(value, most, width int) string {
+	if value == 0 {
+		return ""
+	}
+	eighths := max(int(float64(value)/float64(most)*float64(8*width)), 1)
+	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 }
