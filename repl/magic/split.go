@@ -1,6 +1,7 @@
 package magic
 
 import (
+	"go/parser"
 	"go/token"
 	"iter"
 	"strings"
@@ -21,7 +22,7 @@ type Part struct {
 }
 
 // Split cuts a cell into parts. A command is recognised at the start of any line where a top-level statement
-// could start. As "!done" is Go too, isNegation is asked about each "!" line, given the Go up to its end.
+// could start. As "!done" is Go too, isNegation is asked about each line that parses so, given the Go up to its end.
 func Split(code string, isNegation func(code string) bool) []Part {
 	if name, ok := strings.CutSuffix(strings.TrimSpace(code), "?"); ok && isSelector(strings.TrimSuffix(name, "?")) {
 		return []Part{{Text: code, Sigil: "?", Argument: strings.TrimSuffix(name, "?")}}
@@ -39,7 +40,7 @@ func Split(code string, isNegation func(code string) bool) []Part {
 		next := len(code)
 		for offset := range statementLines(code[start:]) {
 			first := firstLine(code[start+offset:])
-			if lex.IsCommand(first) && (sigil(first) != "!" || !isNegation(code[start:start+offset+len(first)])) {
+			if lex.IsCommand(first) && (!mayNegate(first) || !isNegation(code[start:start+offset+len(first)])) {
 				next = start + offset
 				break
 			}
@@ -50,6 +51,11 @@ func Split(code string, isNegation func(code string) bool) []Part {
 		}
 	}
 	return parts
+}
+
+func mayNegate(line string) bool {
+	_, err := parser.ParseExpr(line)
+	return err == nil
 }
 
 func isSelector(text string) bool {
@@ -86,7 +92,7 @@ func statementLines(code string) iter.Seq[int] {
 				continue
 			}
 			if between && depth == 0 {
-				gap := max(0, previousEnd)
+				gap := min(max(0, previousEnd), t.Start)
 				newline := strings.LastIndexByte(code[gap:t.Start], '\n')
 				if (newline >= 0 || previousEnd < 0) && !yield(gap+newline+1) {
 					return

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tensorrepl/tensorrepl/repl/internal/pretty"
+	"github.com/tensorrepl/tensorrepl/visual"
 	"github.com/tensorrepl/tensorrepl/visual/display"
 )
 
@@ -33,6 +34,9 @@ func renderAll(values []any, medium display.Medium) (contents []display.Data) {
 // render turns any value into content, and reports whether it had no form of its own.
 func render(v any, medium display.Medium) (content display.Data, plain bool) {
 	if value := reflect.ValueOf(v); value.Kind() != reflect.Pointer || !value.IsNil() {
+		if content, ok := visual.Render(v, medium); ok {
+			return content, false
+		}
 		if content, ok := display.Render(v); ok {
 			return display.Data{Data: freeze(content.Data), Metadata: freeze(content.Metadata), Transient: freeze(content.Transient)}, false
 		}

@@ -75,23 +75,35 @@ func (s *server) handle(r request) {
 		}
 	case opInput:
 		s.prompts.answer(r.ID, r)
-	case opComplete:
-		go func() {
-			s.send(event{Op: r.Op, ID: r.ID, Completions: new(s.session.Complete(r.Cell.Code, r.Cursor))})
-		}()
-	case opInspect:
-		go func() {
-			reply := event{Op: r.Op, ID: r.ID}
-			if doc, found := s.session.Inspect(r.Cell.Code, r.Cursor, r.Cell.Medium); found {
-				reply.Content = pack(doc)
-			}
-			s.send(reply)
-		}()
+	default:
+		go s.query(r)
 	}
 }
 
+func (s *server) query(r request) {
+	reply := event{Op: r.Op, ID: r.ID}
+	_ = contain(func() { // the user is typing, and no answer is better than a complaint
+		if r.Op == opComplete {
+			reply.Completions = new(s.session.Complete(r.Cell.Code, r.Cursor))
+		} else if doc, found := s.session.Inspect(r.Cell.Code, r.Cursor, r.Cell.Medium); found {
+			reply.Content = pack(doc)
+		}
+	})
+	s.send(reply)
+}
+
+// contain returns the panic of a fault in this program, which should not cost the user their values.
+func contain(f func()) (fault any) {
+	defer func() { fault = recover() }()
+	f()
+	return nil
+}
+
 func (s *server) execute(ctx context.Context, r request) {
-	failure := s.session.Execute(ctx, r.Cell, s)
+	var failure *repl.Failure
+	if fault := contain(func() { failure = s.session.Execute(ctx, r.Cell, s) }); fault != nil {
+		failure = &repl.Failure{Kind: "internal error", Message: fmt.Sprintf("%s: a fault in tensorrepl: %v", r.Cell.Name, fault)}
+	}
 	changes := &progress{Record: s.session.TakeRecord()}
 	changes.Dir, _ = os.Getwd()
 	if env := os.Environ(); !slices.Equal(env, s.env) {

@@ -2,6 +2,7 @@ package display
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -123,10 +124,10 @@ func Any(mimeType string, data any) Data {
 	var err error
 	switch data := data.(type) {
 	case string:
-		if mimeType == "" {
-			mimeType = MIMETypeText
+		if isJSON(mimeType) {
+			return fromBytes(mimeType, []byte(data))
 		}
-		return MakeData(mimeType, data)
+		return MakeData(cmp.Or(mimeType, MIMETypeText), data)
 	case []byte:
 		return fromBytes(mimeType, data)
 	case io.Reader:
@@ -149,10 +150,14 @@ func fromBytes(mimeType string, content []byte) Data {
 	}
 	mimeType, _, _ = strings.Cut(mimeType, ";")
 	switch {
-	case mimeType == MIMETypeJSON || strings.HasSuffix(mimeType, "+json"):
+	case isJSON(mimeType):
 		return MakeData(mimeType, json.RawMessage(content))
 	case strings.HasPrefix(mimeType, "text/") || mimeType == MIMETypeSVG || mimeType == MIMETypeJavaScript:
 		return MakeData(mimeType, string(content))
 	}
 	return MakeData(mimeType, content)
+}
+
+func isJSON(mimeType string) bool {
+	return mimeType == MIMETypeJSON || strings.HasSuffix(mimeType, "+json")
 }
