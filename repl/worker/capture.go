@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"crypto/rand"
 	"io"
+	"time"
 
 	"github.com/tensorrepl/tensorrepl/repl/internal/runes"
 )
 
-// chunkSize is the most text that travels in one piece.
-const chunkSize = 32 << 10
+const (
+	chunkSize = 32 << 10    // the most text that travels in one piece
+	drainWait = time.Second // for a dead worker's streams to end: a daemon that it started may hold them open
+)
 
 // newMark returns bytes that no program prints. No UTF-8 text has the first, so text is never held back in doubt.
 func newMark() []byte { return append([]byte{0xFF}, rand.Text()...) }
@@ -48,5 +51,42 @@ func capture(stream io.Reader, mark []byte, write func(text string), atMark func
 		}
 		emit(rest[:sure])
 		buffer = append(buffer[:0], rest[sure:]...)
+	}
+}
+
+// gate is a captured stream that stops at each mark until it is told to pass.
+type gate struct {
+	reached chan struct{} // closed when the stream ends
+	pass    chan struct{}
+}
+
+func openGate(stream io.Reader, mark []byte, write func(string)) *gate {
+	g := &gate{reached: make(chan struct{}, 1), pass: make(chan struct{}, 1)}
+	go func() {
+		defer close(g.reached)
+		capture(stream, mark, write, func() {
+			g.reached <- struct{}{}
+			<-g.pass
+		})
+	}()
+	return g
+}
+
+// reach waits for the next mark, and reports false if the stream ends first.
+func (g *gate) reach() bool {
+	_, open := <-g.reached
+	return open
+}
+
+// drain lets the stream run to its end.
+func (g *gate) drain() {
+	close(g.pass)
+	timeout := time.After(drainWait)
+	for open := true; open; {
+		select {
+		case _, open = <-g.reached:
+		case <-timeout:
+			return
+		}
 	}
 }

@@ -19,3 +19,10 @@ func inherit(number uintptr) *os.File {
 	syscall.CloseOnExec(int(number))
 	return os.NewFile(number, "supervisor")
 }
+
+// inheritPolled is inherit for a file that is read through the runtime's poller. The thread that gets
+// a request can then serve it; after a blocking read it would have to wake another.
+func inheritPolled(number uintptr) *os.File {
+	_ = syscall.SetNonblock(int(number), true) // blocking is only slower
+	return inherit(number)
+}

@@ -22,3 +22,6 @@ func inherit(number uintptr) *os.File {
 	syscall.CloseOnExec(syscall.Handle(number))
 	return os.NewFile(number, "supervisor")
 }
+
+// inheritPolled is inherit, as anonymous pipes cannot be polled on Windows.
+func inheritPolled(number uintptr) *os.File { return inherit(number) }

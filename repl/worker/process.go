@@ -6,14 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"sync"
-	"time"
 
 	"github.com/tensorrepl/tensorrepl/repl"
 	"github.com/tensorrepl/tensorrepl/repl/internal/procgroup"
 )
-
-// drainWait bounds the wait for a dead worker's streams to end: a daemon that it started may hold them open.
-const drainWait = time.Second
 
 // process is one worker, as its supervisor sees it.
 type process struct {
@@ -109,8 +105,8 @@ func (p *process) listen(events *gob.Decoder, stdout, stderr *os.File, mark []by
 			p.replies.answer(e.ID, e)
 			continue
 		}
-		for _, stream := range streams {
-			<-stream.reached
+		if !streams[0].reach() || !streams[1].reach() {
+			break // the worker has closed its streams, and is of no more use
 		}
 		words.release()
 		p.handle(e)
@@ -139,36 +135,5 @@ func (p *process) handle(e event) {
 		})
 	default:
 		p.relay.show(e)
-	}
-}
-
-// gate is a captured stream that stops at each mark until it is told to pass.
-type gate struct {
-	reached chan struct{} // closed when the stream ends
-	pass    chan struct{}
-}
-
-func openGate(stream *os.File, mark []byte, write func(string)) *gate {
-	g := &gate{reached: make(chan struct{}, 1), pass: make(chan struct{}, 1)}
-	go func() {
-		defer close(g.reached)
-		capture(stream, mark, write, func() {
-			g.reached <- struct{}{}
-			<-g.pass
-		})
-	}()
-	return g
-}
-
-// drain lets the stream run to its end.
-func (g *gate) drain() {
-	close(g.pass)
-	timeout := time.After(drainWait)
-	for open := true; open; {
-		select {
-		case _, open = <-g.reached:
-		case <-timeout:
-			return
-		}
 	}
 }

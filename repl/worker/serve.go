@@ -26,7 +26,7 @@ func Serve() {
 	os.Unsetenv(pipesVariable)
 	procgroup.LeaveTerminal()
 
-	decoder := gob.NewDecoder(inherit(requests))
+	decoder := gob.NewDecoder(inheritPolled(requests))
 	var config setup
 	if decoder.Decode(&config) != nil {
 		os.Exit(1)
