@@ -25,7 +25,7 @@ func follow(name fault.Op, x *ragged.Tensor, op func(*ragged.Tensor) *ragged.Ten
 }
 
 func side(a *array.Array) figure.Side {
-	s := figure.Side{Count: a.Len(), Preview: preview(a)}
+	s := figure.Side{Count: a.Len(), Preview: preview(a), Null: a.IsNull}
 	if level := itemLevel(a); level != nil {
 		s.Lengths = lengthsOf(level)
 	}

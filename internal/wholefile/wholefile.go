@@ -16,14 +16,22 @@ func Write(path string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if existing, err := os.Stat(path); err == nil {
-		switch {
-		case !existing.Mode().IsRegular():
-			return errors.New("it is not a plain file")
-		case existing.Mode()&0o222 == 0:
-			return errors.New("it is read-only")
-		}
+	if err := Check(path); err != nil {
+		return err
 	}
 	err := maybe.WriteFile(path, content, 0o666)
 	return cmp.Or(errors.Unwrap(err), err) // the wrapper names a temporary file
+}
+
+// Check refuses a path that holds something which Write must not replace.
+func Check(path string) error {
+	existing, _ := os.Stat(path) // writing reports why a path cannot be reached
+	switch {
+	case existing == nil:
+	case !existing.Mode().IsRegular():
+		return errors.New("it is not a plain file")
+	case existing.Mode()&0o222 == 0:
+		return errors.New("it is read-only")
+	}
+	return nil
 }

@@ -21,8 +21,8 @@ type Side struct {
 	Count   int
 	Lengths []int // nil when the items have none
 	Preview Preview
-	// Cells returns the elements of a short sequence. It is nil unless those are single values,
-	// and returns nil for a null sequence.
+	Null    func(i int) bool
+	// Cells returns the elements of a short sequence. It is nil unless those are single values.
 	Cells func(i int) []string
 }
 
@@ -72,6 +72,10 @@ func (f *Flow) choose(whole, part int) selection {
 func (s selection) hue(before int) int {
 	place, _ := slices.BinarySearch(s.before, before)
 	return place
+}
+
+func (s selection) showsDropped() bool {
+	return slices.ContainsFunc(s.before, func(i int) bool { return s.Uses[i] == 0 })
 }
 
 // profiles returns every length on both sides, if some items are not shown.

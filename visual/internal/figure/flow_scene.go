@@ -9,98 +9,76 @@ import (
 )
 
 const (
-	sideWidth  = 286
+	widestSide = 296
+	linkWidth  = pageWidth - 2*margin - 2*widestSide
 	cutHeight  = 16
 	mostCells  = 24 // a longer sequence is one bar
-	widestCell = 56
+	usualCell  = 56
 )
+
+// flowPage is a flow being drawn.
+type flowPage struct {
+	*scene.Scene
+	selection
+	pitch, rowsHeight                   float64
+	indexWidth, trackWidth, lengthWidth float64
+	cellWidth                           float64 // 0 if items are drawn as bars
+}
 
 // Scene draws the two sides as columns of rows, and the links between them.
 func (f *Flow) Scene() *scene.Scene {
-	page := flowPage{Scene: f.page(), selection: f.choose(20, 10), pitch: 30}
-	if max(len(page.before), len(page.after)) > 8 {
-		page.pitch = 24
-	}
-	page.indexWidth = valueFont.Measure(strconv.Itoa(max(f.Before.Count, f.After.Count, 10)-1)) + 10
-	page.trackWidth = sideWidth - page.indexWidth
-	if f.Before.Lengths != nil {
-		page.trackWidth -= max(valueFont.Measure(styled.Count(page.longest))+10, 40)
-	}
-
-	const leftEdge, rightEdge = margin + sideWidth, pageWidth - margin - sideWidth
-	from, leftEnd := page.column("before", f.Before, page.before, margin, func(i int) (int, string) {
+	p := flowPage{Scene: f.page(), selection: f.choose(20, styled.Hues)}
+	p.measure()
+	leftEdge := margin + p.sideWidth()
+	rightEdge := leftEdge + linkWidth
+	from := p.column("before", f.Before, p.before, margin, func(i int) (int, string) {
 		if f.Uses[i] == 0 {
 			return i, "before, dropped"
 		}
 		return i, "before, used " + styled.Counted(f.Uses[i], "time")
 	})
-	to, rightEnd := page.column("after", f.After, page.after, rightEdge, func(i int) (int, string) {
-		return f.Source[i], fmt.Sprint("after, from ", f.Source[i])
-	})
-	for k, i := range page.after {
-		hue := page.hue(f.Source[i])
-		page.Add(scene.Mark{
-			Shape: scene.Link, At: scene.Rect{X0: leftEdge + 8, Y0: from[hue], X1: rightEdge - 2, Y1: to[k]},
-			Color: scene.Hue(hue), Stroke: 2, Group: hue + 1, Tip: f.After.tip(i, fmt.Sprint("after, from ", f.Source[i])),
-		})
+	origin := func(i int) (int, string) { return f.Source[i], fmt.Sprint("after, from ", f.Source[i]) }
+	to := p.column("after", f.After, p.after, rightEdge, origin)
+	start, turn := leftEdge+10, leftEdge+10
+	if p.showsDropped() {
+		turn += smallFont.Measure("dropped") - 8 // links run level until they are clear of that word
 	}
-	for k, i := range page.before {
-		if uses := f.Uses[i]; uses == 0 {
-			page.Add(scene.Label("dropped", leftEdge+8, from[k], scene.Start, smallFont, scene.Muted))
-		} else if uses > 1 {
-			page.Add(scene.Label("×"+styled.Count(uses), leftEdge+8, from[k]-9, scene.Start, scene.Font{Size: 12, Bold: true}, scene.Ink))
-		}
-	}
-
-	page.Height = max(leftEnd, rightEnd) + 12
-	if profiles := page.profiles(); profiles != nil {
-		addProfiles(page.Scene, profiles...)
-	}
-	return page.Scene
-}
-
-type flowPage struct {
-	*scene.Scene
-	selection
-	pitch, indexWidth, trackWidth float64
-}
-
-// column draws one side from x, and returns the height of each row's middle and of its own end.
-// origin gives the item before that an item is or came from, and its fate in words.
-func (p flowPage) column(name string, side Side, shown []int, x float64, origin func(i int) (int, string)) (middles []float64, end float64) {
-	track := x + p.indexWidth
-	y := p.Height + lineHeight/2
-	p.Add(scene.Label(name, track, y, scene.Start, labelFont, scene.Ink))
-	if side.Lengths != nil {
-		p.Add(scene.Label("length", x+sideWidth, y, scene.End, smallFont, scene.Muted))
-	}
-	y += lineHeight/2 + 4
-	cellWidth := p.cellWidth()
-	styled.Walk(side.Count, shown, func(i int) {
+	for k, i := range p.after {
 		source, fate := origin(i)
-		middle, hue := y+p.pitch/2, p.hue(source)
-		look := scene.Mark{Color: scene.Hue(hue), Fill: wash, Stroke: 1.2, Group: hue + 1}
-		if p.Uses[source] == 0 {
-			look.Color, look.Fill, look.Stroke, look.Dashed = scene.Muted, 0, 1, true
+		hue := p.hue(source)
+		link := scene.Mark{Shape: scene.Rule, At: box(start, from[hue], turn-start, 0), Color: scene.Hue(hue), Stroke: 2, Group: hue + 1}
+		p.Add(link)
+		link.Shape, link.At, link.Tip = scene.Link, scene.Rect{X0: turn, Y0: from[hue], X1: rightEdge - 4, Y1: to[k]}, f.After.tip(i, fate)
+		p.Add(link)
+	}
+	for k, i := range p.before {
+		if uses := f.Uses[i]; uses == 0 {
+			p.Add(scene.Label("dropped", start, from[k], scene.Start, smallFont, scene.Muted))
+		} else if uses > 1 {
+			p.Add(scene.Label("×"+styled.Count(uses), start, from[k]-10, scene.Start, labelFont, scene.Ink))
 		}
-		p.item(side, i, box(track, y+3, p.trackWidth, p.pitch-6), cellWidth, look)
-		p.Add(scene.Label(strconv.Itoa(i), track-8, middle, scene.End, valueFont, scene.Muted))
-		if side.Lengths != nil {
-			p.Add(scene.Label(styled.Count(side.Lengths[i]), x+sideWidth, middle, scene.End, valueFont, scene.Ink))
-		}
-		p.Add(scene.Mark{At: box(x, y+1, sideWidth+4, p.pitch-2), Color: look.Color, Group: look.Group, Tip: side.tip(i, fate)})
-		middles, y = append(middles, middle), y+p.pitch
-	}, func(n int) {
-		p.Add(scene.Label("… "+styled.Count(n)+" more", track, y+cutHeight/2, scene.Start, smallFont, scene.Muted))
-		y += cutHeight
-	})
-	return middles, y
+	}
+
+	p.Height += lineHeight + p.rowsHeight + margin
+	if profiles := p.profiles(); profiles != nil {
+		addProfiles(p.Scene, profiles...)
+	}
+	return p.Scene
 }
 
-// cellWidth returns the width of a box for each element, or 0 if the values would not fit in those.
-func (p flowPage) cellWidth() float64 {
+func (p *flowPage) measure() {
+	p.pitch = 32
+	if max(len(p.before), len(p.after)) > 6 {
+		p.pitch = 25
+	}
+	p.rowsHeight = max(p.height(p.Before, p.before), p.height(p.After, p.after))
+	p.indexWidth = valueFont.Measure(strconv.Itoa(max(p.Before.Count, p.After.Count, 11)-1)) + 10
+	if p.Before.Lengths != nil {
+		p.lengthWidth = max(valueFont.Measure(styled.Count(p.longest))+10, 36)
+	}
+	p.trackWidth = widestSide - p.indexWidth - p.lengthWidth
 	if p.Before.Cells == nil || p.longest > mostCells {
-		return 0
+		return
 	}
 	needed := 0.0
 	for _, i := range p.before {
@@ -109,39 +87,89 @@ func (p flowPage) cellWidth() float64 {
 		}
 	}
 	if room := p.trackWidth / float64(max(p.longest, 1)); needed <= room {
-		return min(room, max(needed+6, widestCell))
+		p.cellWidth = min(room, max(needed+6, usualCell))
+		p.trackWidth = max(p.cellWidth*float64(p.longest), 2*usualCell)
 	}
-	return 0
 }
 
-// item draws a box for each element, or else one bar of the item's length under its values.
-func (p flowPage) item(side Side, i int, track scene.Rect, cellWidth float64, look scene.Mark) {
-	middle, ink := (track.Y0+track.Y1)/2, scene.Ink
-	if look.Dashed {
-		ink = scene.Muted
+func (p *flowPage) sideWidth() float64 { return p.indexWidth + p.trackWidth + p.lengthWidth }
+
+// height returns the least that the rows of a side take.
+func (p *flowPage) height(side Side, shown []int) (height float64) {
+	styled.Walk(side.Count, shown, func(int) { height += p.pitch }, func(int) { height += cutHeight })
+	return height
+}
+
+// column draws one side from x, and returns the middle of each row. Origin gives the item before that
+// an item is or came from, and its fate in words.
+func (p *flowPage) column(name string, side Side, shown []int, x float64, origin func(i int) (int, string)) (middles []float64) {
+	track, end := x+p.indexWidth, x+p.sideWidth()
+	y := p.Height + lineHeight/2
+	p.Add(scene.Label(name, track, y, scene.Start, labelFont, scene.Ink))
+	if side.Lengths != nil {
+		p.Add(scene.Label("length", end, y, scene.End, smallFont, scene.Muted))
 	}
-	look.At = track
-	if cellWidth > 0 && side.Lengths[i] > 0 {
-		cells := side.Cells(i)
-		for k := range cells {
-			look.At.X0, look.At.X1 = track.X0+float64(k)*cellWidth, track.X0+float64(k+1)*cellWidth
-			p.Add(look)
+	y += lineHeight/2 + 4
+	spare := p.rowsHeight - p.height(side, shown) // a cut takes it up, so that both sides end level
+	styled.Walk(side.Count, shown, func(i int) {
+		source, fate := origin(i)
+		middle, hue := y+p.pitch/2, p.hue(source)
+		look := scene.Mark{At: box(track, y+3, p.trackWidth, p.pitch-6), Color: scene.Hue(hue), Fill: wash, Stroke: 1.2, Group: hue + 1}
+		ink := scene.Ink
+		if p.Uses[source] == 0 {
+			look.Color, look.Fill, look.Stroke, ink = scene.Muted, wash/4, 0.6, scene.Muted
 		}
-		for k, cell := range cells {
-			p.Add(scene.Label(cell, track.X0+(float64(k)+0.5)*cellWidth, middle, scene.Middle, valueFont, ink))
+		if p.cellWidth > 0 {
+			p.cells(side, i, look, ink)
+		} else {
+			p.bar(side, i, look, ink)
 		}
-		return
+		p.Add(scene.Label(strconv.Itoa(i), track-8, middle, scene.End, valueFont, scene.Muted))
+		if side.Lengths != nil {
+			p.Add(scene.Label(styled.Count(side.Lengths[i]), end, middle, scene.End, valueFont, ink))
+		}
+		p.Add(scene.Mark{At: box(x, y+1, p.sideWidth()+4, p.pitch-2), Color: look.Color, Group: look.Group, Tip: side.tip(i, fate)})
+		middles, y = append(middles, middle), y+p.pitch
+	}, func(n int) {
+		p.Add(scene.Label("… "+styled.Count(n)+" more", track, y+(cutHeight+spare)/2, scene.Start, smallFont, scene.Muted))
+		y, spare = y+cutHeight+spare, 0
+	})
+	return middles
+}
+
+// cells draws a box for each element of an item, and a line that leads the eye on to its length.
+func (p *flowPage) cells(side Side, i int, look scene.Mark, ink scene.Color) {
+	track, width := look.At, p.cellWidth
+	middle := (track.Y0 + track.Y1) / 2
+	cells := side.Cells(i)
+	if len(cells) == 0 {
+		cells, width = []string{hollowLabel}, usualCell
+		if side.Null(i) {
+			cells[0] = "null"
+		}
+		look.Fill, look.Dashed, ink = 0, true, scene.Muted
 	}
+	for k := range cells {
+		look.At = box(track.X0+float64(k)*width, track.Y0, width, track.Y1-track.Y0)
+		p.Add(look)
+	}
+	for k, cell := range cells {
+		p.Add(scene.Label(cell, track.X0+(float64(k)+0.5)*width, middle, scene.Middle, valueFont, ink))
+	}
+	p.Add(scene.Mark{Shape: scene.Rule, At: scene.Rect{X0: look.At.X1 + 6, Y0: middle, X1: track.X1 + 16, Y1: middle}, Color: scene.Grid, Stroke: 1, Dashed: true})
+}
+
+// bar draws an item's values over a bar of its length.
+func (p *flowPage) bar(side Side, i int, look scene.Mark, ink scene.Color) {
+	track := look.At
 	if side.Lengths != nil {
 		look.At.X1 = track.X0 + max(p.trackWidth*float64(side.Lengths[i])/float64(max(p.longest, 1)), 2)
-	}
-	values := side.Preview(i, int((p.trackWidth-10)/valueFont.Advance()))
-	if !look.Dashed && side.Lengths != nil {
 		// An outline would cut through the values, so the bar's edge is a line beneath them.
-		edge := look
-		edge.At.Y0, edge.Fill, edge.Stroke = track.Y1-3, 1, 0
 		look.Stroke = 0
+		edge := look
+		edge.At.Y0, edge.Fill = track.Y1-2.5, 1
 		p.Add(edge)
 	}
-	p.Add(look, scene.Label(values.String(), track.X0+6, middle, scene.Start, valueFont, ink))
+	values := side.Preview(i, int((p.trackWidth-8)/valueFont.Advance()))
+	p.Add(look, scene.Label(values.String(), track.X0+5, (track.Y0+track.Y1)/2-1, scene.Start, valueFont, ink))
 }

@@ -43,7 +43,7 @@ func (f *Flow) Lines(width, height int) []styled.Line {
 // column returns a header and count lines of one width, with the shown items on every other line
 // from first.
 func (s selection) column(side Side, shown []int, count, first, width int, hue func(int) int) []styled.Line {
-	const longestBar, narrowestValues = 8, 7
+	const longestBar, narrowestValues = 8, 11
 	indexWidth := len(strconv.Itoa(max(side.Count-1, 0)))
 	digits, barWidth := len(styled.Count(s.longest)), min(s.longest, longestBar)
 	lengthWidth := 0
@@ -138,7 +138,7 @@ func (s selection) wires(count, width int) []styled.Line {
 		pitch = 1
 	}
 	columns := noteWidth + len(taken)*pitch + 1
-	if slices.ContainsFunc(s.before, func(i int) bool { return s.Uses[i] == 0 }) {
+	if s.showsDropped() {
 		columns = max(columns, 4)
 	}
 	grid := make([]styled.Line, count)

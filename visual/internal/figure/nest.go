@@ -59,27 +59,30 @@ type span struct {
 // layout places the entries of a nest that fit in a width.
 type layout struct {
 	keep    []int // entries shown of each sequence, by depth
+	longest []int // sequence met so far, by depth
 	spans   map[*Band][]span
 	width   int
 	cutTrim int // what trim is to a label, for the mark of a cut
 }
 
 const (
-	rowWidth = 14 // columns for the value of a row
-	trim     = 3  // a span's border, and a space on each side of its label
+	hollowLabel = "empty" // in a picture, whose font may lack ∅
+	rowWidth    = 14      // columns for the value of a row
+	trim        = 3       // a span's border, and a space on each side of its label
 )
 
 // arrange shows one more entry at each depth in turn, the outermost first, for as long as all fits.
 func (n *Nest) arrange(width, cutTrim int) layout {
-	l := layout{keep: slices.Repeat([]int{1}, depth(n.Top)), spans: map[*Band][]span{}, cutTrim: cutTrim}
+	depths := depth(n.Top)
+	l := layout{keep: slices.Repeat([]int{1}, depths), longest: make([]int, depths), spans: map[*Band][]span{}, cutTrim: cutTrim}
 	_, l.width = l.run(n.Top, 0, n.Count, 0)
 	for grew := true; grew; {
 		grew = false
 		for d := range l.keep {
-			// The first entry to come back may not pay for itself, but the last one removes a cut.
-			for step := 1; step <= 2; step++ {
+			// One more entry may not fit where two do, which take away the mark of a cut.
+			for step := 1; step <= 2 && l.keep[d] < l.longest[d]; step++ {
 				l.keep[d] += step
-				if _, needed := l.run(n.Top, 0, n.Count, 0); needed <= width && needed != l.width {
+				if _, needed := l.run(n.Top, 0, n.Count, 0); needed <= width {
 					l.width, grew = needed, true
 					break
 				}
@@ -105,6 +108,7 @@ func depth(group []*Band) int {
 // total width. The bands of a group share these spans.
 func (l *layout) run(group []*Band, start, end, depth int) (spans []span, width int) {
 	next := start
+	l.longest[depth] = max(l.longest[depth], end-start)
 	add := func(kind spanKind, count, least int) {
 		for _, b := range bands(group) {
 			if b.isLevel() {
@@ -115,7 +119,7 @@ func (l *layout) run(group []*Band, start, end, depth int) (spans []span, width 
 		next, width = next+count, width+least
 	}
 	if start == end {
-		add(hollow, 0, len("none")+trim)
+		add(hollow, 0, len(hollowLabel)+trim)
 	}
 	styled.Walk(end-start, styled.Ends(end-start, l.keep[depth]), func(int) {
 		least := 0
@@ -150,7 +154,7 @@ func (l *layout) place(group []*Band, start, end, depth, x0, x1, hue int) {
 				s.label = styled.Absent.Of("∅")
 			}
 			l.spans[b] = append(l.spans[b], s)
-			if s.kind == entry && b.isLevel() && !b.Null(s.index) {
+			if s.kind == entry && len(b.Below) > 0 && !b.Null(s.index) {
 				l.place(b.Below, b.Offset(s.index), b.Offset(s.index+1), depth+1, s.x0, s.x1, s.hue)
 			}
 		}

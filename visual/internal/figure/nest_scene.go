@@ -35,7 +35,7 @@ func (n *Nest) Scene() *scene.Scene {
 			label, ink := span.label.String(), scene.Ink
 			switch {
 			case span.kind == hollow:
-				label = "none"
+				label = hollowLabel
 				fallthrough
 			case span.kind == cut || b.Null(span.index):
 				look.Color, look.Stroke, look.Dashed, ink = scene.Muted, 1, true, scene.Muted

@@ -70,7 +70,7 @@ func (d Distribution) drawPadding(page *scene.Scene) {
 		waste.At, waste.Tip = box(data.At.X1, y+11, scale*float64(p.waste), barHeight), styled.Counted(p.waste, "slot")+" of padding"
 		page.Add(waste, data,
 			scene.Label(p.order, paddingLeft, y, scene.Start, labelFont, scene.Ink),
-			scene.Label(p.String(), paddingLeft, y+barHeight+21, scene.Start, noteFont, scene.Ink))
+			scene.Label(p.String(), paddingLeft, y+barHeight+23, scene.Start, noteFont, scene.Ink))
 		y += 70
 	}
 	data.At, data.Tip = box(pageWidth-margin-112, page.Height+12, 10, 10), ""

@@ -14,7 +14,8 @@ func (s *sheet) fields(width int) Table {
 	fits := func(shown, limit int) bool { return s.columns(shown, limit).width() <= width }
 	least := min(narrowest, width/2)
 	shown := largest(1, len(s.lanes), func(shown int) bool { return fits(shown, least) })
-	t := s.columns(shown, largest(1, width, func(limit int) bool { return fits(shown, limit) }))
+	keys := s.table([]Row{{{}}}, 1, func(line) Row { return Row{{}} })
+	t := s.columns(shown, largest(1, keys.roomBeside(width), func(limit int) bool { return fits(shown, limit) }))
 	for k := range shown {
 		var column []*Cell
 		for _, row := range t.Body {

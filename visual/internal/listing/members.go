@@ -75,7 +75,7 @@ func members(key string, p parts, room Room, describe func(k int) member) Table 
 		rows[k] = Row{label, {Text: cutType(cmp.Or(m.kind, " "), room.Width*2/5)}, {Open: m.open}}
 		t.Body = append(t.Body, rows[k])
 	}, func(n int) { t.Body = append(t.Body, Row{cutRow(n, 3)}) })
-	width := room.Width - t.across(t.widths(), 0, 1) - styled.Width(rule)
+	width := t.roomBeside(room.Width)
 	for _, k := range kept {
 		rows[k][2].Text = p.at(k).Inline(Usual, width)
 	}

@@ -103,6 +103,11 @@ func (t Table) width() int {
 	return t.across(widths, 0, len(widths)-1)
 }
 
+// roomBeside returns what the keys leave of width.
+func (t Table) roomBeside(width int) int {
+	return width - t.across(t.widths(), 0, t.Keys-1) - styled.Width(rule)
+}
+
 // shade turns the values that cells hold in Heat into shares of the largest.
 func shade(cells []*Cell) {
 	largest := 0.0

@@ -1,0 +1,94 @@
+package visual_test
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/tensorrepl/tensorrepl/ops"
+	"github.com/tensorrepl/tensorrepl/ragged"
+	"github.com/tensorrepl/tensorrepl/visual"
+	"github.com/tensorrepl/tensorrepl/visual/display"
+)
+
+var seeds = flag.Int("seeds", 150, "how many random tensors to draw")
+
+// randomTensor returns n items of a type up to depth deep.
+func randomTensor(r *rand.Rand, n, depth int) *ragged.Tensor {
+	switch choice := r.IntN(6); {
+	case depth > 0 && choice < 3:
+		lengths, total := make([]int, n), 0
+		for i := range lengths {
+			lengths[i] = r.IntN(1 + r.IntN(2+200/(n+5)))
+			total += lengths[i]
+		}
+		inner := randomTensor(r, total, depth-1)
+		if x := ragged.FromLengths(inner, lengths); choice > 0 || inner.Levels() > 0 {
+			return x
+		}
+		// The last row of an empty sequence is null.
+		return ops.Last(ragged.FromLengths(inner, lengths))
+	case depth > 0 && choice == 3:
+		var fields []any
+		for k := range 1 + r.IntN(4) {
+			fields = append(fields, fmt.Sprint([]string{"a", "名前", "two words"}[r.IntN(3)], k), randomTensor(r, n, depth-1))
+		}
+		return ragged.Record(fields...)
+	case choice%2 == 0:
+		words := make([]string, n)
+		for i := range words {
+			words[i] = strings.Repeat([]string{"", "ab", "日本", "e\u0301", "\n", "👩‍🔬"}[r.IntN(6)], r.IntN(1+r.IntN(30)))
+		}
+		return ragged.Of(words)
+	}
+	shape, size := []int{n}, n
+	for range r.IntN(3) {
+		shape = append(shape, r.IntN(7))
+		size *= shape[len(shape)-1]
+	}
+	values := make([]float64, size)
+	for i := range values {
+		values[i] = []float64{0, r.NormFloat64(), float64(r.IntN(1000)), math.NaN()}[r.IntN(4)]
+	}
+	return ragged.Dense(values, shape...)
+}
+
+func TestAnyTensorFitsAnyWindow(t *testing.T) {
+	escapes := regexp.MustCompile("\x1b\\[[0-9;]*m")
+	for seed := range *seeds {
+		r := rand.New(rand.NewPCG(uint64(seed), 0))
+		x := randomTensor(r, r.IntN(1+r.IntN(60)), 4)
+		indices := make([]int, r.IntN(2*x.Len()+1))
+		for i := range indices {
+			indices[i] = r.IntN(x.Len())
+		}
+		values := []any{x, ragged.Bundle("x", x), ops.ListFromTensor(x), visual.Structure(x), visual.Gather(x, indices)}
+		if x.Len() > 0 {
+			values = append(values, x.At(0))
+		}
+		if x.Levels() > 0 {
+			values = append(values, ops.Rank(x, 0), visual.Lengths(x), reorder(x))
+		}
+		for _, v := range values {
+			m := display.Medium{Width: 20 + r.IntN(120), Height: r.IntN(50), Rich: true, Color: true}
+			colored, _ := render(t, v, m)
+			m.Rich, m.Color = false, false
+			text, _ := render(t, v, m)
+			if escapes.ReplaceAllString(colored, "") != text {
+				t.Fatalf("seed %d: colour changes the text of a %T:\n%s", seed, v, colored)
+			}
+			for line := range strings.SplitSeq(text, "\n") {
+				// Only the last resort, for a very narrow window, cuts a line without a count.
+				if width := uniseg.StringWidth(line); width > m.Width || width >= max(m.Width-1, 79) && strings.HasSuffix(line, "…") {
+					t.Fatalf("seed %d: a %T does not fit in %d columns:\n%s", seed, v, m.Width, text)
+				}
+			}
+		}
+	}
+}
