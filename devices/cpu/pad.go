@@ -10,7 +10,7 @@ import (
 type padJob struct {
 	src, fill []byte
 	slotBytes int
-	uniform   bool // the fill repeats one element, so that it fits a vector register
+	element   int // the size of the one element that the fill repeats, or 0 if it does not
 	stream    bool
 }
 
@@ -19,9 +19,9 @@ func (host) Pad(dst, src, offsets, fill device.Buffer) {
 		return
 	}
 	out, bounds, row, element := view[byte](dst), view[int](offsets), view[byte](fill), dst.DType().Size()
-	job := padJob{
-		src: view[byte](src), fill: row, slotBytes: len(out) / (len(bounds) - 1),
-		uniform: bytes.Equal(row[element:], row[:len(row)-element]), stream: len(out) >= streamFrom,
+	job := padJob{src: view[byte](src), fill: row, slotBytes: len(out) / (len(bounds) - 1), stream: len(out) >= streamFrom}
+	if bytes.Equal(row[element:], row[:len(row)-element]) {
+		job.element = element
 	}
 	parallel(len(bounds)-1, grain(job.slotBytes), func(lo, hi int) {
 		job.pad(out[lo*job.slotBytes:hi*job.slotBytes], bounds[lo:hi+1])
