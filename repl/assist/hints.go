@@ -109,15 +109,15 @@ func inLibrary(obj types.Object) bool {
 	return ok && strings.HasPrefix(pkg.Imported().Path(), modulePath)
 }
 
-// libraryHint returns our name for a peer's name, or for one of ours in the wrong place.
+// libraryHint returns our name for one of ours in the wrong place, or for a peer's.
 func libraryHint(name string) string {
-	if ours := peerEquivalent(name); ours != "" {
-		return "did you mean " + ours + "?"
-	}
 	for _, pkg := range library {
 		if same := nearest(name, exports(modulePath+"/"+pkg), 0); len(same) > 0 {
 			return didYouMean(pkg+".", same)
 		}
+	}
+	if ours := peerNames()[fold(name)]; ours != "" {
+		return "did you mean " + ours + "?"
 	}
 	return ""
 }

@@ -42,7 +42,7 @@ func interact(ctx context.Context, session repl.Session, stdin, stdout *os.File)
 
 	p.Commit(p.banner())
 	p.warnOfHistory(p.history.open())
-	defer p.history.close() //nolint:errcheck // every write was checked
+	defer p.history.close()
 	for ctx.Err() == nil {
 		code, err := p.edit(ctx, editor.Config{
 			Prompt: firstPrompt, Continuation: laterPrompt,

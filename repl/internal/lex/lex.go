@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"iter"
 	"strings"
+	"unicode/utf8"
 )
 
 // Token is code[Start:End]. A semicolon that a line's end implies is empty.
@@ -38,7 +39,7 @@ func Tokens(code string) iter.Seq[Token] {
 	}
 }
 
-// length measures the token at the start of rest. The scanner's own text drops carriage returns.
+// length measures the token at the start of rest. The scanner's own text drops carriage returns and mends bad UTF-8.
 func length(rest string, kind token.Token, text string) int {
 	through := func(opener, closer string) int {
 		if inner, _, closed := strings.Cut(rest[len(opener):], closer); closed {
@@ -49,14 +50,20 @@ func length(rest string, kind token.Token, text string) int {
 	switch {
 	case text == "":
 		return len(kind.String())
+	case kind == token.ILLEGAL:
+		_, size := utf8.DecodeRuneInString(rest)
+		return size
 	case text == "\n":
 		return 0
 	case text[0] == '`':
 		return through("`", "`")
 	case strings.HasPrefix(text, "/*"):
 		return through("/*", "*/")
+	case kind == token.COMMENT:
+		line, _, _ := strings.Cut(rest, "\n")
+		return len(line)
 	}
-	return min(len(text), len(rest))
+	return len(text)
 }
 
 // IsCommand reports whether code is a command to the REPL or the shell, and not Go.
