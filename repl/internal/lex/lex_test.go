@@ -10,6 +10,7 @@ func FuzzTokensCoverTheCode(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, code string) {
+		code = " " + code // the scanner refuses all of a text that starts like UTF-16
 		end := 0
 		for token := range Tokens(code) {
 			if token.Start == token.End {
