@@ -31,7 +31,7 @@ func (e execution) asksForHelp() bool {
 
 func (k *Kernel) execute(r *request, e execution) object {
 	if k.queue.aborted() {
-		return object{"status": "aborted", "execution_count": k.count}
+		return object{"status": "aborted"} // with a count, JupyterLab would number the cell as if it had run
 	}
 	ctx, cancel := context.WithCancel(k.alive)
 	defer cancel()

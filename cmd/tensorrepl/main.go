@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -58,21 +57,6 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(runCommand(), installCommand(), kernelCommand(), devicesCommand())
 	cobra.MousetrapHelpText = "" // on Windows, a double click opens the prompt
 	return root
-}
-
-func devicesCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "devices",
-		Short: "List the devices that tensors can live on",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-			for _, d := range devices.List() {
-				fmt.Fprintf(table, "%s\t%s\t%.1f GiB\n", d.Name(), d.Model(), float64(d.Memory())/(1<<30))
-			}
-			return table.Flush()
-		},
-	}
 }
 
 // deviceFlag is the name of a device that is present, or empty for the default.

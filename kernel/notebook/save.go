@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/tensorrepl/tensorrepl/internal/wholefile"
 )
 
 // Destination is a file to which a notebook can be saved.
@@ -28,16 +28,13 @@ func NewDestination(path, source string) (Destination, error) {
 	if err != nil {
 		return Destination{}, err
 	}
-	if target, err := filepath.EvalSymlinks(absolute); err == nil { // saving must not replace the link
-		absolute = target
-	}
 	existing, _ := os.Stat(absolute)
 	input, _ := os.Stat(source)
 	d := Destination{absolute, extension == ".html", os.SameFile(existing, input)}
-	switch {
-	case existing != nil && !existing.Mode().IsRegular():
-		return Destination{}, fmt.Errorf("cannot write %s: it is not a plain file", path)
-	case d.inPlace && !strings.EqualFold(extension, filepath.Ext(source)):
+	if err := wholefile.Check(absolute); err != nil {
+		return Destination{}, fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	if d.inPlace && !strings.EqualFold(extension, filepath.Ext(source)) {
 		return Destination{}, fmt.Errorf("cannot write %s: it is a link to %s, which has another format", path, source)
 	}
 	probe, err := os.CreateTemp(filepath.Dir(absolute), ".tensorrepl")
@@ -48,14 +45,18 @@ func NewDestination(path, source string) (Destination, error) {
 	return d, os.Remove(probe.Name())
 }
 
-// save replaces the file in one step, so that a failure leaves the old one whole.
-func (d Destination) save(nb *Notebook) error {
-	if !d.html {
-		return maybe.WriteFile(d.path, nb.JSON(), 0o666)
+func (d Destination) save(nb *Notebook) (err error) {
+	var data []byte
+	if d.html {
+		data, err = nb.HTML(strings.TrimSuffix(filepath.Base(d.path), filepath.Ext(d.path)))
+	} else {
+		data = nb.JSON()
 	}
-	page, err := nb.HTML(strings.TrimSuffix(filepath.Base(d.path), filepath.Ext(d.path)))
+	if err == nil {
+		err = wholefile.Write(d.path, data)
+	}
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot write %s: %w", d.path, err)
 	}
-	return maybe.WriteFile(d.path, page, 0o666)
+	return nil
 }
