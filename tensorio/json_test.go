@@ -84,14 +84,16 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		fmt.Fprintf(&manyKeys, `"a%d":1,"b%[1]d":1,`, i)
 	}
 	for text, want := range map[string]string{
-		"{\"m\":[{\"pt\":1}]}\n\n{\"m\":[{\"pt\":\"x\"}]}": "bad.jsonl:3: .m[].pt is a string here but a number on line 1",
+		"{\"m\":[{\"pt\":1}]}\n\n{\"m\":[{\"pt\":\"x\"}]}": "bad.jsonl:3:13: .m[].pt is a string here but a number on line 1",
 		"1.5\n9007199254740993":                            ":2: the value needs float64 to hold all its numbers, which would change the integer 9007199254740993",
 		"123456789012345678901234567890":                   "would change the integer",
 		"{\"é\":1,\"é\":2}":                                ":1:8: .é appears twice",
 		"[1]\n[1,":                                         ":2:4: the file ends where a value should be",
 		"null\n\"ab":                                       ":2:4: the file ends where a closing quote should be",
 		"{\n\"a\":1}":                                      ":1:2: the line ends where a key in double quotes should be; JSON Lines has",
-		"[1,]":                                             `:1:4: expected a value, found "]"`,
+		"[1,]":                                             ":1:4: JSON allows no comma before ]",
+		"// note\n1":                                       "no comments",
+		`["NA", 1]`:                                        `a number here but the string "NA" on line 1`,
 		"{'a':1}":                                          "expected a key in double quotes",
 		"[1],\n[2]":                                        `:1:4: expected the end of the line, found ","`,
 		"[007]":                                            ":1:2: a number cannot start with 0",

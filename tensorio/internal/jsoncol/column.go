@@ -179,11 +179,14 @@ func (c *column) subject() string {
 	return c.path()
 }
 
-// mixed reports a value of another kind than the column's.
-func (c *column) mixed(found kind, line int) *Error {
-	return &Error{Line: line, Reason: fmt.Sprintf(
-		"%s is %v here but %v on line %d; a tensor holds one type at each place (write null for a missing value)",
-		c.subject(), found, c.kind, c.line)}
+// mixed says that a value has another kind than the column's.
+func (c *column) mixed(found kind) string {
+	first := c.kind.String()
+	if c.kind == text {
+		first = fmt.Sprintf("the string %.20q", c.bytes[:c.words[0]])
+	}
+	return fmt.Sprintf("%s is %v here but %s on line %d; a tensor holds one type at each place (write null for a missing value)",
+		c.subject(), found, first, c.line)
 }
 
 // Error is a fault at a place in the text.

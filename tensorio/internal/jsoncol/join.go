@@ -56,7 +56,7 @@ func (j *joiner) join(parts []part, excused int) (*array.Array, error) {
 		case first.kind == unknown:
 			first = c
 		case c.kind != unknown && c.kind != first.kind:
-			return nil, first.mixed(c.kind, c.line)
+			return nil, &Error{Line: c.line, Reason: first.mixed(c.kind)}
 		}
 	}
 	if j.nullsLeft -= nulls; j.nullsLeft < 0 {

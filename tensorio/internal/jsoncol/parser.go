@@ -113,11 +113,9 @@ func (p *parser) value(c *column, depth int) {
 		c.padTo(c.count + 1)
 		return
 	case p.word("true"):
-		p.settle(c, boolean)
-		c.words = append(c.words, 1)
+		p.addBoolean(c, 1)
 	case p.word("false"):
-		p.settle(c, boolean)
-		c.words = append(c.words, 0)
+		p.addBoolean(c, 0)
 	case p.word("NaN"):
 		p.addFloat(c, math.NaN())
 	case p.word("Infinity"):
@@ -132,7 +130,7 @@ func (p *parser) value(c *column, depth int) {
 func (p *parser) settle(c *column, k kind) {
 	if c.kind != k {
 		if c.kind != unknown {
-			panic(c.mixed(k, p.line))
+			p.fail("%s", c.mixed(k))
 		}
 		c.begin(k, p.line)
 	}
@@ -181,6 +179,9 @@ func (p *parser) object(c *column, depth int) {
 // another reads what follows a member of an array or object, and reports whether there is one more.
 func (p *parser) another(closer byte) bool {
 	if p.take(',') {
+		if p.peek() == closer {
+			p.fail("JSON allows no comma before %c", closer)
+		}
 		return true
 	}
 	if !p.take(closer) {
@@ -196,6 +197,8 @@ func (p *parser) expected(what string) {
 		p.fail("the file ends where %s should be: is it cut short?", what)
 	case rest[0] == '\n' && p.oneALine:
 		p.fail("the line ends where %s should be; JSON Lines has one whole value a line, and values that span lines belong in a .json file", what)
+	case rest[0] == '/' || rest[0] == '#':
+		p.fail("JSON allows no comments")
 	}
 	found, _, _ := bytes.Cut(rest[:min(len(rest), 64)], []byte("\n"))
 	p.fail("expected %s, found %.16q", what, found)

@@ -149,3 +149,8 @@ func (p *parser) addNumber(c *column, word uint64, sort numbers) {
 	p.settle(c, number)
 	c.addNumber(word, sort)
 }
+
+func (p *parser) addBoolean(c *column, bit uint64) {
+	p.settle(c, boolean)
+	c.words = append(c.words, bit)
+}

@@ -1,0 +1,112 @@
+package browser
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/tensorrepl/tensorrepl/ops"
+	"github.com/tensorrepl/tensorrepl/ragged"
+	"github.com/tensorrepl/tensorrepl/visual"
+)
+
+const (
+	firstChart = `document.querySelector(".tensorrepl-chart")`
+	hostile    = `</script><img src=x onerror=alert(1)>__f__$x$`
+)
+
+// pictureShows is true when a chart's static picture has loaded and is in view.
+func pictureShows(chart string) string {
+	return fmt.Sprintf(`(picture => picture?.naturalWidth > 0 && picture.offsetHeight > 0)(%s?.querySelector("img"))`, chart)
+}
+
+// open saves a chart as a page, and shows it after some other markup.
+func (b *tab) open(chart *visual.Chart, before string) {
+	b.t.Helper()
+	path := filepath.Join(b.t.TempDir(), "chart.html")
+	if err := chart.Save(path); err != nil {
+		b.t.Fatal(err)
+	}
+	page, err := os.ReadFile(path)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, "<!doctype html>%s%s", before, page)
+	}))
+	b.t.Cleanup(server.Close)
+	b.do(chromedp.Navigate(server.URL))
+}
+
+// requireJS stands in for the module loader of nbconvert's pages.
+const requireJS = `<script>function define() { throw new Error("ECharts saw define") }; define.amd = {}</script>`
+
+func TestSavedPagesWithALocalCopy(t *testing.T) {
+	echarts(t)
+	b := newTab(t)
+	b.mockInternet(nil)
+
+	x := ragged.Of([][]string{{"a", "b"}, {hostile}, {}})
+	b.open(visual.Gather(x, []int{1, 1}), requireJS)
+	b.hover(firstChart, "[]", "index 2 before, dropped\nlength 0\n[]")
+	b.hover(firstChart, "1", "index 1 after, from 1\nlength 1\n["+strconv.Quote(hostile)+"]")
+	if eval[bool](b, pictureShows(firstChart)) || eval[int](b, "document.images.length") != 1 {
+		t.Error("the static picture still shows, or a label became an image")
+	}
+
+	// Zooming in on many sequences ends at single ones.
+	lengths, rows := make([]int, 4000), 0
+	for i := range lengths {
+		lengths[i] = i % 7
+		rows += lengths[i]
+	}
+	many := ragged.FromLengths(make([]int, rows), lengths)
+	b.open(visual.Structure(many), "")
+	b.await(firstChart + ".dataset.live")
+	const chart = "echarts.getInstanceByDom(" + firstChart + ".lastChild)"
+	pointAt := func(index int) func() {
+		return func() {
+			at := eval[[2]float64](b, fmt.Sprintf(`((box, [x, y]) => [box.x + x, box.y + y])(%s.lastChild.getBoundingClientRect(), %s.convertToPixel({gridIndex: 1}, [%d, 1]))`,
+				firstChart, chart, index))
+			b.do(chromedp.MouseEvent("mouseMoved", at[0], at[1]))
+		}
+	}
+	const tip = `document.querySelector(".tensorrepl-tip")?.textContent`
+	b.await(`/^indices \d+ to \d+\nlength 0 to 6, mean \d\.\d$/.test(`+tip+")", pointAt(2004))
+	eval[bool](b, chart+`.dispatchAction({type: "dataZoom", start: 50, end: 50.5}), true`)
+	b.await(tip+` === "index 2004\nlength 2"`, pointAt(2004))
+	b.screenshot("zoomed")
+	b.checkConsole()
+}
+
+func TestSavedPagesWithoutALocalCopy(t *testing.T) {
+	published, err := os.ReadFile(echarts(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv(echartsVariable, "")
+	x := ragged.Of([][]int{{1}, {2, 3}})
+	chart := visual.Reorder(x, ops.Rank(x, 0))
+
+	t.Run("online", func(t *testing.T) {
+		b := newTab(t)
+		b.mockInternet(published) // so the pinned hash is that of the npm package
+		b.open(chart, requireJS)
+		b.await(firstChart + ".dataset.live && define.amd")
+		b.checkConsole()
+	})
+	for name, script := range map[string][]byte{"offline": nil, "tampered with": append(published, ' ')} {
+		t.Run(name, func(t *testing.T) {
+			b := newTab(t)
+			b.mockInternet(script)
+			b.open(chart, "")
+			b.await("window.tensorreplECharts === null && !window.echarts && " + pictureShows(firstChart))
+		})
+	}
+}
