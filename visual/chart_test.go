@@ -83,7 +83,7 @@ func ExampleReorder() {
 func reorder(x *ragged.Tensor) *visual.Chart { return visual.Reorder(x, ops.Rank(x, 0)) }
 
 func TestChartText(t *testing.T) {
-	compareWithFile(t, "testdata/charts.txt", []example{
+	compareWithFile(t, "testdata/charts.txt", transcript(t, []example{
 		{"structure of two levels", visual.Structure(twoLevels())},
 		{"structure with nulls", visual.Structure(withNulls())},
 		{"structure of records", visual.Structure(events())},
@@ -95,7 +95,7 @@ func TestChartText(t *testing.T) {
 		{"reorder many", reorder(sequences(1000))},
 		{"reorder rows", visual.Reorder(counting(4), ops.Rank(batch(), 0))},
 		{"reorder by another's lengths", visual.Reorder(twoLevels(), ops.Rank(batch(), 0))},
-	})
+	}))
 }
 
 func TestMisuseIsRefusedByName(t *testing.T) {
@@ -238,5 +238,15 @@ func BenchmarkChart(b *testing.B) {
 			}
 			b.ReportMetric(float64(len(text)+len(html))/1000, "kB")
 		})
+	}
+}
+
+func TestPicturesInTheManualAreCurrent(t *testing.T) {
+	words := ragged.Of([][]string{{"a", "cat"}, {"it", "was", "too", "late"}, {}, {"no"}, {"we", "go", "on"}})
+	for name, chart := range map[string]*visual.Chart{
+		"reorder.svg":   reorder(words),
+		"structure.svg": visual.Structure(twoLevels()),
+	} {
+		compareWithFile(t, filepath.Join("..", "docs", "images", name), string(saved(t, chart, name)))
 	}
 }

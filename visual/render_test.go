@@ -19,7 +19,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/visual/display"
 )
 
-var update = flag.Bool("update", false, "rewrite the files in testdata")
+var update = flag.Bool("update", false, "rewrite the expected files")
 
 type example struct {
 	name  string
@@ -36,15 +36,20 @@ func render(t testing.TB, v any, m display.Medium) (text, html string) {
 	return data.Data[display.MIMETypeText].(string), html
 }
 
-func compareWithFile(t *testing.T, path string, examples []example) {
+func transcript(t *testing.T, examples []example) string {
 	t.Helper()
 	var got strings.Builder
 	for _, e := range examples {
 		text, _ := render(t, e.value, display.Medium{Width: 72, Height: 16})
 		fmt.Fprintf(&got, "-- %s --\n%s\n", e.name, text)
 	}
+	return got.String()
+}
+
+func compareWithFile(t *testing.T, path, got string) {
+	t.Helper()
 	if *update {
-		if err := os.WriteFile(path, []byte(got.String()), 0o666); err != nil {
+		if err := os.WriteFile(path, []byte(got), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -52,8 +57,8 @@ func compareWithFile(t *testing.T, path string, examples []example) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got.String() != strings.ReplaceAll(string(want), "\r\n", "\n") {
-		t.Errorf("differs from %s; run with -update and review the change. Got:\n%s", path, &got)
+	if got != strings.ReplaceAll(string(want), "\r\n", "\n") {
+		t.Errorf("differs from %s; run with -update and review the change. Got:\n%s", path, got)
 	}
 }
 
@@ -99,7 +104,7 @@ func events() *ragged.Tensor {
 
 func TestPrinting(t *testing.T) {
 	list := ragged.NewList(ragged.Float32, nil, counting(2), nil, counting(0), counting(2, 2))
-	compareWithFile(t, "testdata/printing.txt", []example{
+	compareWithFile(t, "testdata/printing.txt", transcript(t, []example{
 		{"one level", batch()},
 		{"two levels", twoLevels()},
 		{"nulls, empty sequences and strings", withNulls()},
@@ -117,7 +122,7 @@ func TestPrinting(t *testing.T) {
 		{"lists in a list", ragged.ListOfLists(list, nil)},
 		{"a rank table", ops.Rank(sequences(1000), 0)},
 		{"a matrix", mat.NewDense(2, 3, []float64{1, 2, 3, 4.5, 5, 6}).T()},
-	})
+	}))
 }
 
 func TestOtherValuesAreLeftToTheCaller(t *testing.T) {
