@@ -7,8 +7,8 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
 
-// streamFrom is the size from which a result cannot stay in the cache, so that writing past it is faster.
-var streamFrom = 24 << 20
+// streamFrom is the size from which a result is written past the cache, which saves reading what it replaces.
+var streamFrom = 4 << 20
 
 // runCopy is a plan for moving bytes.
 type runCopy struct {
@@ -98,29 +98,4 @@ func (numbers[T]) take(dst device.Buffer, sources []device.Buffer, runs device.R
 			part[i] = source.data[row-source.first]
 		}
 	})
-}
-
-func (host) Join(dst device.Buffer, parts []device.Buffer) {
-	out := view[byte](dst)
-	if len(out) <= taskBytes {
-		for i := range parts {
-			out = out[copy(out, view[byte](parts[i])):]
-		}
-		return
-	}
-	links, stream := chainOf[byte](parts, 1, 0), len(out) >= streamFrom
-	parallel(len(out), taskBytes, func(lo, hi int) {
-		k := sort.Search(len(links), func(k int) bool { return links[k].first > lo }) - 1
-		for ; lo < hi; k++ {
-			lo += copyBlock(out[lo:hi], links[k].data[lo-links[k].first:], stream)
-		}
-	})
-}
-
-func copyBytes(dst, src []byte) {
-	if len(dst) <= taskBytes {
-		copy(dst, src)
-		return
-	}
-	parallel(len(dst), taskBytes, func(lo, hi int) { copyBlock(dst[lo:hi], src[lo:hi], len(dst) >= streamFrom) })
 }

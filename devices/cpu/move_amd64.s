@@ -91,6 +91,8 @@ short:
 	AT_MOST(CX, R15)
 	SUBQ R15, CX
 	COPY_FEW(R15)
+	TESTQ   CX, CX
+	CMOVQEQ R8, SI // a load that is wholly masked off still fetches its cache line
 	COPY_FEW(CX)
 
 next:

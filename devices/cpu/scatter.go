@@ -1,8 +1,11 @@
 package cpu
 
 import (
+	"math/bits"
+
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
 )
 
 func (host) ScatterAdd(dst, base, indices, updates device.Buffer, width int) {
@@ -11,33 +14,51 @@ func (host) ScatterAdd(dst, base, indices, updates device.Buffer, width int) {
 	}
 }
 
-// scatterAdd adds each row's updates in their given order, and floats in float64, as Reduce does.
+// scatterAdd sums floats in float64, as Reduce does.
 func (numbers[T]) scatterAdd(dst, base, updates device.Buffer, indices []int, width int) {
 	out, start, in := view[T](dst), view[T](base), view[T](updates)
 	switch {
 	case width > 1:
 		scatterRows(out, start, in, indices, width)
-	case dst.DType() == dtype.Float32:
-		sums := scratch[float64](len(out))
-		scatterScalars(sums, start, in, indices)
-		parallel(len(out), grain(8), func(lo, hi int) { convert(out[lo:hi], sums[lo:hi]) })
+	case isFloat[T]():
+		scatterScalars[float64](out, start, in, indices)
 	default:
-		scatterScalars(out, start, in, indices)
+		scatterScalars[T](out, start, in, indices)
 	}
 }
 
-func scatterScalars[Wide, T dtype.Number](sums []Wide, base, updates []T, indices []int) {
-	if base == nil {
-		clear(sums)
-	} else {
-		parallel(len(sums), grain(8), func(lo, hi int) { convert(sums[lo:hi], base[lo:hi]) })
-	}
-	serial(len(indices), grain(8), func(lo, hi int) {
-		values := updates[lo:hi]
-		for i, index := range indices[lo:hi] {
-			sums[index] += Wide(values[i])
+// scatterScalars sums shares of the updates apart, and then adds up the shares. Their number follows the
+// sizes alone, so that results do not depend on the threads, and their sums take less room than the indices.
+func scatterScalars[Wide, T dtype.Number](out, base, updates []T, indices []int) {
+	n := len(out)
+	shares := 1 << bits.Len(uint(min(len(indices)/(4*n), len(indices)/grain(8), 16)/2))
+	sums, interrupt := scratch[Wide](shares*n), fault.NewWatch()
+	parallel(shares, 1, func(share, _ int) {
+		mine := sums[share*n:][:n]
+		if share == 0 && base != nil {
+			convert(mine, base)
+		} else {
+			clear(mine)
+		}
+		end := (share + 1) * len(indices) / shares
+		for lo := share * len(indices) / shares; lo < end; lo += grain(8) {
+			interrupt.Check()
+			addAt(mine, updates[lo:], indices[lo:min(lo+grain(8), end)])
 		}
 	})
+	parallel(n, grain(8), func(lo, hi int) {
+		for share := 1; share < shares; share++ {
+			arithmetic(device.Add, sums[lo:hi], sums[lo:hi], sums[share*n:][lo:hi])
+		}
+		convert(out[lo:hi], sums[lo:hi])
+	})
+}
+
+func addAt[Wide, T dtype.Number](sums []Wide, updates []T, indices []int) {
+	updates = updates[:len(indices)]
+	for i, index := range indices {
+		sums[index] += Wide(updates[i])
+	}
 }
 
 // scatterRows groups the updates by target, so that each row of the result is summed in registers and

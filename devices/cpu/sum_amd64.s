@@ -50,7 +50,8 @@ block:                           \
 	RET
 
 // R10 and R11 are the sequence's first row and its end, R12 the columns left, R13 the block's first
-// column in src, and R14 a row's size.
+// column in src, and R14 a row's size. BX is what to prefetch: without an order it runs straight through
+// src, since memory is quickest read in sequence and the blocks cross each sequence in strides.
 #define SUM_ROWS \
 	MOVQ   out+0(FP), DI;        \
 	MOVQ   offsets+16(FP), R8;   \
@@ -59,6 +60,8 @@ block:                           \
 	MOVQ   width+48(FP), R14;    \
 	IMULQ  $SIZE, R14;           \
 	XORL   R11, R11;             \
+	MOVQ   src+8(FP), BX;        \
+	ADDQ   $8192, BX;            \
 sequence:                        \
 	MOVQ   R11, R10;             \
 	ADDQ   8(R8), R11;           \
@@ -79,17 +82,18 @@ block:                           \
 	JMP    check;                \
 row:                             \
 	MOVQ   CX, SI;               \
-	LEAQ   const_lookAhead(CX), BX; \
+	LEAQ   (BX)(AX*SIZE), BX;    \
 	TESTQ  R9, R9;               \
 	JZ     located;              \
-	MOVQ   (R9)(SI*8), SI;       \
-	MOVQ   (R9)(BX*8), BX;       \
+	MOVQ   (R9)(CX*8), SI;       \
+	MOVQ   (const_lookAhead*8)(R9)(CX*8), BX; \
+	IMULQ  R14, BX;              \
+	ADDQ   R13, BX;              \
 located:                         \
 	IMULQ  R14, SI;              \
-	IMULQ  R14, BX;              \
 	ADDQ   R13, SI;              \
-	PREFETCHT0 (R13)(BX*1);      \
-	PREFETCHT0 (16*SIZE)(R13)(BX*1); \
+	PREFETCHT0 (BX);             \
+	PREFETCHT0 (16*SIZE)(BX);    \
 	LOAD_FOUR(SI, Z4, Z5, Z6, Z7); \
 	VADDPD Z4, Z0, Z0;           \
 	VADDPD Z5, Z1, Z1;           \

@@ -10,16 +10,28 @@ import (
 func Concat(parts ...*Array) *Array {
 	first := parts[0]
 	out := &Array{kind: first.kind, size: first.size, data: first.data, names: first.names}
+	var (
+		values           []device.Buffer
+		nullable, traced bool
+	)
+	if first.kind == Leaf {
+		values = make([]device.Buffer, 0, len(parts))
+	}
+	// One pass, because a list may have more items than the cache holds.
 	for _, part := range parts {
 		out.n += part.n
+		nullable, traced = nullable || part.valid.Present(), traced || part.mark.Live()
+		if values != nil {
+			values = append(values, part.data)
+		}
 	}
-	if flags := validities(parts); flags != nil {
-		out.valid = device.Join(flags...)
+	if nullable {
+		out.valid = device.Join(validities(parts)...)
 	}
 	switch first.kind {
 	case Leaf:
-		out.data = device.Join(buffers(parts)...)
-		if Traced(parts...) {
+		out.data = device.Join(values...)
+		if traced {
 			out.record(trace.Step{Pull: unjoin(lengths(parts))}, parts)
 		}
 	case Level, Text:

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -49,6 +50,9 @@ func BenchmarkOps(b *testing.B) {
 			run := func(name string, op func()) {
 				b.Run(name, func(b *testing.B) {
 					b.ReportAllocs()
+					for start := time.Now(); time.Since(start) < time.Second/2; {
+						op() // until the pool holds what the op needs
+					}
 					for b.Loop() {
 						op()
 					}
