@@ -1,0 +1,70 @@
+package pool
+
+import (
+	"runtime"
+	"sync/atomic"
+	"testing"
+)
+
+const mib = 1 << 20
+
+// block stands for memory that the collector cannot see. It is too large for the allocator to batch.
+type block struct {
+	owner int
+	_     [32]byte
+}
+
+func counting(capacity int) (p *Pool[block], made, freed *atomic.Int64) {
+	made, freed = new(atomic.Int64), new(atomic.Int64)
+	return &Pool[block]{
+		New:      func(int) *block { made.Add(1); return new(block) },
+		Free:     func(*block) { freed.Add(1) },
+		Capacity: capacity,
+	}, made, freed
+}
+
+func TestGarbageIsReusedAndLiveBlocksAreNot(t *testing.T) {
+	p, made, _ := counting(1 << 40)
+	var kept []*block
+	for i := range 200 {
+		b := p.Get(64*mib - i)
+		if b.owner = i; i%50 == 0 {
+			kept = append(kept, b)
+		}
+	}
+	for k, b := range kept {
+		if b.owner != 50*k {
+			t.Errorf("live block %d was lent again, to %d", 50*k, b.owner)
+		}
+	}
+	if made.Load() > 40 {
+		t.Errorf("made %d blocks, of which only %d stayed live", made.Load(), len(kept))
+	}
+}
+
+func TestAFullPoolCollectsBeforeItRefuses(t *testing.T) {
+	p, _, _ := counting(10 * mib)
+	for i := range 100 {
+		if p.Get((1+i%8)*mib) == nil {
+			t.Fatalf("refused block %d, though all before it are garbage", i)
+		}
+	}
+	live := p.Get(8 * mib)
+	if live == nil || p.Get(4*mib) != nil || p.Get(11*mib) != nil {
+		t.Error("want room for 8 MiB of 10, and then none for 4")
+	}
+	runtime.KeepAlive(live)
+}
+
+func TestAnIdlePoolGivesItsBlocksBack(t *testing.T) {
+	p, made, freed := counting(1 << 40)
+	for range 3 {
+		p.Get(mib)
+	}
+	for range 10 { // each stands for the idle timer firing
+		p.rest()
+	}
+	if lent, spare := p.Bytes(); lent+spare != 0 || freed.Load() != made.Load() {
+		t.Errorf("%d bytes lent, %d spare; freed %d blocks of %d", lent, spare, freed.Load(), made.Load())
+	}
+}
