@@ -1,0 +1,5 @@
+//go:build !linux
+
+package opencl
+
+func keepSignalHandlers() (restore func()) { return func() {} }
