@@ -51,7 +51,7 @@ func TestOf(t *testing.T) {
 		{[]float16.Float16{float16.Fromfloat32(1.5)}, "1 × float16", "[1.5]"},
 		{[]event{}, "0 × {id: ?int64, Muons: var × {Pt: float32, charge: int8}, Where: 2 × float64}", "[]"},
 		{
-			[]*event{{new(7), []muon{{Pt: 1.5, charge: -1}}, [2]float64{1, 2}}, nil, {}},
+			[]*event{{id: new(7), Muons: []muon{{Pt: 1.5, charge: -1}}, Where: [2]float64{1, 2}}, nil, {}},
 			"3 × ?{id: ?int64, Muons: var × {Pt: float32, charge: int8}, Where: 2 × float64}",
 			"[{id: 7, Muons: [{Pt: 1.5, charge: -1}], Where: [1 2]} null {id: null, Muons: [], Where: [0 0]}]",
 		},
@@ -152,7 +152,7 @@ func TestMessagesNameTheCauseAndTheFix(t *testing.T) {
 		"ops.Concat":             func() { ragged.Of([]*ragged.Tensor{x}) },
 		`field "b" has 2 items, but field "a" has 6`: func() { ragged.Record("a", rows, "b", x) },
 		"given twice":                          func() { ragged.Bundle("a", 1, "a", 2) },
-		"names and values in turn":             func() { ragged.Record("a") },
+		"names and values in turn":             func() { ragged.Record(cycle...) },
 		`no field "c" in 2 × {b: var × int64}`: func() { ragged.Record("b", x).Field("c") },
 		"item [1] has no items":                func() { x.At(1, 0) },
 		"is the scalar 1":                      func() { x.At(0, 0, 0) },

@@ -41,7 +41,7 @@ func (c columnOf[T]) slice() any   { return []T(c) }
 func (c columnOf[T]) at(i int) any { return c[i] }
 
 func (c columnOf[T]) same(i int, other column, j int) bool {
-	isNaN := func(v T) bool { return v != v } //nolint:gocritic,staticcheck // only NaN differs from itself
+	isNaN := func(v T) bool { return v != v } //nolint:gocritic // only NaN differs from itself
 	v, w := c[i], other.(columnOf[T])[j]
 	return v == w || isNaN(v) && isNaN(w)
 }

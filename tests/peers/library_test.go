@@ -33,7 +33,7 @@ func BenchmarkOps(b *testing.B) {
 				rowTargets[i] = random.IntN(size.sequences)
 			}
 			dense := func(leading ...int) *ragged.Tensor {
-				shape, n := append(leading, size.row...), 1
+				shape, n := slices.Concat(leading, size.row), 1
 				for _, axis := range shape {
 					n *= axis
 				}
