@@ -10,4 +10,6 @@ import (
 
 var cudaDrivers, openCLDrivers = noDrivers, noDrivers
 
-func noDrivers() ([]gpu.Driver, error) { return nil, errors.New("this program was built with -tags nogpu") }
+func noDrivers() ([]gpu.Driver, error) {
+	return nil, errors.New("this program was built with -tags nogpu")
+}

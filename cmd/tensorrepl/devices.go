@@ -1,26 +1,77 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tensorrepl/tensorrepl/devices"
+	"github.com/tensorrepl/tensorrepl/devices/cpu"
+	"github.com/tensorrepl/tensorrepl/devices/selftest"
 )
 
 func devicesCommand() *cobra.Command {
-	return &cobra.Command{
+	var check bool
+	cmd := &cobra.Command{
 		Use:   "devices",
 		Short: "List the devices that tensors can live on",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-			for _, d := range devices.List() {
-				fmt.Fprintf(table, "%s\t%s\t%.1f GiB\n", d.Name(), d.Model(), float64(d.Memory())/(1<<30))
+			if err := listDevices(); err != nil || !check {
+				return err
 			}
-			return table.Flush()
+			return checkDevices()
 		},
 	}
+	cmd.Flags().BoolVar(&check, "check", false, "compare each device's results with the CPU's, and measure its bandwidth")
+	return cmd
+}
+
+func listDevices() error {
+	best, _ := devices.Find("gpu")
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	for _, d := range devices.List() {
+		fmt.Fprintf(table, "%s\t%s\t%.1f GiB", d.Name(), d.Model(), float64(d.Memory())/(1<<30))
+		if d == best {
+			fmt.Fprint(table, "  (gpu)")
+		}
+		fmt.Fprintln(table)
+	}
+	if err := devices.Missing(); err != nil {
+		fmt.Fprintf(table, "\n%v\n", err)
+	}
+	return table.Flush()
+}
+
+func checkDevices() (err error) {
+	fmt.Println()
+	for _, d := range devices.List() {
+		fmt.Printf("checking %s: ", d.Name())
+		if verdict, fault := checkDevice(d); fault != nil {
+			fmt.Println("FAILED\n  " + strings.ReplaceAll(fault.Error(), "\n", "\n  "))
+			err = errors.New("do not use a device that failed; a newer driver may mend it")
+		} else {
+			fmt.Println(verdict)
+		}
+	}
+	return err
+}
+
+func checkDevice(d devices.Device) (verdict string, err error) {
+	if err := devices.Use(d.Name()); err != nil {
+		return "", err
+	}
+	if d != cpu.Device {
+		trials, err := selftest.Short().Run(d)
+		if err != nil {
+			return "", err
+		}
+		verdict = fmt.Sprintf("agrees with the CPU in %d trials; ", trials)
+	}
+	bandwidth, err := selftest.Bandwidth(d)
+	return fmt.Sprintf("%scopies at %.1f GB/s, read plus written", verdict, bandwidth/1e9), err
 }
