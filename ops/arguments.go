@@ -1,8 +1,10 @@
 package ops
 
 import (
+	"math"
 	"slices"
 
+	"github.com/tensorrepl/tensorrepl/devices"
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
@@ -21,6 +23,60 @@ func valueOn(op fault.Op, name string, dev device.Backend, v any) *array.Array {
 	return array.FromGo(op, name, dev, v)
 }
 
+// deviceOf returns the device of the first tensor among values, or else the one for new tensors.
+func deviceOf(values ...any) device.Backend {
+	for _, v := range values {
+		if x, ok := v.(*ragged.Tensor); ok && x != nil && tree(x).Kind() != 0 {
+			return tree(x).Device()
+		}
+	}
+	return devices.Current().(device.Backend)
+}
+
+// integersIn returns integers in any structure as Int64, refusing null rows.
+func integersIn(op fault.Op, name string, dev device.Backend, v any) *array.Array {
+	a := valueOn(op, name, dev, v)
+	elements := a.Elements()
+	if v == nil || elements.Kind() != array.Leaf || elements.Len() > 0 && !a.DType().IsInteger() {
+		panic(op.Errorf("%s must hold integers, got %s", name, a.Type()))
+	}
+	a.Rows().RefuseNulls(op, name)
+	if a.DType() == dtype.Int64 {
+		return a
+	}
+	values := device.Cast(elements.Data(), dtype.Int64)
+	if a.DType() == dtype.Uint64 {
+		if i, _, found := outside(values, math.MaxInt); found {
+			panic(op.Errorf("%s is %v, which int64 cannot hold", elementName(operand{name, a}, i), elements.Element(i)))
+		}
+	}
+	return a.WithElements(elements.WithData(values, nil))
+}
+
+// countsIn is integersIn for sizes, which are not negative and can be added up safely.
+func countsIn(op fault.Op, name string, dev device.Backend, v any) operand {
+	counts := operand{name, integersIn(op, name, dev, v)}
+	values := counts.Elements().Data()
+	if i, count, found := outside(values, math.MaxInt); found {
+		panic(op.Errorf("%s is %d; want 0 or more", elementName(counts, i), count))
+	}
+	checkSum(values)
+	return counts
+}
+
+// checkSum refuses sizes that no device could hold, before their sum overflows.
+func checkSum(sizes device.Buffer) {
+	_, greatest := device.Extent(sizes, device.Buffer{})
+	device.Product(sizes.Len(), greatest)
+}
+
+// checkPositive refuses a size below 1.
+func checkPositive(op fault.Op, name string, size int) {
+	if size < 1 {
+		panic(op.Errorf("%s is %d; want 1 or more", name, size))
+	}
+}
+
 func integersOn(op fault.Op, name string, dev device.Backend, v any) device.Buffer {
 	return valueOn(op, name, dev, v).Integers(op, name)
 }
@@ -28,10 +84,14 @@ func integersOn(op fault.Op, name string, dev device.Backend, v any) device.Buff
 // indicesInto returns indices, checked against the n items of the argument called target.
 func indicesInto(op fault.Op, indices any, dev device.Backend, target string, n int) device.Buffer {
 	values := integersOn(op, "indices", dev, indices)
-	if i, v, found := outside(values, n-1); found {
-		panic(op.Errorf("indices[%d] is %d, but %s", i, v, fault.Range(target, n)))
-	}
+	checkIndices(op, operand{"indices", array.NewLeaf(values)}, target, n)
 	return values
+}
+
+func checkIndices(op fault.Op, indices operand, target string, n int) {
+	if i, v, found := outside(indices.Elements().Data(), n-1); found {
+		panic(op.Errorf("%s is %d, but %s", elementName(indices, i), v, fault.Range(target, n)))
+	}
 }
 
 // outside finds the first value that is negative or above most.
@@ -42,11 +102,6 @@ func outside(values device.Buffer, most int) (position, value int, found bool) {
 	all := device.Download[int](values)
 	position = slices.IndexFunc(all, func(v int) bool { return v < 0 || v > most })
 	return position, all[position], true
-}
-
-func maskOn(op fault.Op, dev device.Backend, mask any) device.Buffer {
-	isBool := func(t dtype.DType) bool { return t == dtype.Bool }
-	return device.Cast(valueOn(op, "mask", dev, mask).Vector(op, "mask", "bools", isBool), dtype.Bool)
 }
 
 // innermost returns x's innermost level and its number.
@@ -67,6 +122,20 @@ func needFloats(op fault.Op, name string, column *array.Array) {
 	if !column.DType().IsFloat() {
 		panic(op.Errorf("%s holds %v; want floats%s", name, column.DType(), conversionHint(column.DType())))
 	}
+}
+
+// needBools refuses a column that is not a mask.
+func needBools(op fault.Op, name string, column *array.Array) {
+	if column.DType() != dtype.Bool {
+		panic(op.Errorf("%s holds %v; want bools, such as ops.Equal or ops.Less gives", name, column.DType()))
+	}
+}
+
+func promotionHint(a, b *array.Array) string {
+	if a.DType() == b.DType() || a.DType().Size() == 0 || b.DType().Size() == 0 {
+		return ""
+	}
+	return "; nothing is promoted: convert one with ops.Cast"
 }
 
 func conversionHint(t dtype.DType) string {

@@ -1,94 +1,106 @@
 package ops
 
 import (
-	"github.com/tensorrepl/tensorrepl/devices"
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
-	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
-// Add adds element by element. The operands have equal structures, or one is a scalar or a single row,
-// which goes with every row of the other. A Go scalar takes on the tensor's dtype if it fits exactly or
-// that is a float. Records and bundles are added field by field, and null plus anything is null.
-func Add(a, b any) *ragged.Tensor { return arithmetic("Add", device.Add, a, b) }
+// Add adds element by element. The operands have equal structures, or one is smaller and is repeated:
+//
+//   - a scalar goes with every element; a Go scalar takes on the tensor's dtype if it fits exactly or that is a float;
+//   - a single row goes with every row;
+//   - with fewer levels, as [Sum] or [Mean] gives, each row goes with all rows of its sequence;
+//   - a row of one column, or a lone number in a sequence, goes with every element of a wide row.
+//
+// Records and bundles are added field by field, and null plus anything is null.
+func Add(a, b any) *ragged.Tensor { return elementwise("Add", a, b, addColumns) }
+
+func addColumns(op fault.Op, a, b operand) *array.Array {
+	return binary(device.Add, needNumbers, unchanged, unchanged)(op, a, b)
+}
+
+func unchanged(p point) device.Buffer { return p.g }
+func negated(p point) device.Buffer   { return neg(p.g) }
+
+// Sub subtracts b from a, element by element. It takes the operands that [Add] does.
+func Sub(a, b any) *ragged.Tensor {
+	return elementwise("Sub", a, b, binary(device.Sub, needNumbers, unchanged, negated))
+}
 
 // Mul multiplies element by element. It takes the operands that [Add] does.
-func Mul(a, b any) *ragged.Tensor { return arithmetic("Mul", device.Mul, a, b) }
+func Mul(a, b any) *ragged.Tensor {
+	return elementwise("Mul", a, b, binary(device.Mul, needNumbers,
+		func(p point) device.Buffer { return mul(p.g, p.b) },
+		func(p point) device.Buffer { return mul(p.g, p.a) }))
+}
 
-// arithmetic applies a function whose arguments commute.
-func arithmetic(op fault.Op, fn device.Func, a, b any) *ragged.Tensor {
-	dev, aName, bName := deviceOf(a, b), "a", "b"
-	if a == nil || b == nil {
-		panic(op.Errorf("an operand is nil; want a tensor or a Go value"))
+// Div divides a by b, element by element. As in Go, the quotient of integers drops its fraction, and
+// dividing an integer by 0 is an error. It takes the operands that [Add] does.
+func Div(a, b any) *ragged.Tensor {
+	return elementwise("Div", a, b, dividing(binary(device.Div, needNumbers,
+		func(p point) device.Buffer { return div(p.g, p.b) },
+		func(p point) device.Buffer { return neg(div(mul(p.g, p.y), p.b)) })))
+}
+
+// Mod returns the remainder of a divided by b, with the sign of a, as Go's % and math.Mod do.
+// It takes the operands that [Div] does.
+func Mod(a, b any) *ragged.Tensor {
+	return elementwise("Mod", a, b, dividing(binary(device.Rem, needNumbers, unchanged,
+		func(p point) device.Buffer { return mul(p.g, div(sub(p.y, p.a), p.b)) })))
+}
+
+// dividing keeps integer zeros from a combiner that divides.
+func dividing(combine combiner) combiner {
+	return func(op fault.Op, a, b operand) *array.Array {
+		if b.DType().IsInteger() {
+			divisors := orConstant(b.Valid(), b.Data(), 1)
+			if !device.All(not(equal(divisors, constant(divisors, 0)))) {
+				panic(op.Errorf("%s holds 0, and integers cannot be divided by that; for infinities, convert to floats with ops.Cast", b.name))
+			}
+			b.Array = array.NewLeaf(divisors)
+		}
+		return combine(op, a, b)
 	}
-	if _, isTensor := b.(*ragged.Tensor); array.IsGoScalar(a) && isTensor || isScalar(a) && !isScalar(b) {
-		a, b, aName, bName = b, a, bName, aName
-	}
-	left := operand{aName, valueOn(op, aName, dev, a)}
-	if isScalar(b) {
-		return tensor(mapColumns(left, func(column operand) *array.Array {
-			needNumbers(op, column.name, column.Array)
-			scalar := elementLike(op, bName, column.Array, b)
-			return combineColumns(fn, column.Array, scalar).WithValid(cycled(scalar.Valid(), column.Len()))
+}
+
+// Pow raises a to the power b, element by element. It needs floats, and takes the operands that [Add] does.
+func Pow(a, b any) *ragged.Tensor {
+	return elementwise("Pow", a, b, binary(device.Pow, needFloats,
+		func(p point) device.Buffer {
+			// Lowering an exponent of 0 would make 0 times infinity where a is 0.
+			lowered := sub(p.b, device.Cast(not(equal(p.b, constant(p.b, 0))), p.b.DType()))
+			return mul(mul(p.g, p.b), device.Map(device.Pow, p.a, lowered))
+		},
+		func(p point) device.Buffer {
+			base := orConstant(not(equal(p.a, constant(p.a, 0))), p.a, 1)
+			return mul(mul(p.g, p.y), apply(device.Log, base))
 		}))
-	}
-	right := operand{bName, valueOn(op, bName, dev, b)}
-	if !sameOutline(left.Array, right.Array) {
-		for _, pair := range [...][2]operand{{left, right}, {right, left}} {
-			whole, rows := pair[0], pair[0].Rows()
-			if row, ok := asRow(pair[1].Array, rows); ok && !whole.IsScalar() {
-				rows = combine(op, fn, operand{whole.name, rows}, operand{pair[1].name, row}, true)
-				return tensor(whole.WithUnder(whole.Levels(), rows))
-			}
-		}
-	}
-	return tensor(combine(op, fn, left, right, false))
 }
 
-// deviceOf returns the device of the first tensor among values, or else the one for new tensors.
-func deviceOf(values ...any) device.Backend {
-	for _, v := range values {
-		if x, ok := v.(*ragged.Tensor); ok && x != nil && tree(x).Kind() != 0 {
-			return tree(x).Device()
-		}
-	}
-	return devices.Current().(device.Backend)
+// Atan2 returns the angle of the point (b, a), element by element, as math.Atan2 does.
+// It needs floats, and takes the operands that [Add] does.
+func Atan2(a, b any) *ragged.Tensor {
+	scaled := func(p point) device.Buffer { return div(p.g, add(mul(p.a, p.a), mul(p.b, p.b))) }
+	return elementwise("Atan2", a, b, binary(device.Atan2, needFloats,
+		func(p point) device.Buffer { return mul(scaled(p), p.b) },
+		func(p point) device.Buffer { return neg(mul(scaled(p), p.a)) }))
 }
 
-// combine applies fn to values of one structure, or with row to each row of a and the one row b.
-func combine(op fault.Op, fn device.Func, a, b operand, row bool) *array.Array {
-	p := pairing{op, func(a operand, b *array.Array) *array.Array {
-		needNumbers(op, a.name, a.Array)
-		return combineColumns(fn, a.Array, b)
-	}}
-	if row {
-		return p.walk(a, b)
-	}
-	return p.pair(a, b)
-}
+// Maximum takes the greater of each two elements. NaN propagates, and a tie shares the gradient equally.
+// It takes the operands that [Add] does. For the greatest in a sequence, see [Max].
+func Maximum(a, b any) *ragged.Tensor { return extreme("Maximum", device.Max, a, b) }
 
-// combineColumns adds or multiplies a and b, which repeats if it is shorter.
-func combineColumns(fn device.Func, a, b *array.Array) *array.Array {
-	result := device.Map(fn, a.Data(), b.Data())
-	if !array.Traced(a, b) {
-		return array.NewLeaf(result)
+// Minimum is [Maximum] for the lesser element.
+func Minimum(a, b any) *ragged.Tensor { return extreme("Minimum", device.Min, a, b) }
+
+func extreme(op fault.Op, fn device.Func, a, b any) *ragged.Tensor {
+	share := func(p point, mine, other device.Buffer) device.Buffer {
+		halved := device.Select(equal(p.y, other), div(p.g, constant(p.g, 2)), p.g)
+		return orConstant(equal(p.y, mine), halved, 0)
 	}
-	operands := [2]device.Buffer{a.Data(), b.Data()}
-	return array.Derive(result, func(g device.Buffer, in trace.Inputs) {
-		for i, mine := range operands {
-			if !in.Wants(i) {
-				continue
-			}
-			part := g
-			if fn == device.Mul {
-				part = device.Map(device.Mul, g, operands[1-i])
-			}
-			if part.Len() != mine.Len() {
-				part = device.Fold(device.Sum, part, mine.Len())
-			}
-			in.Add(i, part)
-		}
-	}, a, b)
+	return elementwise(op, a, b, binary(fn, needNumbers,
+		func(p point) device.Buffer { return share(p, p.a, p.b) },
+		func(p point) device.Buffer { return share(p, p.b, p.a) }))
 }

@@ -25,9 +25,7 @@ func Cast(x *ragged.Tensor, to ragged.DType) *ragged.Tensor {
 			panic(op.Errorf("%s holds strings; want numbers or bools", column.name))
 		}
 		if to.IsInteger() && from != to {
-			if column.Valid().Present() { // what lies under a null need not fit
-				values = device.Select(column.Valid(), values, device.Constant(values.Device(), from, 0))
-			}
+			values = orConstant(column.Valid(), values, 0) // what lies under a null need not fit
 			checkFit(op, column.name, values, to)
 		}
 		if !to.IsFloat() {

@@ -15,31 +15,55 @@ func Concat(xs ...*ragged.Tensor) *ragged.Tensor { return tensor(array.Concat(al
 // ConcatSequences joins innermost sequence i of every argument into one. The arguments have one type, as
 // many sequences, and the same outer levels. A joined sequence is null only if all its parts are.
 func ConcatSequences(xs ...*ragged.Tensor) *ragged.Tensor {
-	const op fault.Op = "ConcatSequences"
-	parts := alike(op, xs)
-	first, dev, k := parts[0], parts[0].Device(), len(parts)
-	level := first.Level(op, "xs[0]", -1)
-	for i, part := range parts {
-		if part.Len() != first.Len() {
-			panic(op.Errorf("xs[%d] has %s, but xs[0] has %d", i, fault.Count(part.Len(), "item"), first.Len()))
-		}
-		if !sameLevels(part, first, level) {
-			panic(op.Errorf("the outer levels of xs[%d] differ from those of xs[0]; only innermost sequences may differ in length", i))
-		}
-		parts[i] = part.Under(level)
-	}
-	// Take sequence 0 of each part, then sequence 1 of each, and so on; every k of those make one.
-	n := parts[0].Len()
-	groups := device.Iota(dev, n+1, 0, k)
-	sources := device.Repeat(device.Iota(dev, k, 0, n), n*k)
-	dev.Spread(device.Add, sources, sources, device.Iota(dev, n, 0, 1), groups)
-	pieces := array.Take(device.Rows(sources), parts...)
-	joined := array.NewLevel(device.Rows(groups).Move(1, pieces.Offsets()), pieces.Child())
-	if pieces.Valid().Present() {
-		joined = joined.WithValid(device.Reduce(device.Greatest, pieces.Valid(), groups, 1))
-	}
-	return tensor(first.WithUnder(level, joined))
+	return concatWithin("ConcatSequences", -1, xs)
 }
+
+// ConcatWithin is [ConcatSequences] for the sequences of any level. With [Columns], it sets rows side by side.
+func ConcatWithin(level int, xs ...*ragged.Tensor) *ragged.Tensor {
+	return concatWithin("ConcatWithin", level, xs)
+}
+
+func concatWithin(op fault.Op, number int, xs []*ragged.Tensor) *ragged.Tensor {
+	levels, groups, pieces := interleave(op, number, xs)
+	first, offsets := levels[0], lookUp(pieces.Offsets(), groups)
+	if pieces.Valid().Present() {
+		first.Array = first.WithValid(device.Reduce(device.Greatest, pieces.Valid(), groups, 1))
+	}
+	return first.resized(offsets, pieces.Child(), func(int) (columns int) {
+		for _, l := range levels {
+			columns += l.size()
+		}
+		return columns
+	})
+}
+
+// Stack is [ConcatWithin] with the parts kept apart, which adds a level. Stack(Whole, a, b) is [a b], and
+// Stack(0, a, b) is [[a[0] b[0]] [a[1] b[1]] …].
+func Stack(level int, xs ...*ragged.Tensor) *ragged.Tensor {
+	levels, groups, pieces := interleave("Stack", level, xs)
+	return levels[0].each(array.NewLevel(groups, pieces))
+}
+
+// interleave takes sequence 0 of each argument, then sequence 1 of each, and so on. Groups bounds each round.
+func interleave(op fault.Op, number int, xs []*ragged.Tensor) (levels []level, groups device.Buffer, pieces *array.Array) {
+	if number != Columns || len(xs) == 0 {
+		alike(op, xs)
+	}
+	parts := make([]*array.Array, len(xs))
+	for i, x := range xs {
+		l := levelOf(op, partName(i), x, number)
+		levels, parts[i] = append(levels, l), l.Array
+		if first := levels[0]; number != Whole {
+			l.x.On(op, l.x.name, first.Device())
+			checkLevels(op, first.x, l.x, max(first.above, l.above))
+			l.Child().Like(op, "a column of "+l.x.name, first.Child(), "one of xs[0]")
+		}
+	}
+	dev, n := parts[0].Device(), parts[0].Len()
+	return levels, evenOffsets(dev, n, len(xs)), array.Take(device.Rows(transposition(dev, len(xs), n)), parts...)
+}
+
+func partName(i int) string { return "xs[" + strconv.Itoa(i) + "]" }
 
 func alike(op fault.Op, xs []*ragged.Tensor) []*array.Array {
 	if len(xs) == 0 {
@@ -48,7 +72,7 @@ func alike(op fault.Op, xs []*ragged.Tensor) []*array.Array {
 	first := tree(xs[0]).WithItems(op, "xs[0]")
 	parts := make([]*array.Array, len(xs))
 	for i, x := range xs {
-		parts[i] = tree(x).Like(op, "xs["+strconv.Itoa(i)+"]", first, "xs[0]")
+		parts[i] = tree(x).Like(op, partName(i), first, "xs[0]")
 	}
 	return parts
 }

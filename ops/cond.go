@@ -1,75 +1,134 @@
 package ops
 
 import (
+	"strconv"
+
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
+// Filter keeps the items of x where mask is true. A nested mask has the outer levels of x, and keeps
+// entries within the sequences of its innermost one; a sequence may be left empty.
+func Filter(x *ragged.Tensor, mask any) *ragged.Tensor {
+	s, entries := selectFrom("Filter", x, mask)
+	return tensor(s.grouped(s.take(entries, true), true))
+}
+
 // Split returns the items of x where mask is true and those where it is false, each in their original order.
+// A nested mask splits every sequence, as in [Filter].
 func Split(x *ragged.Tensor, mask any) (yes, no *ragged.Tensor) {
-	a, order, trues := partition("Split", x, mask)
-	return split(a, order, trues)
+	s, entries := selectFrom("Split", x, mask)
+	return tensor(s.grouped(s.take(entries, true), true)), tensor(s.grouped(s.take(entries, false), false))
 }
 
 // Merge undoes [Split]: item i is the next item of yes where mask[i] is true, else the next item of no.
+// A nested mask merges within every sequence.
 func Merge(mask any, yes, no *ragged.Tensor) *ragged.Tensor {
 	const op fault.Op = "Merge"
 	a := tree(yes).WithItems(op, "yes")
 	b := tree(no).Like(op, "no", a, "yes")
-	order, trues := device.Partition(maskOn(op, a.Device(), mask))
-	if falses := order.Len() - trues; a.Len() != trues || b.Len() != falses {
-		panic(op.Errorf("mask has %d true and %d false, but yes has %s and no has %d", trues, falses, fault.Count(a.Len(), "item"), b.Len()))
+	s := selectionOf(op, a.Device(), mask)
+	depth := s.mask.Levels()
+	if depth > 0 {
+		s.checkPart(op, operand{"yes", a}, true)
+		s.checkPart(op, operand{"no", b}, false)
+	} else if falses := s.order.Len() - s.trues; a.Len() != s.trues || b.Len() != falses {
+		panic(op.Errorf("mask has %d true and %d false, but yes has %s and no has %d", s.trues, falses, fault.Count(a.Len(), "item"), b.Len()))
 	}
-	return merge(order, a, b)
+	return tensor(s.mask.WithUnder(depth, s.merge(a.Under(depth), b.Under(depth))))
 }
 
 // Cond runs then on the items of x where mask is true and otherwise on the rest, and merges their results
 // in the original order. Each branch must return one item for each that it gets, and both the same type.
 // A branch that would get no items is not called, unless neither gets any.
-// Several inputs or outputs travel as a [ragged.Record].
+// Several inputs or outputs travel as a [ragged.Record]. With a nested mask, the branches get the entries
+// that it covers as their items.
 func Cond(mask any, x *ragged.Tensor, then, otherwise func(*ragged.Tensor) *ragged.Tensor) *ragged.Tensor {
 	const op fault.Op = "Cond"
 	const thenResult, otherwiseResult = "the result of then", "the result of otherwise"
 	if then == nil || otherwise == nil {
 		panic(op.Errorf("a branch is nil; for one that changes nothing, pass a function that returns its argument"))
 	}
-	a, order, trues := partition(op, x, mask)
-	run := func(name string, branch func(*ragged.Tensor) *ragged.Tensor, part *ragged.Tensor) *array.Array {
-		items := part.Len()
-		result := tree(branch(part)).WithItems(op, name).On(op, name, order.Device())
-		if result.Len() != items {
-			panic(op.Errorf("%s has %s, but that branch was given %d; want one for each", name, fault.Count(result.Len(), "item"), items))
+	s, entries := selectFrom(op, x, mask)
+	run := func(name string, branch func(*ragged.Tensor) *ragged.Tensor, part *array.Array) *array.Array {
+		result := tree(branch(tensor(part))).WithItems(op, name).On(op, name, part.Device())
+		if result.Len() != part.Len() {
+			panic(op.Errorf("%s has %s, but that branch was given %d; want one for each", name, fault.Count(result.Len(), "item"), part.Len()))
 		}
 		return result
 	}
-	switch {
-	case a.Len() > 0 && trues == a.Len():
-		return tensor(run(thenResult, then, x))
-	case a.Len() > 0 && trues == 0:
-		return tensor(run(otherwiseResult, otherwise, x))
+	var merged *array.Array
+	switch n := entries.Len(); {
+	case n > 0 && s.trues == n:
+		merged = run(thenResult, then, entries)
+	case n > 0 && s.trues == 0:
+		merged = run(otherwiseResult, otherwise, entries)
+	default:
+		first := run(thenResult, then, s.take(entries, true))
+		merged = s.merge(first, run(otherwiseResult, otherwise, s.take(entries, false)).Like(op, otherwiseResult, first, thenResult))
 	}
-	yes, no := split(a, order, trues)
-	first := run(thenResult, then, yes)
-	return merge(order, first, run(otherwiseResult, otherwise, no).Like(op, otherwiseResult, first, thenResult))
+	return tensor(s.mask.WithUnder(s.mask.Levels(), merged))
 }
 
-func partition(op fault.Op, x *ragged.Tensor, mask any) (a *array.Array, order device.Buffer, trues int) {
-	a = tree(x).WithItems(op, "x")
-	flags := maskOn(op, a.Device(), mask)
-	if flags.Len() != a.Len() {
-		panic(op.Errorf("mask has %s, but x has %s; want one for each", fault.Count(flags.Len(), "value"), fault.Count(a.Len(), "item")))
+// selection is a mask, and the plan that separates the entries that it covers.
+type selection struct {
+	mask  operand
+	flags device.Buffer
+	order device.Buffer // the positions of the trues, then of the falses
+	trues int
+}
+
+func selectionOf(op fault.Op, dev device.Backend, mask any) selection {
+	m := valueOn(op, "mask", dev, mask)
+	isBool := func(t dtype.DType) bool { return t == dtype.Bool }
+	flags := device.Cast(m.Rows().Vector(op, "mask", "bools", isBool), dtype.Bool)
+	order, trues := device.Partition(flags)
+	return selection{operand{"mask", m}, flags, order, trues}
+}
+
+// selectFrom returns a selection with the entries of x that it covers.
+func selectFrom(op fault.Op, x *ragged.Tensor, mask any) (selection, *array.Array) {
+	a := tree(x).WithItems(op, "x")
+	s := selectionOf(op, a.Device(), mask)
+	depth := s.mask.Levels()
+	checkLevels(op, operand{"x", a}, s.mask, depth)
+	if depth > 0 {
+		s.mask.Array = a.WithUnder(depth, s.mask.Rows()) // for the null sequences of x
 	}
-	order, trues = device.Partition(flags)
-	return a, order, trues
+	return s, a.Under(depth)
 }
 
-func split(a *array.Array, order device.Buffer, trues int) (yes, no *ragged.Tensor) {
-	yes = tensor(array.Take(device.Rows(order.Slice(0, trues)), a))
-	return yes, tensor(array.Take(device.Rows(order.Slice(trues, order.Len())), a))
+// take returns the entries on one side of the mask.
+func (s selection) take(entries *array.Array, side bool) *array.Array {
+	if side {
+		return array.Take(device.Rows(s.order.Slice(0, s.trues)), entries)
+	}
+	return array.Take(device.Rows(s.order.Slice(s.trues, s.order.Len())), entries)
 }
 
-func merge(order device.Buffer, yes, no *array.Array) *ragged.Tensor {
-	return tensor(array.Take(device.Rows(device.Inverse(order)), yes, no))
+// grouped puts the entries of one side back in their sequences.
+func (s selection) grouped(part *array.Array, side bool) *array.Array {
+	depth := s.mask.Levels()
+	if depth == 0 {
+		return part
+	}
+	sequences := s.mask.Under(depth - 1)
+	offsets := keptOffsets(sequences.Offsets(), s.flags)
+	if !side {
+		offsets = sub(sequences.Offsets(), offsets)
+	}
+	return s.mask.WithUnder(depth-1, array.NewLevel(offsets, part).WithValid(sequences.Valid()))
+}
+
+// checkPart refuses sequences that do not fit one side of a nested mask.
+func (s selection) checkPart(op fault.Op, part operand, side bool) {
+	depth := s.mask.Levels()
+	checkImplied(op, part, operand{"mask", s.grouped(s.mask.Rows(), side)}, depth, "has %d "+strconv.FormatBool(side))
+}
+
+func (s selection) merge(yes, no *array.Array) *array.Array {
+	return array.Take(device.Rows(device.Inverse(s.order)), yes, no)
 }

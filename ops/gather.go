@@ -9,20 +9,29 @@ import (
 )
 
 // Gather returns the items of x at indices, in that order. An item is taken whole, with every level and
-// field under it. Indices may repeat; one that is negative or out of range is an error.
+// field under it. Indices may repeat; one that is negative or out of range is an error. Nested indices
+// keep their structure, which makes this an embedding look-up. To index within sequences, see [GatherWithin].
 func Gather(x *ragged.Tensor, indices any) *ragged.Tensor {
 	const op fault.Op = "Gather"
 	a := tree(x).WithItems(op, "x")
-	return tensor(array.Take(device.Rows(indicesInto(op, indices, a.Device(), "x", a.Len())), a))
+	positions := integersIn(op, "indices", a.Device(), indices)
+	if positions.IsScalar() {
+		panic(op.Errorf("indices is the scalar %v; want a slice or a tensor, or take one item with At", positions))
+	}
+	checkIndices(op, operand{"indices", positions}, "x", a.Len())
+	return tensor(positions.WithElements(array.Take(device.Rows(positions.Elements().Data()), a)))
 }
 
 // Scatter returns x with item indices[i] replaced by item i of updates, which may have another length.
 // Where an index repeats, the last update wins.
 func Scatter(x *ragged.Tensor, indices any, updates *ragged.Tensor) *ragged.Tensor {
-	a, targets, u := scatterArguments("Scatter", x, indices, updates)
+	return tensor(scatter(scatterArguments("Scatter", x, indices, updates)))
+}
+
+func scatter(a *array.Array, targets device.Buffer, u *array.Array) *array.Array {
 	sources := device.Iota(a.Device(), a.Len(), 0, 1)
 	a.Device().Invert(sources, targets, a.Len())
-	return tensor(array.Take(device.Rows(sources), a, u))
+	return array.Take(device.Rows(sources), a, u)
 }
 
 // ScatterAdd returns dense x with row i of updates added to row indices[i].
@@ -33,6 +42,10 @@ func ScatterAdd(x *ragged.Tensor, indices any, updates *ragged.Tensor) *ragged.T
 	if a.Levels() > 0 {
 		panic(op.Errorf("x is %s, but only dense rows can be added to; take its rows with Values", a.Type()))
 	}
+	return tensor(scatterAdd(op, a, targets, u))
+}
+
+func scatterAdd(op fault.Op, a *array.Array, targets device.Buffer, u *array.Array) *array.Array {
 	needNumbers(op, "x", a)
 	u.RefuseNulls(op, "updates")
 	base, addends, width := a.Elements(), u.Elements(), a.Width()
@@ -44,7 +57,7 @@ func ScatterAdd(x *ragged.Tensor, indices any, updates *ragged.Tensor) *ragged.T
 			in.Add(1, device.Rows(targets).Move(width, g))
 		}
 	}, base, addends)
-	return tensor(a.WithElements(result.WithValid(base.Valid())))
+	return a.WithElements(result.WithValid(base.Valid()))
 }
 
 func scatterArguments(op fault.Op, x *ragged.Tensor, indices any, updates *ragged.Tensor) (a *array.Array, targets device.Buffer, u *array.Array) {

@@ -72,16 +72,13 @@ func pullBack(op fault.Op, f func(*ragged.Tensor) *ragged.Tensor, x *ragged.Tens
 
 // seed hands each float column of the cotangent to the walk, and reports whether any result is on its tape.
 func seed(op fault.Op, walk *trace.Backward, result, cotangent *array.Array) (depends bool) {
-	p := pairing{op, func(column operand, weights *array.Array) *array.Array {
+	hand := func(_ fault.Op, column, weights operand) *array.Array {
 		if column.DType().IsFloat() {
-			values := weights.Data()
-			if valid := device.BothTrue(column.Valid(), weights.Valid()); valid.Present() {
-				values = device.Select(valid, values, device.Constant(values.Device(), values.DType(), 0))
-			}
+			values := orConstant(device.BothTrue(column.Valid(), weights.Valid()), weights.Data(), 0)
 			depends = walk.Seed(column.Mark(), values, weights.Mark()) || depends
 		}
 		return column.Array
-	}}
-	p.pair(operand{"the result of f", inheritNulls(result)}, operand{"the cotangent", inheritNulls(cotangent)})
+	}
+	pair(op, operand{"the result of f", inheritNulls(result)}, operand{"the cotangent", inheritNulls(cotangent)}, hand)
 	return depends
 }

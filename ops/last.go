@@ -39,7 +39,7 @@ func LastInstance(x *ragged.Tensor, o LastOptions) *ragged.Tensor {
 	rows, _ := takeEnds(sequences.RowOffsets(), sequences.Rows(), o.First)
 	rows = rows.WithValid(device.BothTrue(rows.Valid(), sequences.Valid()))
 	if o.Bias != nil {
-		rows = combine(op, device.Add, operand{"x", rows}, operand{"the bias", rowLike(op, "the bias", rows, o.Bias)}, true)
+		rows = pairWithRow(op, operand{"x", rows}, operand{"the bias", rowLike(op, "the bias", rows, o.Bias)}, addColumns)
 	}
 	result := tensor(tree(x).WithUnder(level, rows))
 	if o.Activation != nil {

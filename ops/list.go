@@ -58,20 +58,46 @@ func ListFromTensor(x *ragged.Tensor) *ragged.List {
 func ListScatter(x *ragged.Tensor, indices any, size int) *ragged.List {
 	const op fault.Op = "ListScatter"
 	a := tree(x).WithItems(op, "x")
-	values := integersOn(op, "indices", a.Device(), indices)
-	if values.Len() != a.Len() {
-		panic(op.Errorf("got %s, but x has %s; want one for each", fault.Count(values.Len(), "index"), fault.Count(a.Len(), "item")))
-	}
+	targets := targetsOf(op, a, indices)
 	if size < -1 {
 		panic(op.Errorf("size is %d; want 0 or more, or -1 for the largest index plus one", size))
 	}
 	if size == -1 {
-		_, greatest := device.Extent(values, device.Buffer{})
-		checkListLength(op, greatest)
-		size = min(values.Len(), 1) * (max(greatest, 0) + 1)
+		size = sizeToHold(op, targets)
 	}
-	c := listOfItems(op, a, size)
-	for i, target := range device.Download[int](indicesInto(op, tensor(array.NewLeaf(values)), a.Device(), "the list", size)) {
+	return scatterItems(op, listOfItems(op, a, size), targets, a)
+}
+
+// ListScatterInto is [ListScatter] into an existing list, which grows to hold the largest index.
+func ListScatterInto(l *ragged.List, indices any, x *ragged.Tensor) *ragged.List {
+	const op fault.Op = "ListScatterInto"
+	c, a := tensorsOf(op, "the list", l), tree(x).WithItems(op, "x")
+	targets := targetsOf(op, a, indices)
+	for i := range a.Len() {
+		c = accepting(op, c, operand{"x[" + strconv.Itoa(i) + "]", a.Item(i)})
+	}
+	return scatterItems(op, resize(op, c, max(c.Len(), sizeToHold(op, targets))), targets, a)
+}
+
+// targetsOf returns one index for each item of a.
+func targetsOf(op fault.Op, a *array.Array, indices any) device.Buffer {
+	targets := integersOn(op, "indices", a.Device(), indices)
+	if targets.Len() != a.Len() {
+		panic(op.Errorf("got %s, but x has %s; want one for each", fault.Count(targets.Len(), "index"), fault.Count(a.Len(), "item")))
+	}
+	return targets
+}
+
+func sizeToHold(op fault.Op, targets device.Buffer) int {
+	_, greatest := device.Extent(targets, device.Buffer{})
+	checkListLength(op, greatest)
+	return min(targets.Len(), 1) * (max(greatest, 0) + 1)
+}
+
+// scatterItems writes to the items of c, which no list shares yet.
+func scatterItems(op fault.Op, c array.Contents, targets device.Buffer, a *array.Array) *ragged.List {
+	checkIndices(op, operand{"indices", array.NewLeaf(targets)}, "the list", c.Len())
+	for i, target := range device.Download[int](targets) {
 		c.Items[target] = a.Item(i)
 	}
 	return newList(c)
@@ -107,15 +133,7 @@ func ListPushBackBatch(lists []*ragged.List, x *ragged.Tensor) []*ragged.List {
 	pushed := make([]*ragged.List, len(lists))
 	for i, l := range lists {
 		name := "lists[" + strconv.Itoa(i) + "]"
-		c, item := tensorsOf(op, name, l), a.Item(i)
-		if c.Len() == c.MaxSize {
-			panic(op.Errorf("%s is at its maximum size of %d", name, c.MaxSize))
-		}
-		if c.Len() == 0 {
-			c.Device = a.Device()
-		}
-		c.CheckItem(op, "the item for "+name, item)
-		pushed[i] = (*ragged.List)(c.Pushed(item))
+		pushed[i] = push(op, name, l, operand{"the item for " + name, a.Item(i)})
 	}
 	return pushed
 }

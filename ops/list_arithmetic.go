@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
-	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -21,32 +20,43 @@ func ListAdd(a, b *ragged.List) *ragged.List {
 func addLists(aName string, a *array.List, bName string, b *array.List) *array.List {
 	const op fault.Op = "ListAdd"
 	left, right := a.Given(op, aName), b.Given(op, bName)
-	shape, compatible := left.Shape.Merge(right.Shape)
-	switch {
-	case left.DType != right.DType:
-		panic(op.Errorf("%s holds %v, but %s holds %v; nothing is promoted", aName, left.DType, bName, right.DType))
-	case left.Len() != right.Len():
+	sum := mergedType(op, aName, left, bName, right)
+	if left.Len() != right.Len() {
 		panic(op.Errorf("%s has %s, but %s has %d", aName, fault.Count(left.Len(), "item"), bName, right.Len()))
-	case !compatible:
-		panic(op.Errorf("%s has the element shape %v, but %s has %v", aName, left.Shape, bName, right.Shape))
-	case left.Device != right.Device && left.DType != dtype.Variant:
-		panic(op.Errorf("%s is on %v, but %s is on %v", aName, left.Device, bName, right.Device))
 	}
 	at := func(name string, i int) string { return name + "[" + strconv.Itoa(i) + "]" }
-	sum := left
-	sum.Shape, sum.Sample = shape, cmp.Or(left.Sample, right.Sample)
 	sum.Lists = addItems(left.Lists, right.Lists, func(i int, p, q *array.List) *array.List {
 		return addLists(at(aName, i), p, at(bName, i), q)
 	})
 	sum.Items = addItems(left.Items, right.Items, func(i int, p, q *array.Array) *array.Array {
-		return combine(op, device.Add, operand{at(aName, i), p}, operand{at(bName, i), q}, false)
+		return pair(op, operand{at(aName, i), p}, operand{at(bName, i), q}, addColumns)
 	})
-	for i, item := range sum.Items {
-		if item != nil { // one that passed through has met only its own list's element shape
-			sum.CheckItem(op, "item "+strconv.Itoa(i), item)
+	return checkedList(op, sum)
+}
+
+// mergedType returns a's contents with what both lists say about their items.
+func mergedType(op fault.Op, aName string, a array.Contents, bName string, b array.Contents) array.Contents {
+	shape, compatible := a.Shape.Merge(b.Shape)
+	switch {
+	case a.DType != b.DType:
+		panic(op.Errorf("%s holds %v, but %s holds %v; nothing is promoted", aName, a.DType, bName, b.DType))
+	case !compatible:
+		panic(op.Errorf("%s has the element shape %v, but %s has %v", aName, a.Shape, bName, b.Shape))
+	case a.Device != b.Device && a.DType != dtype.Variant:
+		panic(op.Errorf("%s is on %v, but %s is on %v", aName, a.Device, bName, b.Device))
+	}
+	a.Shape, a.Sample = shape, cmp.Or(a.Sample, b.Sample)
+	return a
+}
+
+// checkedList refuses an item that fitted its own list's element shape, but not the merged one.
+func checkedList(op fault.Op, c array.Contents) *array.List {
+	for i, item := range c.Items {
+		if item != nil {
+			c.CheckItem(op, "item "+strconv.Itoa(i), item)
 		}
 	}
-	return array.NewList(sum)
+	return array.NewList(c)
 }
 
 func addItems[T any](a, b []*T, add func(i int, p, q *T) *T) []*T {

@@ -10,6 +10,16 @@ import (
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
+// IsNull returns a mask of the null entries in each sequence of a level; with [Whole], of the null items.
+func IsNull(x *ragged.Tensor, level int) *ragged.Tensor {
+	l := levelOf("IsNull", "x", x, level)
+	entries := l.Child()
+	if !entries.Valid().Present() {
+		return l.refilled(array.NewLeaf(device.Filled(l.Device(), dtype.Bool, entries.Len(), 0)))
+	}
+	return l.refilled(array.NewLeaf(not(entries.Valid())))
+}
+
 // FillNull replaces each null row or element with fill, and each null sequence with an empty one.
 // Fill is a scalar or one row. For records it is a scalar for every field that has nulls, or a struct or a
 // map that gives the fill of the fields that it names.
@@ -95,8 +105,7 @@ func dropEntries(a *array.Array) *array.Array {
 	if device.All(a.Valid()) {
 		return dense
 	}
-	order, kept := device.Partition(a.Valid())
-	return array.Take(device.Rows(order.Slice(0, kept)), dense)
+	return array.Take(device.Rows(trues(a.Valid())), dense)
 }
 
 func dropWithin(a *array.Array) *array.Array {
@@ -108,7 +117,7 @@ func dropWithin(a *array.Array) *array.Array {
 	case array.Level:
 		offsets := a.Offsets()
 		if valid := a.Child().Valid(); valid.Present() {
-			offsets = device.Rows(offsets).Move(1, device.Scan(device.Cast(valid, dtype.Int64)))
+			offsets = keptOffsets(offsets, valid)
 		}
 		return array.NewLevel(offsets, dropEntries(dropWithin(a.Child()))).WithValid(a.Valid())
 	}

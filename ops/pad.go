@@ -73,9 +73,6 @@ func Unpad(x *ragged.Tensor, lengths any) *ragged.Tensor {
 	if i, length, found := outside(kept, rows.Size()); found {
 		panic(op.Errorf("lengths[%d] is %d, but x is padded to %d; want 0 to %[3]d", i, length, rows.Size()))
 	}
-	if rows.Valid().Present() {
-		kept = device.Select(rows.Valid(), kept, device.Constant(dev, dtype.Int64, 0))
-	}
-	plan := device.Spans(device.Iota(dev, rows.Len(), 0, rows.Size()), kept)
+	plan := device.Spans(device.Iota(dev, rows.Len(), 0, rows.Size()), orConstant(rows.Valid(), kept, 0))
 	return tensor(a.WithUnder(a.Levels(), array.NewLevel(plan.Bounds, array.Take(plan, rows.Child())).WithValid(rows.Valid())))
 }

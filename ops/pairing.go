@@ -14,24 +14,23 @@ type operand struct {
 	*array.Array
 }
 
-// pairing walks two values of one structure together.
-type pairing struct {
-	op fault.Op
-	// columns makes the result's column from two of one dtype.
-	columns func(a operand, b *array.Array) *array.Array
-}
-
-// pair returns the shared structure over the new columns, null wherever either value is.
-func (p pairing) pair(a, b operand) *array.Array {
+// pair combines the columns of two values of one structure. The result is null wherever either value is.
+func pair(op fault.Op, a, b operand, combine combiner) *array.Array {
 	bundles := a.Kind() == array.Bundle && b.Kind() == array.Bundle && slices.Equal(a.Names(), b.Names())
 	if !bundles && !sameOutline(a.Array, b.Array) {
-		hint := ""
-		if a.DType() != b.DType() {
-			hint = "; nothing is promoted: convert one with ops.Cast"
-		}
-		panic(p.op.Errorf("%s is %s, but %s is %s%s", b.name, b.Type(), a.name, a.Type(), hint))
+		panic(op.Errorf("%s is %s, but %s is %s%s", b.name, b.Type(), a.name, a.Type(), promotionHint(a.Array, b.Array)))
 	}
-	return p.walk(a, b)
+	return pairing{op, combine, func() *fault.Error { return mismatchError(op, a, b, everyDepth) }}.walk(a, b)
+}
+
+// pairWithRow combines each of rows with one row of their type.
+func pairWithRow(op fault.Op, rows, row operand, combine combiner) *array.Array {
+	if rows.Len() == 1 {
+		return pair(op, rows, row, combine)
+	}
+	return pairing{op, combine, func() *fault.Error {
+		return op.Errorf("%s holds sequences, so one row of it cannot go with every row", rows.name)
+	}}.walk(rows, row)
 }
 
 // sameOutline reports whether two values have one type and as many items.
@@ -39,16 +38,24 @@ func sameOutline(a, b *array.Array) bool {
 	return a.IsScalar() == b.IsScalar() && a.Len() == b.Len() && array.SameType(a, b)
 }
 
-// walk is pair for nodes of one type. B may be one row, which then goes with every row of a.
+// pairing walks two values of one type together.
+type pairing struct {
+	op       fault.Op
+	combine  combiner
+	mismatch func() *fault.Error // explains offsets that differ
+}
+
 func (p pairing) walk(a, b operand) *array.Array {
 	var result *array.Array
 	switch a.Kind() {
 	case array.Leaf, array.Text:
-		if result = p.columns(a, b.Array); a.IsScalar() {
+		if result = p.combine(p.op, a, b); a.IsScalar() {
 			result = result.AsScalar()
 		}
 	case array.Level:
-		p.checkOffsets(a, b)
+		if !device.SameInts(a.Offsets(), b.Offsets()) {
+			panic(p.mismatch())
+		}
 		fallthrough
 	case array.Axis:
 		result = a.WithChild(p.walk(operand{a.name, a.Child()}, operand{b.name, b.Child()}))
@@ -57,7 +64,7 @@ func (p pairing) walk(a, b operand) *array.Array {
 			name := a.Names()[k]
 			left, right := operand{fieldName(a.name, name), field}, operand{fieldName(b.name, name), b.Fields()[k]}
 			if a.Kind() == array.Bundle {
-				return p.pair(left, right)
+				return pair(p.op, left, right, p.combine)
 			}
 			return p.walk(left, right)
 		})
@@ -65,33 +72,12 @@ func (p pairing) walk(a, b operand) *array.Array {
 	return result.WithValid(device.BothTrue(a.Valid(), cycled(b.Valid(), a.Len())))
 }
 
-func (p pairing) checkOffsets(a, b operand) {
-	if device.SameInts(a.Offsets(), b.Offsets()) {
-		return
+// cycled repeats values, which may be absent, up to n.
+func cycled(values device.Buffer, n int) device.Buffer {
+	if !values.Present() || values.Len() == n {
+		return values
 	}
-	if a.Len() != b.Len() {
-		panic(p.op.Errorf("%s holds sequences, so one row of it cannot go with every row", a.name))
-	}
-	i, left, right := firstLengthDifference(a.Offsets(), b.Offsets())
-	panic(p.op.Errorf("the offsets differ: in a level of type %s, sequence %d has length %d in %s, but %d in %s",
-		a.Type(), i, left, a.name, right, b.name))
-}
-
-// firstLengthDifference compares unequal offsets of as many sequences.
-func firstLengthDifference(a, b device.Buffer) (sequence, inA, inB int) {
-	left, right := device.Download[int](device.Lengths(a)), device.Download[int](device.Lengths(b))
-	for left[sequence] == right[sequence] {
-		sequence++
-	}
-	return sequence, left[sequence], right[sequence]
-}
-
-// cycled repeats null flags up to n.
-func cycled(valid device.Buffer, n int) device.Buffer {
-	if !valid.Present() || valid.Len() == n {
-		return valid
-	}
-	return device.Repeat(valid, n)
+	return device.Repeat(values, n)
 }
 
 // mapColumns returns x's structure and nulls over new columns, each made from one of x's.

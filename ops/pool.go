@@ -3,7 +3,6 @@ package ops
 import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
-	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -35,49 +34,66 @@ func Total(x *ragged.Tensor) *ragged.Tensor {
 	needNumbers(op, "x", a)
 	a.RefuseNulls(op, "x")
 	elements := a.Elements()
-	return tensor(fold(op, "x", device.Sum, elements, device.Iota(a.Device(), 2, 0, elements.Len()), 1).AsScalar())
+	return tensor(fold(op, device.Sum, operand{"x", elements}, evenOffsets(a.Device(), 1, elements.Len()), 1).AsScalar())
 }
 
 func pooled(op fault.Op, kind device.Reduction, x *ragged.Tensor, level int) *ragged.Tensor {
-	level = tree(x).Level(op, "x", level)
-	sequences := tree(x).Under(level)
-	sequences.RefuseNulls(op, "x")
-	offsets := sequences.RowOffsets()
-	rows := fold(op, "x", kind, sequences.Rows(), offsets, 1)
-	if kind != device.Sum && kind != device.SqrtN && offsets.Len() > 1 {
-		if shortest, _ := device.LengthRange(offsets); shortest == 0 {
-			rows = rows.WithValid(device.Occupied(offsets))
-		}
+	l, offsets := rowsUnder(op, x, level)
+	rows := mapRows(op, operand{"x", l.Rows()}, l.Len(), func(column operand, width int) *array.Array {
+		return fold(op, kind, column, offsets, width)
+	})
+	if kind != device.Sum && kind != device.SqrtN {
+		rows = nullWhereEmpty(offsets, rows)
 	}
-	return tensor(tree(x).WithUnder(level, rows))
+	return l.each(rows)
 }
 
-// fold reduces the rows of each sequence, field by field. A row is width entries of node.
-func fold(op fault.Op, name string, kind device.Reduction, node *array.Array, offsets device.Buffer, width int) *array.Array {
-	n := device.Product(offsets.Len()-1, width)
-	switch node.Kind() {
+// rowsUnder returns a level that holds no nulls, and the offsets of its sequences into the rows.
+func rowsUnder(op fault.Op, x *ragged.Tensor, number int) (level, device.Buffer) {
+	l := levelOf(op, "x", x, number)
+	l.RefuseNulls(op, "x")
+	return l, l.RowOffsets()
+}
+
+func nullWhereEmpty(offsets device.Buffer, rows *array.Array) *array.Array {
+	if shortest, _ := device.LengthRange(offsets); shortest > 0 || rows.Len() == 0 {
+		return rows
+	}
+	return rows.WithValid(device.Occupied(offsets))
+}
+
+// mapRows returns n rows with the axes and fields of rows. Replace is told how many elements of a column make one row.
+func mapRows(op fault.Op, rows operand, n int, replace func(column operand, width int) *array.Array) *array.Array {
+	switch rows.Kind() {
 	case array.Axis:
-		return array.NewAxis(n, node.Size(), fold(op, name, kind, node.Child(), offsets, width*node.Size()))
+		size := rows.Size()
+		return array.NewAxis(n, size, mapRows(op, operand{rows.name, rows.Child()}, device.Product(n, size),
+			func(column operand, width int) *array.Array { return replace(column, width*size) }))
 	case array.Record:
-		fields := make([]*array.Array, len(node.Fields()))
-		for k, field := range node.Fields() {
-			fields[k] = fold(op, fieldName(name, node.Names()[k]), kind, field, offsets, width)
+		fields := make([]*array.Array, len(rows.Fields()))
+		for k, field := range rows.Fields() {
+			fields[k] = mapRows(op, operand{fieldName(rows.name, rows.Names()[k]), field}, n, replace)
 		}
-		return array.NewRecord(node.Device(), n, node.Names(), fields)
+		return array.NewRecord(rows.Device(), n, rows.Names(), fields)
 	case array.Level:
-		panic(op.Errorf("%s holds sequences of its own, which cannot be pooled row by row; take one field with Field", name))
+		panic(op.Errorf("%s holds sequences of its own, which cannot be pooled row by row; take one field with Field", rows.name))
 	}
-	if needNumbers(op, name, node); kind == device.Mean || kind == device.SqrtN {
-		needFloats(op, name, node)
+	return replace(rows, 1)
+}
+
+// fold reduces the rows of each sequence in one column.
+func fold(op fault.Op, kind device.Reduction, column operand, offsets device.Buffer, width int) *array.Array {
+	if needNumbers(op, column.name, column.Array); kind == device.Mean || kind == device.SqrtN {
+		needFloats(op, column.name, column.Array)
 	}
-	values := node.Data()
+	values := column.Data()
 	folded := device.Reduce(kind, values, offsets, width)
-	if !array.Traced(node) {
+	if !array.Traced(column.Array) {
 		return array.NewLeaf(folded)
 	}
 	return array.Derive(folded, func(g device.Buffer, in trace.Inputs) {
 		in.Add(0, device.Cast(unfold(kind, wide(g), wide(values), wide(folded), offsets, width), g.DType()))
-	}, node)
+	}, column.Array)
 }
 
 // unfold is the gradient of a reduction.
@@ -96,12 +112,4 @@ func unfold(kind device.Reduction, g, values, folded, offsets device.Buffer, wid
 	winners := device.Cast(device.Spread(device.Equal, values, folded, offsets), g.DType())
 	shares := device.Map(device.Div, g, device.Reduce(device.Sum, winners, offsets, width))
 	return device.Spread(device.Mul, winners, shares, offsets)
-}
-
-// wide returns 16-bit floats as float32, for a formula whose steps would overflow or round too much in them.
-func wide(b device.Buffer) device.Buffer {
-	if b.DType().IsHalf() {
-		return device.Cast(b, dtype.Float32)
-	}
-	return b
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
-	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
@@ -14,20 +13,24 @@ import (
 type RankTable struct {
 	order   device.Buffer // the sequence at each rank
 	offsets device.Buffer // of the ranked level, in its original order
-	valid   device.Buffer // which of its sequences are not null
+	outline *array.Array  // the ranked level and those above it, with nothing under them
 }
 
 // Rank returns the rank table of a level of x. A length counts the entries of the next level, or the rows.
 func Rank(x *ragged.Tensor, level int) *RankTable {
 	a := tree(x)
-	sequences := a.Under(a.Level("Rank", "x", level))
-	offsets := sequences.Offsets()
-	keys := device.Map(device.Sub, offsets.Starts(), offsets.Ends()) // negated, so that ascending is longest first
-	order := a.Device().Alloc(dtype.Int64, keys.Len())
-	least, greatest := device.Extent(keys, device.Buffer{})
-	a.Device().Sort(order, keys, least, greatest)
-	return &RankTable{order, offsets, sequences.Valid()}
+	return rankTable(a, a.Level("Rank", "x", level))
 }
+
+func rankTable(a *array.Array, level int) *RankTable {
+	sequences := a.Under(level)
+	offsets := sequences.Offsets()
+	order := stableOrder(sub(offsets.Starts(), offsets.Ends())) // negated, so that ascending is longest first
+	return &RankTable{order, offsets, a.WithUnder(level+1, blanks(a.Device(), sequences.Child().Len()))}
+}
+
+// blanks returns n entries that take no memory.
+func blanks(dev device.Backend, n int) *array.Array { return array.NewRecord(dev, n, nil, nil) }
 
 // Len returns the number of sequences ranked.
 func (t *RankTable) Len() int { return t.given("Len").order.Len() }
@@ -57,7 +60,7 @@ func (t *RankTable) String() string {
 }
 
 func (t *RankTable) lengths() device.Buffer {
-	return device.Rows(t.order).Move(1, device.Lengths(t.offsets))
+	return lookUp(device.Lengths(t.offsets), t.order)
 }
 
 func (t *RankTable) given(op fault.Op) *RankTable {

@@ -57,11 +57,7 @@ func filled(op fault.Op, name string, node *array.Array, n int, scalar any) *arr
 		})
 		return array.NewRecord(node.Device(), n, node.Names(), fields.Fields())
 	}
-	element := elementLike(op, name, node, scalar)
-	if n == 1 {
-		return element
-	}
-	return array.Take(device.Rows(device.Iota(node.Device(), n, 0, 0)), element)
+	return copies(elementLike(op, name, node, scalar), n)
 }
 
 // elementLike returns a scalar as one element for a column.

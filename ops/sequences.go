@@ -7,14 +7,10 @@ import (
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
-// Reverse reverses the rows within each innermost sequence.
+// Reverse reverses the rows within each innermost sequence. For another level, see [Stride].
 func Reverse(x *ragged.Tensor) *ragged.Tensor {
 	sequences, level := innermost("Reverse", "x", x)
-	offsets, rows := sequences.Offsets(), sequences.Child()
-	// Row i of the sequence [start, end) comes from row start + end - 1 - i.
-	sources := device.Iota(rows.Device(), rows.Len(), -1, -1)
-	rows.Device().Spread(device.Add, sources, sources, device.Map(device.Add, offsets.Starts(), offsets.Ends()), offsets)
-	return tensor(tree(x).WithUnder(level+1, array.Take(device.Rows(sources), rows)))
+	return tensor(tree(x).WithUnder(level+1, array.Take(device.Rows(reversal(sequences.Offsets())), sequences.Child())))
 }
 
 // Expand repeats item i of x once for each row of like's innermost sequence i, inside the levels of like.
@@ -30,31 +26,69 @@ func Expand(x, like *ragged.Tensor) *ragged.Tensor {
 		panic(op.Errorf("x has %s, but like has %s; want one for each",
 			fault.Count(items.Len(), "item"), fault.Count(sequences.Len(), "innermost sequence")))
 	}
-	sources := device.Expand(device.Iota(items.Device(), items.Len(), 0, 1), sequences.Offsets(), sequences.Child().Len())
-	return tensor(tree(like).WithUnder(level+1, array.Take(device.Rows(sources), items)))
+	return tensor(tree(like).WithUnder(level+1, repeated(items, sequences.Offsets())))
 }
 
-// Flatten removes one level and moves no rows. Removing level 0 turns books of sentences into sentences;
-// removing level 1 joins the sentences of each book. A null sequence of that level counts as empty.
-func Flatten(x *ragged.Tensor, level int) *ragged.Tensor {
-	a := tree(x)
-	level = a.Level("Flatten", "x", level)
-	removed := a.Under(level)
-	if level == 0 {
-		return tensor(removed.Child())
+// Repeat repeats each entry of a level's sequences in place. Times is one count for all, or has the
+// structure of x down to those entries, or down to any level above them.
+func Repeat(x *ragged.Tensor, level int, times any) *ragged.Tensor {
+	const op fault.Op = "Repeat"
+	l := levelOf(op, "x", x, level)
+	given := countsIn(op, "times", l.Device(), times)
+	var counts device.Buffer
+	switch level {
+	case Whole:
+		counts = entriesAt(op, given, l.x, 0).Integers(op, "times")
+	case Columns:
+		counts = device.Repeat(sameCount(op, given), l.Child().Len())
+	default:
+		counts = entriesAt(op, given, l.x, l.above+1).Integers(op, "times")
 	}
-	above := a.Under(level - 1)
-	joined := array.NewLevel(device.Rows(above.Offsets()).Move(1, removed.Offsets()), removed.Child())
-	return tensor(a.WithUnder(level-1, joined.WithValid(above.Valid())))
+	checkSum(counts)
+	bounds := device.Scan(counts)
+	return l.resized(lookUp(bounds, l.Offsets()), repeated(l.Child(), bounds), multiplying(op, given))
 }
 
-// sameLevels reports whether a has the first levels of b.
-func sameLevels(a, b *array.Array, levels int) bool {
-	for range levels {
-		if a.Kind() != array.Level || !device.SameInts(a.Offsets(), b.Offsets()) {
-			return false
-		}
-		a, b = a.Child(), b.Child()
+// Tile joins copies of each sequence of a level end to end. Times is one count for all, or one for each sequence.
+func Tile(x *ragged.Tensor, level int, times any) *ragged.Tensor {
+	const op fault.Op = "Tile"
+	l := levelOf(op, "x", x, level)
+	given := countsIn(op, "times", l.Device(), times)
+	lengths := device.Lengths(l.Offsets())
+	counts := orConstant(device.Occupied(l.Offsets()), l.integers(op, "times", tensor(given.Array)), 0)
+	checkSum(counts)
+	tiles := device.Scan(counts)
+	sizes := device.Expand(lengths, tiles, total(tiles))
+	checkSum(sizes)
+	plan := device.Spans(device.Expand(l.Offsets().Starts(), tiles, sizes.Len()), sizes)
+	return l.resized(lookUp(plan.Bounds, tiles), array.Take(plan, l.Child()), multiplying(op, given))
+}
+
+// multiplying returns how the number of columns grows.
+func multiplying(op fault.Op, times operand) func(before int) int {
+	return func(before int) int { return device.Product(before, sameCount(op, times).Int(0)) }
+}
+
+func sameCount(op fault.Op, times operand) device.Buffer {
+	if !times.IsScalar() {
+		panic(op.Errorf("times is %s, but all rows must keep one number of columns; want one integer", times.Type()))
 	}
-	return true
+	return times.Data()
+}
+
+// Windows replaces each entry of a level's sequences with a dense window of size entries that begins start
+// entries after it, or before it if start is negative. Beyond the ends of the sequence is fill: a scalar,
+// one entry, or nil for null. Windows(x, -1, -1, 3, 0) is the context of a convolution of width 3.
+func Windows(x *ragged.Tensor, level, start, size int, fill any) *ragged.Tensor {
+	const op fault.Op = "Windows"
+	l := levelOf(op, "x", x, level)
+	checkPositive(op, "size", size)
+	entries, n := l.Child(), l.Child().Len()
+	blank := rowLike(op, "fill", entries, fill)
+	device.Product(n+1, size)
+	sources := grid(device.Iota(l.Device(), n, min(max(start, -n-size), n), 1), size, 1)
+	slots := device.MapConstant(device.Mul, l.Offsets(), size)
+	early, inTime := device.Spread(device.Less, sources, l.Offsets().Starts(), slots), device.Spread(device.Less, sources, l.Offsets().Ends(), slots)
+	sources = orConstant(less(early, inTime), sources, n)
+	return l.refilled(array.NewAxis(n, size, array.Take(device.Rows(sources), entries, blank)))
 }

@@ -5,30 +5,34 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
-	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
 // ToSteps turns sequences into time steps, as a recurrent network consumes them: step t holds entry t of
 // every sequence that is longer than t, in rank order. X is in its original order, and its items have the
-// lengths that the table ranked.
+// lengths that the table ranked. With the table of an inner level, x may keep the levels above that.
 func ToSteps(x *ragged.Tensor, table *RankTable) *ragged.List {
 	const op fault.Op = "ToSteps"
-	a := table.ranking(op, x)
+	a := tree(x).WithItems(op, "x").On(op, "x", table.given(op).order.Device())
+	if depth := table.outline.Levels(); depth > 1 && sameLevels(a, table.outline, depth) {
+		a = a.Under(depth - 1)
+	}
+	table.ranking(op, tensor(a))
 	a.Level(op, "x", 0)
 	if !device.SameInts(a.Offsets(), table.offsets) {
-		i, mine, ranked := firstLengthDifference(a.Offsets(), table.offsets)
-		panic(op.Errorf("sequence %d of x has length %d, but the table ranked one of length %d there; "+
-			"pass x in its original order, with ops.Rank(x, 0)", i, mine, ranked))
+		path, mine, ranked := firstMismatch(a, array.NewLevel(table.offsets, table.outline.Rows()), 1)
+		panic(op.Errorf("x%s has length %d, but the table ranked one of length %d there; "+
+			"pass x in its original order, with ops.Rank(x, 0)", path, mine, ranked))
 	}
 	bounds := table.stepBounds(op)
 	packed := array.Take(device.Rows(table.stepSources(bounds)), a.Child())
 	return splitIntoList(packed, device.Download[int](bounds))
 }
 
-// FromSteps undoes [ToSteps]: it returns the sequences, in their original order. The steps may hold
-// anything, as long as step t has one item for every sequence that is longer than t.
+// FromSteps undoes [ToSteps]: it returns the sequences, in their original order and under any levels
+// that were above the ranked one. The steps may hold anything, as long as step t has one item for every
+// sequence that is longer than t.
 func FromSteps(steps *ragged.List, table *RankTable) *ragged.Tensor {
 	const op fault.Op = "FromSteps"
 	c := tensorsOf(op, "steps", steps)
@@ -51,19 +55,26 @@ func FromSteps(steps *ragged.List, table *RankTable) *ragged.Tensor {
 				name, fault.Count(step.Len(), "item"), fault.Count(sizes[t], "sequence"), t))
 		}
 	}
-	entries := array.Take(device.Rows(device.Inverse(table.stepSources(bounds))), parts...)
-	return tensor(array.NewLevel(table.offsets, entries).WithValid(table.valid))
+	return tensor(table.outline.WithUnder(table.outline.Levels(), fromSteps(table.stepSources(bounds), parts...)))
+}
+
+// fromSteps returns the entries of time steps to the order of their sequences.
+func fromSteps(sources device.Buffer, steps ...*array.Array) *array.Array {
+	return array.Take(device.Rows(device.Inverse(sources)), steps...)
 }
 
 // stepBounds returns the offsets of the time steps, were they laid end to end.
 func (t *RankTable) stepBounds(op fault.Op) device.Buffer {
-	dev, lengths := t.order.Device(), device.Lengths(t.offsets)
+	lengths := device.Lengths(t.offsets)
 	_, longest := device.Extent(lengths, device.Buffer{})
 	checkListLength(op, longest)
-	ending := dev.Alloc(dtype.Int64, longest+1) // how many sequences have each length
-	dev.ScatterAdd(ending, device.Buffer{}, lengths, device.Iota(dev, t.Len(), 1, 0), 1)
-	ended := device.Scan(ending).Slice(1, longest+1)
-	return device.Scan(device.Map(device.Sub, device.Constant(dev, dtype.Int64, t.Len()), ended))
+	return device.Scan(exceeding(lengths, longest))
+}
+
+// exceeding counts, for each number below most, the sizes that are greater. No size is above most.
+// It turns the lengths of sequences into the sizes of their time steps, and back.
+func exceeding(sizes device.Buffer, most int) device.Buffer {
+	return sub(constant(sizes, sizes.Len()), device.Scan(histogram(sizes, most+1)).Slice(1, most+1))
 }
 
 // stepSources returns, for each entry of the steps laid end to end, its position in the sequences.
@@ -71,7 +82,7 @@ func (t *RankTable) stepSources(bounds device.Buffer) device.Buffer {
 	dev, steps := t.order.Device(), bounds.Len()-1
 	// Every step is a prefix of the ranked sequences.
 	prefixes := device.Runs{Starts: device.Iota(dev, steps, 0, 0), Bounds: bounds, Total: bounds.Int(steps)}
-	sources := prefixes.Move(1, device.Rows(t.order).Move(1, t.offsets))
+	sources := prefixes.Move(1, lookUp(t.offsets, t.order))
 	dev.Spread(device.Add, sources, sources, device.Iota(dev, steps, 0, 1), bounds)
 	return sources
 }

@@ -1,0 +1,73 @@
+package ops
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Softmax turns each innermost sequence into weights that sum to 1, separately in each column. It needs floats.
+func Softmax(x *ragged.Tensor) *ragged.Tensor {
+	const op fault.Op = "Softmax"
+	tree(x).Level(op, "x", -1)
+	return alongRows(op, x, -1, needFloats, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
+		y := belowGreatest(values, offsets, width)
+		y.Device().Map(device.Exp, y, y, device.Buffer{})
+		y.Device().Spread(device.Div, y, y, device.Reduce(device.Sum, y, offsets, width), offsets)
+		return y, func(g device.Buffer) device.Buffer {
+			return mul(y, device.Spread(device.Sub, g, device.Reduce(device.Sum, mul(g, y), offsets, width), offsets))
+		}
+	})
+}
+
+// LogSoftmax returns the logarithm of [Softmax], taken over all rows under each sequence of a level, without
+// overflow or underflow. With [Columns], it turns rows of logits into log-probabilities. It needs floats.
+func LogSoftmax(x *ragged.Tensor, level int) *ragged.Tensor {
+	return alongRows("LogSoftmax", x, level, needFloats, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
+		y := belowGreatest(values, offsets, width)
+		y.Device().Spread(device.Sub, y, y, apply(device.Log, device.Reduce(device.Sum, apply(device.Exp, y), offsets, width)), offsets)
+		return y, func(g device.Buffer) device.Buffer {
+			return sub(g, device.Spread(device.Mul, apply(device.Exp, y), device.Reduce(device.Sum, g, offsets, width), offsets))
+		}
+	})
+}
+
+// belowGreatest subtracts each sequence's greatest value, which keeps exponentials finite.
+func belowGreatest(values, offsets device.Buffer, width int) device.Buffer {
+	return device.Spread(device.Sub, values, device.Reduce(device.Greatest, values, offsets, width), offsets)
+}
+
+// CumSum replaces each row with the sum of the rows up to and including it, starting afresh in each sequence of a level.
+func CumSum(x *ragged.Tensor, level int) *ragged.Tensor {
+	return alongRows("CumSum", x, level, needNumbers, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
+		accumulate := func(rows device.Buffer) device.Buffer {
+			sums := rows.Device().Alloc(rows.DType(), rows.Len())
+			rows.Device().Accumulate(sums, rows, offsets, width)
+			return sums
+		}
+		return accumulate(values), func(g device.Buffer) device.Buffer {
+			backwards := device.Rows(reversal(offsets))
+			return backwards.Move(width, accumulate(backwards.Move(width, g)))
+		}
+	})
+}
+
+// pullback turns the cotangent of a column into that of the column it was made from.
+type pullback func(g device.Buffer) device.Buffer
+
+// alongRows replaces the rows under each sequence of a level with as many, a column at a time.
+func alongRows(op fault.Op, x *ragged.Tensor, level int, need requirement, f func(values, offsets device.Buffer, width int) (device.Buffer, pullback)) *ragged.Tensor {
+	l := levelOf(op, "x", x, level)
+	rows, offsets := l.Rows(), l.RowOffsets()
+	rows.RefuseNulls(op, "x")
+	rows = mapRows(op, operand{"x", rows}, rows.Len(), func(column operand, width int) *array.Array {
+		need(op, column.name, column.Array)
+		y, pull := f(wide(column.Data()), offsets, width)
+		return array.Derive(device.Cast(y, column.DType()), func(g device.Buffer, in trace.Inputs) {
+			in.Add(0, device.Cast(pull(wide(g)), g.DType()))
+		}, column.Array)
+	})
+	return l.refilled(l.Child().WithUnder(l.Child().Levels(), rows))
+}

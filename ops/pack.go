@@ -1,0 +1,56 @@
+package ops
+
+import (
+	"slices"
+
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Pack returns the sequences of x as PyTorch's PackedSequence holds them, in a bundle: "data" is the time
+// steps of [ToSteps] end to end, "batch_sizes" their sizes, "sorted_indices" the sequence at each rank, and
+// "unsorted_indices" the rank of each sequence. Empty sequences rank last, and are in no step.
+func Pack(x *ragged.Tensor) *ragged.Tensor {
+	const op fault.Op = "Pack"
+	a := tree(x)
+	table := rankTable(a, a.Level(op, "x", 0))
+	bounds := table.stepBounds(op)
+	return tensor(array.NewBundle(a.Device(), []string{"data", "batch_sizes", "sorted_indices", "unsorted_indices"}, []*array.Array{
+		array.Take(device.Rows(table.stepSources(bounds)), a.Child()),
+		array.NewLeaf(device.Lengths(bounds)), array.NewLeaf(table.order), array.NewLeaf(device.Inverse(table.order)),
+	}))
+}
+
+// Unpack undoes [Pack]. It reads "data", "batch_sizes" and "sorted_indices"; [WithField] swaps in other data.
+func Unpack(packed *ragged.Tensor) *ragged.Tensor {
+	const op fault.Op = "Unpack"
+	a := tree(packed).Given(op, "packed")
+	if a.Kind() != array.Bundle {
+		panic(op.Errorf("packed is %s; want a bundle, such as ops.Pack gives", a.Type()))
+	}
+	member := func(name string) *array.Array { return fieldOf(op, operand{"packed", a}, name).WithItems(op, name) }
+	data, sizes, order := member("data"), member("batch_sizes").Integers(op, "batch_sizes"), member("sorted_indices").Integers(op, "sorted_indices")
+	n := order.Len()
+	checkIndices(op, operand{"sorted_indices", array.NewLeaf(order)}, "the batch", n)
+	if i, _, found := outside(histogram(order, n), 1); found {
+		panic(op.Errorf("sorted_indices holds %d more than once; want each sequence once", i))
+	}
+	bounds := array.Grouping{Op: op, Name: "batch_sizes", Count: data.Len(), Noun: "item"}.CheckLengths(sizes)
+	before := device.Join(constant(sizes, n), sizes).Starts()
+	if i, _, found := outside(sub(before, sizes), n); found {
+		panic(op.Errorf("batch_sizes[%d] is %d, but only %d of the sequences can still be running", i, sizes.Int(i), before.Int(i)))
+	}
+	table := RankTable{order: order, offsets: device.Scan(lookUp(exceeding(sizes, n), device.Inverse(order)))}
+	return tensor(array.NewLevel(table.offsets, fromSteps(table.stepSources(bounds), data)))
+}
+
+// fieldOf returns a field that an argument must have.
+func fieldOf(op fault.Op, v operand, name string) *array.Array {
+	k := slices.Index(v.Elements().Names(), name)
+	if k < 0 {
+		panic(op.Errorf("%s is %s, which has no field %q", v.name, v.Type(), name))
+	}
+	return v.Field(k)
+}

@@ -1,0 +1,88 @@
+package ops
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Partition deals the items of x into n sequences, item i into sequence ids[i], keeping their order; a
+// sequence may stay empty. Pooling the result is a reduction by unsorted segments. Nested ids have the
+// outer levels of x, and deal out each sequence of their innermost one.
+func Partition(x *ragged.Tensor, ids any, n int) *ragged.Tensor {
+	const op fault.Op = "Partition"
+	given := partIDs(op, tree(x).WithItems(op, "x").Device(), ids, n)
+	l, rows := keyed(op, x, "ids", tensor(given))
+	return deal(l, rows.Integers(op, "ids"), n, l.take)
+}
+
+// Stitch undoes [Partition]: item i is the next entry of sequence ids[i] of parts.
+func Stitch(ids any, parts *ragged.Tensor) *ragged.Tensor {
+	const op fault.Op = "Stitch"
+	p := operand{"parts", tree(parts).WithItems(op, "parts")}
+	given := operand{"ids", integersIn(op, "ids", p.Device(), ids).WithItems(op, "ids")}
+	depth := given.Levels()
+	if p.Levels() <= depth {
+		panic(op.Errorf("parts is %s, but ids is %s; want one more level in parts, as ops.Partition gives", p.Type(), given.Type()))
+	}
+	_, n := device.LengthRange(levelOver(op, p, depth).Offsets())
+	l := levelOver(op, given, depth)
+	if l.Child().Len() > 0 {
+		partIDs(op, p.Device(), tensor(given.Array), n)
+	}
+	positions := func(order device.Buffer) *array.Array { return array.NewLeaf(order) }
+	dealt := tree(deal(l, l.Child().Integers(op, "ids"), n, positions))
+	checkImplied(op, p, operand{"the part that ids deals to ", dealt}, depth+1, "has length %d")
+	return l.refilled(array.Take(device.Rows(device.Inverse(dealt.Rows().Data())), p.Under(depth+1)))
+}
+
+func partIDs(op fault.Op, dev device.Backend, ids any, n int) *array.Array {
+	if n < 0 {
+		panic(op.Errorf("n is %d; want 0 or more", n))
+	}
+	given := integersIn(op, "ids", dev, ids)
+	if i, id, found := outside(given.Elements().Data(), n-1); found {
+		panic(op.Errorf("%s is %d, but with %s, an id must be at least 0 and below %d", elementName(operand{"ids", given}, i), id, fault.Count(n, "part"), n))
+	}
+	return given
+}
+
+// deal cuts each sequence into n parts by the ids of its entries. Take carries out the plan.
+func deal(l level, ids device.Buffer, n int, take func(order device.Buffer) *array.Array) *ragged.Tensor {
+	parts := evenOffsets(l.Device(), l.Len(), n)
+	if l.Len() > 1 {
+		ids = device.Spread(device.Add, ids, parts.Starts(), l.Offsets())
+	}
+	return l.each(array.NewLevel(parts, array.NewLevel(device.Scan(histogram(ids, l.Len()*n)), take(stableOrder(ids)))))
+}
+
+// Bucket is [Partition] of the sequences of a level by their lengths. Each of the rising bounds is the
+// least length of the next bucket: Bucket(x, 0, 10, 20) gives lengths under 10, under 20, and the rest.
+func Bucket(x *ragged.Tensor, level int, bounds ...int) *ragged.Tensor {
+	const op fault.Op = "Bucket"
+	level = tree(x).Level(op, "x", level)
+	l := levelOver(op, operand{"x", tree(x)}, level)
+	lengths := device.Lengths(l.Child().Offsets())
+	ids := device.Iota(l.Device(), lengths.Len(), 0, 0)
+	for i, bound := range bounds {
+		if i > 0 && bound <= bounds[i-1] {
+			panic(op.Errorf("the bounds must rise, but %d follows %d", bound, bounds[i-1]))
+		}
+		ids = add(ids, device.Cast(device.Map(device.LessEqual, constant(lengths, bound), lengths), dtype.Int64))
+	}
+	return deal(l, ids, len(bounds)+1, l.take)
+}
+
+// PaddingWaste counts the slots that padding the sequences of a level would take, and how many of those
+// would hold only fill. Sequences are padded to the longest in their batch, which is the sequence above
+// them, as [Chunk] or [Bucket] makes, or else the whole tensor.
+func PaddingWaste(x *ragged.Tensor, level int) (waste, slots int) {
+	const op fault.Op = "PaddingWaste"
+	batches := levelOver(op, operand{"x", tree(x)}, tree(x).Level(op, "x", level))
+	offsets := batches.Child().Offsets()
+	longest := device.Reduce(device.Greatest, device.Lengths(offsets), batches.Offsets(), 1)
+	slots = device.Fold(device.Sum, mul(longest, device.Lengths(batches.Offsets())), 1).Int(0)
+	return slots - total(offsets), slots
+}

@@ -1,0 +1,133 @@
+package ops
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+)
+
+// This file is the vocabulary of index plans. Everything in it runs on the device of its arguments.
+
+// evenOffsets returns the offsets of n sequences of one size.
+func evenOffsets(dev device.Backend, n, size int) device.Buffer {
+	device.Product(n, size)
+	return device.Iota(dev, n+1, 0, size)
+}
+
+// total returns the number of entries in all sequences.
+func total(offsets device.Buffer) int { return offsets.Int(offsets.Len() - 1) }
+
+// lookUp returns values[positions[i]] for each i.
+func lookUp(values, positions device.Buffer) device.Buffer {
+	return device.Rows(positions).Move(1, values)
+}
+
+// progressions fills sequence s with firsts[s], firsts[s]+step, and so on.
+func progressions(firsts, offsets device.Buffer, step int) device.Buffer {
+	values := device.Iota(firsts.Device(), total(offsets), 0, step)
+	values.Device().Spread(device.Add, values, values, sub(firsts, device.MapConstant(device.Mul, offsets.Starts(), step)), offsets)
+	return values
+}
+
+// grid returns a row of size values for each of firsts, counting up from it by step.
+func grid(firsts device.Buffer, size, step int) device.Buffer {
+	return progressions(firsts, evenOffsets(firsts.Device(), firsts.Len(), size), step)
+}
+
+// transposition returns the plan that turns a row-major matrix into its transpose.
+func transposition(dev device.Backend, rows, columns int) device.Buffer {
+	return grid(device.Iota(dev, columns, 0, 1), rows, columns)
+}
+
+// owners returns the number of the sequence that each entry is in.
+func owners(offsets device.Buffer) device.Buffer {
+	return device.Expand(device.Iota(offsets.Device(), offsets.Len()-1, 0, 1), offsets, total(offsets))
+}
+
+// local turns positions that count through all sequences, one for each entry, into positions within them.
+func local(positions, offsets device.Buffer) device.Buffer {
+	return device.Spread(device.Sub, positions, offsets.Starts(), offsets)
+}
+
+// reversal returns the plan that reverses each sequence.
+func reversal(offsets device.Buffer) device.Buffer {
+	return progressions(device.MapConstant(device.Sub, offsets.Ends(), 1), offsets, -1)
+}
+
+// strides returns how many steps of a positive size fit each length, counting one that is only begun.
+func strides(lengths device.Buffer, step int) device.Buffer {
+	if step == 1 {
+		return lengths
+	}
+	// Rounding down from one less cannot overflow, however long the step.
+	full := device.MapConstant(device.Div, device.MapConstant(device.Sub, lengths, 1), step)
+	return device.Map(device.Min, device.MapConstant(device.Add, full, 1), lengths)
+}
+
+// chunks cuts each sequence into pieces of a size, the last perhaps shorter. Offsets groups the pieces, and bounds their entries.
+func chunks(sequences device.Buffer, size int) (offsets, bounds device.Buffer) {
+	offsets = device.Scan(strides(device.Lengths(sequences), size))
+	end := sequences.Slice(sequences.Len()-1, sequences.Len())
+	return offsets, device.Join(progressions(sequences.Starts(), offsets, size), end)
+}
+
+// trues returns the positions where mask is true.
+func trues(mask device.Buffer) device.Buffer {
+	order, n := device.Partition(mask)
+	return order.Slice(0, n)
+}
+
+// keptOffsets returns the offsets that sequences would have with only the entries where mask is true.
+func keptOffsets(offsets, mask device.Buffer) device.Buffer {
+	return lookUp(device.Scan(device.Cast(mask, dtype.Int64)), offsets)
+}
+
+// histogram counts how often each value below n occurs.
+func histogram(values device.Buffer, n int) device.Buffer {
+	dev := values.Device()
+	counts := dev.Alloc(dtype.Int64, n)
+	dev.ScatterAdd(counts, device.Buffer{}, values, device.Iota(dev, values.Len(), 1, 0), 1)
+	return counts
+}
+
+// stableOrder returns the positions of Int64 keys in stable ascending order.
+func stableOrder(keys device.Buffer) device.Buffer {
+	order := keys.Device().Alloc(dtype.Int64, keys.Len())
+	least, greatest := device.Extent(keys, device.Buffer{})
+	keys.Device().Sort(order, keys, least, greatest)
+	return order
+}
+
+// sequenceOrder returns the positions of numbers or bools, stably sorted within each sequence.
+func sequenceOrder(keys, offsets device.Buffer, order Order) device.Buffer {
+	positions := keys.Device().Alloc(dtype.Int64, keys.Len())
+	keys.Device().SortSequences(positions, keys, offsets, order == Descending)
+	return positions
+}
+
+// repeated returns entry s once for each entry of sequence s.
+func repeated(entries *array.Array, offsets device.Buffer) *array.Array {
+	if !isPlain(entries) {
+		return array.Take(device.Rows(owners(offsets)), entries)
+	}
+	shape := entries.Dims()
+	shape[0] = total(offsets)
+	values := device.Expand(entries.Elements().Data(), offsets, device.Product(shape[0], entries.Width()))
+	return array.NewDense(array.NewLeaf(values), shape)
+}
+
+// copies returns n copies of the only entry.
+func copies(entry *array.Array, n int) *array.Array {
+	if n == 1 {
+		return entry
+	}
+	return repeated(entry, evenOffsets(entry.Device(), 1, n))
+}
+
+// nullUnless returns a with its entries null where valid is false, and with no more null flags than that takes.
+func nullUnless(valid device.Buffer, a *array.Array) *array.Array {
+	if valid = device.BothTrue(a.Valid(), valid); device.All(valid) {
+		valid = device.Buffer{}
+	}
+	return a.WithValid(valid)
+}

@@ -1,0 +1,68 @@
+package ops
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Scan runs a recurrence along every sequence of a level at once, as a dynamic RNN does. Step is called once
+// for each time step, with the states and the entries of the sequences that are still running, longest
+// first, and returns their next states. Several states travel as a [ragged.Record].
+//
+// Initial is a scalar, one item that all sequences start from, or one for each sequence. Scan returns the
+// state after each entry, in the structure of x, and each sequence's final state, which for an empty
+// sequence is its initial one.
+func Scan(x *ragged.Tensor, level int, initial any, step func(state, input *ragged.Tensor) *ragged.Tensor) (states, final *ragged.Tensor) {
+	const op fault.Op = "Scan"
+	const result = "the result of step"
+	l := levelOf(op, "x", x, level)
+	if step == nil {
+		panic(op.Errorf("step is nil"))
+	}
+	start, table := initialStates(op, l, initial), rankTable(l.Array, 0)
+	bounds := table.stepBounds(op)
+	sources := table.stepSources(bounds)
+	inputs, state := l.take(sources), array.Take(device.Rows(table.order), start)
+
+	edges := device.Download[int](bounds)
+	steps := []*array.Array{start.Slice(0, 0)}
+	for t := range len(edges) - 1 {
+		running := edges[t+1] - edges[t]
+		state = tree(step(tensor(state.Slice(0, running)), tensor(inputs.Slice(edges[t], edges[t+1])))).Like(op, result, start, "the initial state")
+		if state.Len() != running {
+			panic(op.Errorf("%s has %s at time step %d, but step was given %d; want one for each", result, fault.Count(state.Len(), "item"), t, running))
+		}
+		steps = append(steps, state)
+	}
+
+	all, offsets := fromSteps(sources, steps...), l.Offsets()
+	lasts := device.Select(device.Occupied(offsets), device.MapConstant(device.Sub, offsets.Ends(), 1), device.Iota(l.Device(), l.Len(), all.Len(), 1))
+	return l.refilled(all), l.each(array.Take(device.Rows(lasts), all, start))
+}
+
+// initialStates returns one state for each sequence.
+func initialStates(op fault.Op, l level, initial any) *array.Array {
+	if initial == nil {
+		panic(op.Errorf("initial is nil; want a scalar, or one state for each sequence"))
+	}
+	if array.IsGoScalar(initial) {
+		if state, fits := array.FromGoScalar(l.Device(), l.DType(), initial); fits {
+			return copies(state, l.Len())
+		}
+	}
+	given := valueOn(op, "initial", l.Device(), initial)
+	switch {
+	case given.IsScalar():
+		return copies(given.AsEntry(), l.Len())
+	case l.above > 0 && sameLevels(given, l.x.Array, l.above):
+		return given.Under(l.above)
+	case given.WithItems(op, "initial").Len() == 1:
+		return copies(given, l.Len())
+	case given.Len() != l.Len():
+		panic(op.Errorf("initial has %s, but x has %s; want one for each, or one for all",
+			fault.Count(given.Len(), "item"), fault.Count(l.Len(), "sequence")))
+	}
+	return given
+}

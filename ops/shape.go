@@ -1,0 +1,76 @@
+package ops
+
+import (
+	"slices"
+
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Reshape gives every row another shape, and moves no elements. One size may be -1, for what keeps the
+// rows as large as they are; with no shape, each element becomes a row. If the rows change in size, each
+// innermost sequence must hold a whole number of the new ones.
+func Reshape(x *ragged.Tensor, shape ...int) *ragged.Tensor {
+	const op fault.Op = "Reshape"
+	a := tree(x).WithItems(op, "x")
+	rows := a.Rows()
+	shape, width := rowShape(op, shape, rows.Width())
+	reshaped := func(n int) *array.Array { return array.NewDense(rows.Flat(), append([]int{n}, shape...)) }
+	if width == rows.Width() {
+		return tensor(a.WithUnder(a.Levels(), reshaped(rows.Len())))
+	}
+	if width == 0 {
+		panic(op.Errorf("rows of the shape %s hold no elements, but a row of x holds %d", fault.Ints(shape), rows.Width()))
+	}
+	l := levelOver(op, operand{"x", a}, a.Levels())
+	elements := device.MapConstant(device.Mul, l.Offsets(), rows.Width())
+	if i, _, found := outside(device.MapConstant(device.Rem, elements, width), 0); found {
+		panic(op.Errorf("%s holds %s, which is not a whole number of rows of %d",
+			l.path(i-1), fault.Count(elements.Int(i)-elements.Int(i-1), "element"), width))
+	}
+	offsets := device.MapConstant(device.Div, elements, width)
+	return l.regrouped(offsets, reshaped(total(offsets)))
+}
+
+// rowShape returns shape with any -1 worked out from the size that rows have, and the elements in it.
+func rowShape(op fault.Op, shape []int, before int) (known []int, width int) {
+	open := slices.Index(shape, -1)
+	known, width = slices.Clone(shape), 1
+	for i, size := range shape {
+		if i == open {
+			continue
+		}
+		if size < 0 {
+			panic(op.Errorf("the shape %s has a negative size; only one -1 is allowed", fault.Ints(shape)))
+		}
+		width = device.Product(width, size)
+	}
+	if open < 0 {
+		return known, width
+	}
+	if width == 0 || before%width != 0 {
+		panic(op.Errorf("no size for -1 makes the shape %s hold the %s of a row of x", fault.Ints(shape), fault.Count(before, "element")))
+	}
+	known[open] = before / width
+	return known, before
+}
+
+// Transpose swaps the last two axes of a matrix, or of rows that are matrices.
+func Transpose(x *ragged.Tensor) *ragged.Tensor {
+	const op fault.Op = "Transpose"
+	a := tree(x).WithItems(op, "x")
+	shape := a.Rows().Dims()
+	last := len(shape) - 1
+	if last < 1+min(a.Levels(), 1) {
+		panic(op.Errorf("x is %s, which does not end in two dense axes; for sequences, see ops.Pad or ops.ToSteps", a.Type()))
+	}
+	elements, height, width := a.Rows().Flat(), shape[last-1], shape[last]
+	shape[last-1], shape[last] = width, height
+	if elements.Len() > 0 {
+		corners := device.Iota(a.Device(), elements.Len()/(height*width), 0, height*width)
+		elements = array.Take(device.Rows(grid(grid(corners, width, 1), height, width)), elements)
+	}
+	return tensor(a.WithUnder(a.Levels(), array.NewDense(elements, shape)))
+}

@@ -1,0 +1,73 @@
+package ops
+
+import (
+	"math"
+
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Slice keeps the entries from start up to end of each sequence of a level, as Python's [start:end] does:
+// a negative position counts from the end, nil leaves that side open, and a sequence that is too short
+// gives what it has. Slice(x, level, 0, k) is the first k. Start and end may give one position for each sequence.
+func Slice(x *ragged.Tensor, level int, start, end any) *ragged.Tensor {
+	const op fault.Op = "Slice"
+	l := levelOf(op, "x", x, level)
+	firsts, sizes := l.span(op, start, end)
+	if level == Whole {
+		first := firsts.Int(0)
+		return tensor(l.x.Slice(first, first+sizes.Int(0)))
+	}
+	plan := device.Spans(add(l.Offsets().Starts(), firsts), sizes)
+	entries := array.Take(plan, l.Child())
+	if start != nil && !isScalar(start) || end != nil && !isScalar(end) {
+		return l.regrouped(plan.Bounds, entries)
+	}
+	return l.resized(plan.Bounds, entries, func(columns int) int {
+		// Cutting a stand-in for one row gives the size even if x has no rows.
+		_, sizes := levelOf(op, "x", tensor(blanks(l.Device(), columns)), Whole).span(op, start, end)
+		return sizes.Int(0)
+	})
+}
+
+// span returns where the slice of each sequence starts in it, and its size.
+func (l level) span(op fault.Op, start, end any) (firsts, sizes device.Buffer) {
+	lengths := device.Lengths(l.Offsets())
+	firsts, ends := constant(lengths, 0), lengths
+	if start != nil {
+		firsts = clamped(l.integers(op, "start", start), lengths)
+	}
+	if end != nil {
+		ends = clamped(l.integers(op, "end", end), lengths)
+	}
+	return firsts, device.MapConstant(device.Max, sub(ends, firsts), 0)
+}
+
+// clamped counts negative positions from the end, and keeps every position within its sequence.
+func clamped(positions, lengths device.Buffer) device.Buffer {
+	if least, _ := device.Extent(positions, device.Buffer{}); least < 0 {
+		fromEnd := device.MapConstant(device.Max, add(positions, lengths), 0)
+		positions = device.Select(less(positions, constant(positions, 0)), fromEnd, positions)
+	}
+	return device.Map(device.Min, positions, lengths)
+}
+
+// Stride keeps every step-th entry of each sequence of a level, as Python's [::step] does.
+// A negative step goes backwards from the last entry, so -1 reverses.
+func Stride(x *ragged.Tensor, level, step int) *ragged.Tensor {
+	const op fault.Op = "Stride"
+	l := levelOf(op, "x", x, level)
+	if step == 0 {
+		panic(op.Errorf("step is 0; want a positive step, or a negative one to go backwards"))
+	}
+	firsts, size := l.Offsets().Starts(), step
+	if step < 0 {
+		firsts, size = device.MapConstant(device.Sub, l.Offsets().Ends(), 1), -max(step, -math.MaxInt)
+	}
+	offsets := device.Scan(strides(device.Lengths(l.Offsets()), size))
+	return l.resized(offsets, l.take(progressions(firsts, offsets, step)), func(columns int) int {
+		return min((columns-1)/size+1, columns)
+	})
+}

@@ -1,0 +1,33 @@
+package ops
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Count returns the length of each sequence of a level, or null for a null sequence. The levels above stay.
+// Unlike the method Lengths, it gives a tensor, on the device of x.
+func Count(x *ragged.Tensor, level int) *ragged.Tensor {
+	l := levelOf("Count", "x", x, level)
+	return l.each(array.NewLeaf(device.Lengths(l.Offsets())).WithValid(l.Valid()))
+}
+
+// Offsets returns the cumulative lengths of a level's sequences, from 0, as variable-length attention
+// takes them. Unlike the method Offsets, it gives a tensor, on the device of x.
+func Offsets(x *ragged.Tensor, level int) *ragged.Tensor {
+	return tensor(array.NewLeaf(levelOf("Offsets", "x", x, level).Offsets()))
+}
+
+// Positions replaces each entry of a level's sequences with its position in its sequence.
+func Positions(x *ragged.Tensor, level int) *ragged.Tensor {
+	l := levelOf("Positions", "x", x, level)
+	return l.refilled(array.NewLeaf(progressions(device.Iota(l.Device(), l.Len(), 0, 0), l.Offsets(), 1)))
+}
+
+// SequenceIDs replaces each entry of a level's sequences with the number of its sequence, counting
+// through the whole level. Its Values are what others call row ids or segment ids; [Partition] undoes that.
+func SequenceIDs(x *ragged.Tensor, level int) *ragged.Tensor {
+	l := levelOf("SequenceIDs", "x", x, level)
+	return l.refilled(array.NewLeaf(owners(l.Offsets())))
+}

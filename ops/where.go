@@ -1,0 +1,84 @@
+package ops
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// Where takes yes where mask is true and no elsewhere. Each bool chooses all that lies under it: an
+// element, a row, a record or a sequence. Yes and no may also be a scalar, one row, one row for each
+// sequence, or nil for null. Unlike [Cond], it needs both results for every item.
+func Where(mask, yes, no any) *ragged.Tensor {
+	const op fault.Op = "Where"
+	dev := deviceOf(mask, yes, no)
+	m := operand{"mask", valueOn(op, "mask", dev, mask).WithItems(op, "mask")}
+	if m.Elements().Len() > 0 {
+		needBools(op, m.name, m.Array)
+	}
+	m.Rows().RefuseNulls(op, m.name)
+	if yes == nil && no == nil {
+		panic(op.Errorf("yes and no are both nil; want a tensor or a Go value for one of them"))
+	}
+
+	// The branch with more structure leads, and the other is fitted to it.
+	lead, other := onDevice(op, dev, argument{"yes", yes}), onDevice(op, dev, argument{"no", no})
+	swapped := yes == nil || no != nil && (leads(no, yes) || rank(other.value) > rank(lead.value))
+	if swapped {
+		lead, other = other, lead
+	}
+	model := operand{lead.name, valueOn(op, lead.name, dev, lead.value)}
+	if x, isTensor := other.value.(*ragged.Tensor); other.value != nil && model.Levels() > m.Levels() && (!isTensor || x.Levels() < model.Levels()) {
+		m.Array = deepened(op, m, model, model.Levels())
+	}
+	first := underElements(op, model, m)
+	second := fittedUnder(op, other, first, model.name, m)
+	if swapped {
+		first, second = second, first
+	}
+	return tensor(m.WithElements(choose(device.Cast(m.Elements().Data(), dtype.Bool), first, second)))
+}
+
+// onDevice makes a tensor of a Go value, other than nil or a scalar, which has yet to take on a dtype.
+func onDevice(op fault.Op, dev device.Backend, a argument) argument {
+	if a.value != nil && !array.IsGoScalar(a.value) {
+		a.value = tensor(valueOn(op, a.name, dev, a.value))
+	}
+	return a
+}
+
+// rank returns the number of indices that reach an element of a tensor. A Go scalar has none.
+func rank(v any) int {
+	if x, ok := v.(*ragged.Tensor); ok {
+		return len(tree(x).Dims())
+	}
+	return 0
+}
+
+// fittedUnder is underElements for a value that must have the type of entries. It returns one entry if that serves for all.
+func fittedUnder(op fault.Op, v argument, entries *array.Array, entriesName string, mask operand) *array.Array {
+	if v.value == nil || isScalar(v.value) {
+		return rowLike(op, v.name, entries, v.value)
+	}
+	a := tree(v.value.(*ragged.Tensor))
+	if row, ok := asRow(a, entries); ok && entries.Kind() != array.Level {
+		return row
+	}
+	fitted := underElements(op, operand{v.name, a}, mask)
+	if !array.SameType(fitted, entries) {
+		panic(op.Errorf("for each bool of the mask, %s has %s, but %s has %s%s",
+			v.name, fitted.EntryType(), entriesName, entries.EntryType(), promotionHint(fitted, entries)))
+	}
+	return fitted
+}
+
+// choose takes each entry from yes or no, either of which may be one entry for all.
+func choose(mask device.Buffer, yes, no *array.Array) *array.Array {
+	if yes.Kind() == array.Leaf && isPlain(yes) && isPlain(no) {
+		return array.NewLeaf(device.Select(mask, yes.Data(), no.Data()))
+	}
+	dev := mask.Device()
+	return array.Take(device.Rows(device.Select(mask, device.Iota(dev, yes.Len(), 0, 1), device.Iota(dev, no.Len(), yes.Len(), 1))), yes, no)
+}
