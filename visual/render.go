@@ -44,7 +44,7 @@ func Render(v any, m display.Medium) (display.Data, bool) {
 	page := describe(listing.Room{Width: width, Rows: min(max(height-chrome, fewestRows), mostRows)})
 	data := display.MIMEMap{display.MIMETypeText: styled.Text(page.Lines(width), width, m.Color)}
 	if m.Rich {
-		room := listing.Room{Width: 88, Rows: 16, Tree: true}
+		room := listing.Room{Width: 96, Rows: 15, Tree: true}
 		data[display.MIMETypeHTML] = describe(room).HTML(room)
 	}
 	return display.Data{Data: data}, true

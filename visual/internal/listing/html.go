@@ -3,16 +3,20 @@ package listing
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
 // The HTML uses only tables, details and inline styles, which an untrusted notebook keeps, and only
 // translucent colours, which suit any theme.
 const (
-	htmlBudget = 36_000 // bytes, which the pages that cells open share
-	rowBytes   = 260    // roughly, for judging how many rows such a page can have
+	htmlBudget = 40_000 // bytes, which the pages that cells open share
+	rowBytes   = 320    // roughly, for judging how many rows such a page can have
 	leastRows  = 3
 	indent     = 16 // columns that such a page gives up to the table around it
+
+	keepSpaces = "white-space:pre-wrap"
+	thinRule   = "1px solid rgba(128,128,128,0.3)"
 )
 
 // HTML returns the page for a notebook, as a tree that opens as far as its size allows.
@@ -56,49 +60,68 @@ func (p Page) body(room Room, budget int) string {
 func (p Page) markup(opened func(Cell) string) string {
 	var b strings.Builder
 	for _, note := range p.Notes {
-		b.WriteString("<div>" + note.HTML() + "</div>")
+		b.WriteString(`<div style="` + keepSpaces + `">` + note.HTML() + "</div>")
 	}
-	if len(p.Table.Body) == 0 {
+	t := p.Table
+	if len(t.Body) == 0 {
 		return b.String()
 	}
-	write := func(section, tag string, rows []Row) {
-		b.WriteString("<" + section + ">")
-		for _, row := range rows {
-			b.WriteString("<tr>")
-			for _, cell := range row {
-				b.WriteString("<" + tag + cell.attributes() + ">")
-				if cell.Open != nil {
-					b.WriteString(opened(cell))
-				} else {
-					b.WriteString(cell.Text.HTML())
-				}
-			}
-		}
-		b.WriteString("</" + section + ">")
+	fmt.Fprintf(&b, `<table style="margin:4px 0;font-size:inherit;line-height:1;text-align:right;border-collapse:collapse">`+
+		`<colgroup span="%d" style="border-right:%s"></colgroup><thead>`, t.Keys, thinRule)
+	for _, row := range t.Head {
+		row.write(&b, "<tr>", "th", opened)
 	}
-	b.WriteString(`<table style="margin:4px 0;font-size:inherit;line-height:1.1;text-align:right;white-space:pre">`)
-	write("thead", "th", p.Table.Head)
-	write("tbody", "td", p.Table.Body)
+	b.WriteString("<tbody>")
+	for _, row := range t.Body {
+		// Jupyter's stripes would pass for heat, and would not show which lines are one item.
+		opening := `<tr style="background-color:transparent">`
+		if row[0].Text != nil {
+			opening = `<tr style="background-color:transparent;border-top:` + thinRule + `">`
+		}
+		row.write(&b, opening, "td", opened)
+	}
 	return b.String() + "</table>"
 }
 
-func (c Cell) attributes() string {
-	const positive, negative, strongest = "0,114,178", "230,130,0", 0.45
-	attributes := ""
-	if c.Extra > 0 {
-		attributes = fmt.Sprintf(` colspan="%d"`, c.Extra+1)
+func (r Row) write(b *strings.Builder, opening, tag string, opened func(Cell) string) {
+	b.WriteString(opening)
+	canGrow := slices.ContainsFunc(r, func(c Cell) bool { return c.Open != nil })
+	for _, cell := range r {
+		b.WriteString("<" + tag)
+		if cell.Extra > 0 {
+			fmt.Fprintf(b, ` colspan="%d"`, cell.Extra+1)
+		}
+		if style := cell.style(canGrow); style != "" {
+			b.WriteString(` style="` + style + `"`)
+		}
+		if cell.Open != nil {
+			b.WriteString(">" + opened(cell))
+		} else {
+			b.WriteString(">" + cell.Text.HTML())
+		}
 	}
+}
+
+func (c Cell) style(inGrowingRow bool) string {
+	const positive, negative, strongest = "0,114,178", "230,130,0", 0.45
+	var style []string
 	switch {
 	case c.Ruled:
-		attributes += ` style="text-align:center;border-bottom:1px solid #8888"`
-	case !c.Right && len(c.Text) > 0:
-		attributes += ` style="text-align:left"`
+		style = append(style, "text-align:center", "border-bottom:"+thinRule)
+	case !c.Right && c.Text != nil:
+		style = append(style, "text-align:left")
 	case c.Heat != 0:
 		color := positive
 		if c.Heat < 0 {
 			color = negative
 		}
-		attributes += fmt.Sprintf(` style="background-color:rgba(%s,%.2f)"`, color, strongest*math.Abs(c.Heat))
+		style = append(style, fmt.Sprintf("background-color:rgba(%s,%.2f)", color, strongest*math.Abs(c.Heat)))
 	}
-	return attributes
+	if strings.Contains(c.Text.String(), "  ") {
+		style = append(style, keepSpaces)
+	}
+	if inGrowingRow {
+		style = append(style, "vertical-align:top")
+	}
+	return strings.Join(style, ";")
 }
