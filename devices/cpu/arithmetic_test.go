@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"testing"
 
@@ -53,18 +54,36 @@ func checkSpread[T dtype.Number](t trial) {
 func checkFolds[T dtype.Number](t trial) {
 	offsets, width := t.offsets(), t.width()
 	values, n := numbersOf[T](t, last(offsets)*width), (len(offsets)-1)*width
-	sums, greatest, running := make([]T, n), make([]T, n), make([]T, len(values))
+	sums, running := make([]T, n), make([]T, len(values))
 	for s, start := range offsets[:len(offsets)-1] {
 		for i := start * width; i < offsets[s+1]*width; i++ {
 			at := s*width + i%width
-			sums[at], greatest[at] = sums[at]+values[i], max(greatest[at], values[i])
+			sums[at] += values[i]
 			running[i] = sums[at]
 		}
 	}
 	src, bounds := place(t, values), place(t, offsets)
 	expect(t, sums, func(dst device.Buffer) { Device.Reduce(device.Sum, dst, src, bounds) })
-	expect(t, greatest, func(dst device.Buffer) { Device.Reduce(device.Greatest, dst, src, bounds) })
 	expect(t, running, func(dst device.Buffer) { Device.Accumulate(dst, src, bounds, width) })
+}
+
+func checkExtremes[T dtype.Number](t trial) {
+	offsets, width := t.offsets(), t.width()
+	values, n := numbersOf[T](t, last(offsets)*width), (len(offsets)-1)*width
+	awkward(t, values[:len(values)/2])
+	least, greatest := make([]T, n), make([]T, n)
+	for s, start := range offsets[:len(offsets)-1] {
+		for i := start * width; i < offsets[s+1]*width; i++ {
+			at := s*width + i%width
+			if i < (start+1)*width {
+				least[at], greatest[at] = values[i], values[i]
+			}
+			least[at], greatest[at] = min(least[at], values[i]), max(greatest[at], values[i])
+		}
+	}
+	src, bounds := place(t, values), place(t, offsets)
+	expect(t, least, func(dst device.Buffer) { Device.Reduce(device.Least, dst, src, bounds) })
+	expect(t, greatest, func(dst device.Buffer) { Device.Reduce(device.Greatest, dst, src, bounds) })
 }
 
 func checkScatterAdd[T dtype.Number](t trial) {
@@ -86,7 +105,7 @@ func checkScatterAdd[T dtype.Number](t trial) {
 
 func checkArithmetic[T dtype.Number](t trial) {
 	checkMap[T](t)
-	[]func(trial){checkSpread[T], checkFolds[T], checkScatterAdd[T]}[t.IntN(3)](t)
+	[]func(trial){checkSpread[T], checkFolds[T], checkExtremes[T], checkScatterAdd[T]}[t.IntN(4)](t)
 }
 
 func TestArithmetic(t *testing.T) {
@@ -96,21 +115,54 @@ func TestArithmetic(t *testing.T) {
 	onEveryPath(t, checkArithmetic[uint8])
 }
 
+func checkMatMul[T float32 | float64](t trial) {
+	s := device.MatMulShape{M: t.IntN(20), K: t.size(), N: t.IntN(80), TransposeA: t.IntN(2) == 0, TransposeB: t.IntN(2) == 0}
+	a, b, want := numbersOf[T](t, s.M*s.K), numbersOf[T](t, s.K*s.N), make([]T, s.M*s.N)
+	if len(b) > 0 {
+		b[t.IntN(len(b))] = T(math.Inf(1)) // times a zero in a, this makes NaN
+	}
+	at := func(values []T, row, column, rows, columns int, transposed bool) T {
+		if transposed {
+			return values[column*rows+row]
+		}
+		return values[row*columns+column]
+	}
+	for i := range want {
+		for k := range s.K {
+			want[i] += at(a, i/s.N, k, s.M, s.K, s.TransposeA) * at(b, k, i%s.N, s.K, s.N, s.TransposeB)
+		}
+	}
+	expect(t, want, func(dst device.Buffer) { Device.MatMul(dst, place(t, a), place(t, b), s) })
+}
+
 func TestMatMul(t *testing.T) {
+	onEveryPath(t, checkMatMul[float32])
+	onEveryPath(t, checkMatMul[float64])
+}
+
+func checkExponentials[T float32 | float64](t trial, tolerance, tiny float64) {
+	values := awkward(t, make([]T, t.size()))
+	for i := range values {
+		if values[i] == 0 && t.IntN(9) > 0 {
+			values[i] = T(t.NormFloat64() * []float64{1e-20, 1e-3, 1, 10, 400}[t.IntN(5)])
+		}
+	}
+	for _, fn := range []device.Func{device.Exp, device.Sqrt, device.Tanh, device.Sigmoid} {
+		dst := place(t, values)
+		Device.Map(fn, dst, place(t, values), device.Buffer{})
+		for i, result := range view[T](dst) {
+			got, want := float64(result), float64(T(ofOne[fn](float64(values[i]))))
+			near := got == want || math.Abs(got-want) <= tolerance*math.Abs(want)+tiny
+			if math.IsNaN(got) != math.IsNaN(want) || !math.IsNaN(got) && (!near || math.Signbit(got) != math.Signbit(want)) {
+				t.Fatalf("function %d of %v is %v, want %v", fn, values[i], got, want)
+			}
+		}
+	}
+}
+
+func TestExponentials(t *testing.T) {
 	onEveryPath(t, func(t trial) {
-		s := device.MatMulShape{M: t.IntN(20), K: t.IntN(20), N: t.IntN(80), TransposeA: t.IntN(2) == 0, TransposeB: t.IntN(2) == 0}
-		a, b, want := numbersOf[float32](t, s.M*s.K), numbersOf[float32](t, s.K*s.N), make([]float32, s.M*s.N)
-		at := func(values []float32, row, column, rows, columns int, transposed bool) float32 {
-			if transposed {
-				return values[column*rows+row]
-			}
-			return values[row*columns+column]
-		}
-		for i := range want {
-			for k := range s.K {
-				want[i] += at(a, i/s.N, k, s.M, s.K, s.TransposeA) * at(b, k, i%s.N, s.K, s.N, s.TransposeB)
-			}
-		}
-		expect(t, want, func(dst device.Buffer) { Device.MatMul(dst, place(t, a), place(t, b), s) })
+		checkExponentials[float32](t, 0x1p-23, math.SmallestNonzeroFloat32)
+		checkExponentials[float64](t, 0x1p-50, math.SmallestNonzeroFloat64)
 	})
 }

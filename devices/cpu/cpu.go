@@ -1,7 +1,8 @@
 // Package cpu implements the device primitives on the host.
 //
 // Large jobs are split across threads by bytes. The hottest loops have AVX-512 versions, chosen at run
-// time, each beside a plain Go twin that gives the same results but for the order of a float64 sum.
+// time, each beside a plain Go twin that gives the same results, but for the last
+// digits of sums and exponentials.
 package cpu
 
 import (

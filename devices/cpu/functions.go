@@ -83,7 +83,7 @@ var (
 
 func sigmoid(v float64) float64 { return 1 / (1 + math.Exp(-v)) }
 
-func transcendental[T dtype.Number](fn device.Func, dst, a, b []T) {
+func transcendentalGo[T dtype.Number](fn device.Func, dst, a, b []T) {
 	if f := ofOne[fn]; f != nil {
 		for i, v := range a {
 			dst[i] = T(f(float64(v)))

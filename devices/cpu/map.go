@@ -52,6 +52,9 @@ func (numbers[T]) apply(fn device.Func, dst, a, b device.Buffer) {
 // spread and reduce are given the rows from offsets[0] on.
 func (numbers[T]) spread(fn device.Func, dst, a, b device.Buffer, offsets []int, width int) {
 	out, left, right := outputOf[T](fn, dst), view[T](a), view[T](b)
+	if width == 1 && spreadScalars(fn, out.values, left, right, offsets) {
+		return
+	}
 	for s := range len(offsets) - 1 {
 		lo, hi := (offsets[s]-offsets[0])*width, (offsets[s+1]-offsets[0])*width
 		cyclic(fn, out, lo, hi, left[lo:hi], right[s*width:][:width])

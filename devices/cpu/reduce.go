@@ -23,7 +23,7 @@ func (host) Reduce(kind device.Reduction, dst, src, offsets device.Buffer) {
 func (numbers[T]) reduce(kind device.Reduction, dst, src device.Buffer, offsets []int, width int) {
 	out, in := view[T](dst), view[T](src)
 	if kind == device.Greatest || kind == device.Least {
-		extremes(kind, out, in, offsets, width)
+		extremes(kind == device.Greatest, out, in, offsets, width)
 		return
 	}
 	sumJob[T]{src: in, offsets: offsets, width: width}.sum(out)
@@ -41,9 +41,9 @@ func (numbers[T]) reduce(kind device.Reduction, dst, src device.Buffer, offsets 
 	}
 }
 
-func extremes[T dtype.Number](kind device.Reduction, out, in []T, offsets []int, width int) {
+func extremesGo[T dtype.Number](greatest bool, out, in []T, offsets []int, width int) {
 	fn := device.Min
-	if kind == device.Greatest {
+	if greatest {
 		fn = device.Max
 	}
 	for s := range len(offsets) - 1 {

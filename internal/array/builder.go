@@ -1,6 +1,7 @@
 package array
 
 import (
+	"encoding/binary"
 	"maps"
 	"reflect"
 	"slices"
@@ -78,7 +79,7 @@ func (b *builder) addElement(v reflect.Value) {
 		b.offsets = append(b.offsets, len(b.data))
 		return
 	}
-	b.data = appendBits(b.data, elementBits(v), b.dtype)
+	b.data = binary.LittleEndian.AppendUint64(b.data, elementBits(v))[:len(b.data)+b.dtype.Size()]
 }
 
 func (b *builder) finish(dev device.Backend) *Array {

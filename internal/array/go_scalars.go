@@ -1,7 +1,6 @@
 package array
 
 import (
-	"encoding/binary"
 	"math"
 	"reflect"
 	"unsafe"
@@ -30,7 +29,7 @@ func FromGoScalar(dev device.Backend, t dtype.DType, value any) (*Array, bool) {
 	case from == dtype.Bool && t == from:
 		bits = elementBits(v)
 	case from.IsNumber() && t.IsFloat():
-		bits = floatBits(t, asFloat(v))
+		bits = dtype.FloatBits(t, asFloat(v))
 	case from.IsNumber() && t.IsInteger():
 		var fits bool
 		if bits, fits = integerBits(t, v); !fits {
@@ -39,7 +38,7 @@ func FromGoScalar(dev device.Backend, t dtype.DType, value any) (*Array, bool) {
 	default:
 		return nil, false
 	}
-	return NewLeaf(device.UploadBytes(dev, t, appendBits(nil, bits, t))), true
+	return NewLeaf(device.FromBits(dev, t, bits)), true
 }
 
 func asFloat(v reflect.Value) float64 {
@@ -50,16 +49,6 @@ func asFloat(v reflect.Value) float64 {
 		return float64(v.Uint())
 	}
 	return v.Float()
-}
-
-func floatBits(t dtype.DType, f float64) uint64 {
-	switch t {
-	case dtype.Float64:
-		return math.Float64bits(f)
-	case dtype.Float32:
-		return uint64(math.Float32bits(float32(f)))
-	}
-	return uint64(dtype.Narrow(t, float32(f)))
 }
 
 func integerBits(t dtype.DType, v reflect.Value) (bits uint64, fits bool) {
@@ -88,15 +77,11 @@ func elementBits(v reflect.Value) uint64 {
 	case v.CanUint():
 		return v.Uint()
 	case v.CanFloat():
-		return floatBits(dtype.Of(v.Type()), v.Float())
+		return dtype.FloatBits(dtype.Of(v.Type()), v.Float())
 	case v.Bool():
 		return 1
 	}
 	return 0
-}
-
-func appendBits(data []byte, bits uint64, t dtype.DType) []byte {
-	return binary.LittleEndian.AppendUint64(data, bits)[:len(data)+t.Size()]
 }
 
 // sliceBytes views the memory of a Go slice whose elements have the layout of t.

@@ -1,6 +1,10 @@
 package device
 
-import "github.com/tensorrepl/tensorrepl/internal/dtype"
+import (
+	"encoding/binary"
+
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+)
 
 // The functions in this file allocate a result and run a primitive into it, so that plans read as formulas.
 
@@ -12,7 +16,17 @@ func Iota(dev Backend, n, start, step int) Buffer {
 }
 
 // Constant returns one element of dtype t, which must hold v exactly.
-func Constant(dev Backend, t dtype.DType, v int) Buffer { return Cast(Iota(dev, 1, v, 0), t) }
+func Constant(dev Backend, t dtype.DType, v int) Buffer {
+	if t.IsFloat() {
+		return FromBits(dev, t, dtype.FloatBits(t, float64(v)))
+	}
+	return FromBits(dev, t, uint64(v))
+}
+
+// FromBits returns one element of dtype t, given as the low bytes of bits.
+func FromBits(dev Backend, t dtype.DType, bits uint64) Buffer {
+	return UploadBytes(dev, t, binary.LittleEndian.AppendUint64(make([]byte, 0, 8), bits)[:t.Size()])
+}
 
 // Repeat returns n elements that repeat pattern.
 func Repeat(pattern Buffer, n int) Buffer {

@@ -62,3 +62,14 @@ func Limits(t DType) (least int64, greatest uint64) {
 	}
 	return -int64(greatest>>1) - 1, greatest >> 1
 }
+
+// FloatBits returns the bits of the nearest value to f in a float dtype.
+func FloatBits(t DType, f float64) uint64 {
+	switch t {
+	case Float64:
+		return math.Float64bits(f)
+	case Float32:
+		return uint64(math.Float32bits(float32(f)))
+	}
+	return uint64(Narrow(t, float32(f)))
+}
