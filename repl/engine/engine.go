@@ -1,27 +1,31 @@
-// Package engine checks, lowers and runs cells of Go, and keeps their values.
+// Package engine runs cells of Go and keeps their values.
+//
+// A cell passes through the packages beside this one: source parses it, check decides what it means, link has lower
+// turn each function into what yaegi runs, and host runs that. Values have the types that compiled code would give
+// them, made by reify and rtype, so callers use them as any other Go value.
 package engine
 
 import (
 	"context"
-	"fmt"
-	"go/ast"
 	"go/token"
 	"go/types"
 	"io"
-	"os"
 	"reflect"
-	"strings"
-
-	"github.com/traefik/yaegi/interp"
+	"sync"
 
 	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/repl/check"
+	"github.com/tensorrepl/tensorrepl/repl/host"
+	"github.com/tensorrepl/tensorrepl/repl/link"
+	"github.com/tensorrepl/tensorrepl/repl/source"
 )
 
 // Options configure an Engine.
 type Options struct {
 	// Predeclared holds functions that every cell sees, such as Display. A user's own name shadows them.
+	// Their signatures may mention only Go's predeclared types.
 	Predeclared map[string]any
-	// Background receives, on any goroutine, the failure of a goroutine that a cell started.
+	// Background receives, on any goroutine, the failure of a goroutine whose cell has ended.
 	Background func(*repl.Failure)
 	// Hints returns advice on the type error at a byte offset of a cell's code. It may call the engine.
 	Hints func(code string, offset int) []string
@@ -30,109 +34,97 @@ type Options struct {
 	Stderr io.Writer
 }
 
-// Engine runs cells. Its methods may be called from any goroutine, and all but Run and Call while a cell runs.
-type Engine struct{ in *interp.Interpreter }
+// Engine runs cells, one at a time. Its other methods may be called from any goroutine, even while a cell runs.
+type Engine struct {
+	options     Options
+	predeclared *types.Package
+	runtime     *host.Runtime
+
+	mu     sync.Mutex
+	scope  *check.Scope
+	linker *link.Linker
+}
 
 // New returns an engine with nothing defined.
-func New(Options) *Engine {
-	e := &Engine{}
+func New(options Options) *Engine {
+	e := &Engine{
+		options:     options,
+		predeclared: declare(options.Predeclared),
+		runtime:     &host.Runtime{Stdin: options.Stdin, Stderr: options.Stderr},
+	}
+	if options.Background != nil {
+		e.runtime.Background = func(fault *host.Fault) { options.Background(e.describe(context.Background(), fault)) }
+	}
 	e.Reset()
 	return e
 }
 
-// Run runs a cell and returns the values of its final expression, if they are worth showing.
-// Cancelling ctx interrupts the cell.
-func (e *Engine) Run(ctx context.Context, cell repl.Cell) ([]any, *repl.Failure) {
-	v, err := e.in.EvalWithContext(ctx, cell.Code)
-	switch {
-	case ctx.Err() != nil:
-		return nil, &repl.Failure{Kind: "interrupted", Message: "interrupted"}
-	case err != nil:
-		return nil, &repl.Failure{Kind: "compile error", Message: cell.Name + ":" + err.Error()}
-	case !v.IsValid() || strings.Contains(cell.Code, "fmt.Print") || strings.Contains(cell.Code, "="):
-		return nil, nil
+func declare(functions map[string]any) *types.Package {
+	pkg := types.NewPackage(link.PredeclaredPath, link.PredeclaredPath)
+	for name, fn := range functions {
+		signature, err := types.Eval(token.NewFileSet(), nil, token.NoPos, reflect.TypeOf(fn).String())
+		if err != nil {
+			panic(err)
+		}
+		pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, name, signature.Type.(*types.Signature)))
 	}
-	return []any{v.Interface()}, nil
+	return pkg
 }
-
-// Call runs f as a cell is run, for host code that may call a user's function or method.
-func (e *Engine) Call(_ context.Context, f func()) *repl.Failure {
-	f()
-	return nil
-}
-
-// Value returns the value of a live variable.
-func (e *Engine) Value(string) (any, bool) { return nil, false }
-
-// VariableNames returns the names of the live variables, sorted.
-func (e *Engine) VariableNames() []string { return nil }
-
-// Pos is the inverse of Offset.
-func (a *Analysis) Pos(offset int) token.Pos { return token.Pos(offset) }
-
-// Parse splits a cell into imports, declarations and statements without checking it, so Info and Package are nil.
-func Parse(code string) (*Analysis, error) { return &Analysis{Code: code}, nil }
-
-// Variable is a live variable.
-type Variable struct {
-	Name  string
-	Type  string // as a cell would write it
-	Value any
-}
-
-// Variables returns the live variables, sorted by name.
-func (e *Engine) Variables() []Variable { return nil }
 
 // Reset forgets every declaration and ends the goroutines that cells started.
 func (e *Engine) Reset() {
-	e.in = interp.New(interp.Options{Stderr: io.Discard})
-	_ = e.in.Use(interp.Exports{"host/fmt/fmt": {
-		"Println": reflect.ValueOf(fmt.Println), "Printf": reflect.ValueOf(fmt.Printf), "Print": reflect.ValueOf(fmt.Print),
-	}, "os/os": {"Getpid": reflect.ValueOf(os.Getpid)}})
-	e.in.ImportUsed()
+	e.runtime.StopAll()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.scope = check.NewScope(e.predeclared)
+	e.linker = link.New(e.scope, e.runtime, e.options.Predeclared)
 }
 
-// IsComplete says whether code can be submitted as it stands.
-func IsComplete(code string) repl.Readiness {
-	if strings.Count(code, "{") > strings.Count(code, "}") {
-		return repl.Readiness{Status: repl.Incomplete, Indent: "\t"}
+// Run runs a cell and returns the values of its final expression, without a nil error or the count of fmt.Println
+// and its kin. Cancelling ctx interrupts the cell and the goroutines that it started.
+func (e *Engine) Run(ctx context.Context, cell repl.Cell) ([]any, *repl.Failure) {
+	linked, finish, refusals := e.compile(cell)
+	if len(refusals) > 0 {
+		return nil, e.refusal(refusals)
 	}
-	return repl.Readiness{Status: repl.Complete}
+	fault := e.runtime.Run(ctx, linked.Run)
+	finish()
+	if fault != nil {
+		return nil, e.describe(ctx, fault)
+	}
+	var values []any
+	for _, result := range linked.Results() {
+		if result.Type() != reflect.TypeFor[error]() || !result.IsNil() {
+			values = append(values, result.Interface())
+		}
+	}
+	return values, nil
 }
 
-// Analysis is a cell as the type checker sees it. A final expression that is not a call appears as "_ = expression".
-type Analysis struct {
-	Code       string
-	Fset       *token.FileSet
-	Program    bool // the cell starts with a package clause
-	Imports    []*ast.ImportSpec
-	Decls      []ast.Decl // constants, types, functions and methods; in a program, variables too
-	Statements []ast.Stmt // the rest, in order
-	Info       *types.Info
-	Package    *types.Package
+// compile checks and links a cell. Call finish when it has run.
+func (e *Engine) compile(cell repl.Cell) (linked *link.Cell, finish func(), refusals []*source.Error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	linker, unit := e.linker, e.scope.Check(cell)
+	defer unit.Release()
+	if len(unit.Errors) > 0 {
+		return nil, nil, unit.Errors
+	}
+	linked, err := linker.Link(unit)
+	if err != nil {
+		return nil, nil, []*source.Error{err}
+	}
+	return linked, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		linker.Finish(unit, linked)
+	}, nil
 }
 
-// Analyze checks unfinished code against the live scope as far as it can, and changes nothing.
-func (e *Engine) Analyze(code string) *Analysis {
-	return &Analysis{Code: code, Fset: token.NewFileSet(), Info: &types.Info{}, Package: types.NewPackage("main", "main")}
+// Call runs f as a cell is run, for host code that may call a user's function or method.
+func (e *Engine) Call(ctx context.Context, f func()) *repl.Failure {
+	if fault := e.runtime.Run(ctx, f); fault != nil {
+		return e.describe(ctx, fault)
+	}
+	return nil
 }
-
-// Offset returns the byte offset in Code of a position in Imports, Decls or Statements.
-func (a *Analysis) Offset(pos token.Pos) int { return int(pos) }
-
-// Visible returns what a name could mean at a byte offset: locals, the cell's and earlier cells' declarations,
-// imported and pre-imported packages, and Go's own names, without those that are shadowed.
-func (a *Analysis) Visible(int) []types.Object { return nil }
-
-// Identity numbers the top-level declaration that obj stands for, or returns 0 for a local, field, method or import.
-// Within one Replay, a redefinition that earlier code follows (same type or signature) keeps the number.
-func (a *Analysis) Identity(types.Object) int { return 0 }
-
-// Replay checks cells in order, from nothing and without running them, and leaves out those that are refused.
-func (e *Engine) Replay([]repl.Cell) []*Analysis { return nil }
-
-// Packages returns the sorted paths of the packages that a cell may import.
-func Packages() []string { return nil }
-
-// Import returns the types of a package that a cell may import.
-func Import(path string) (*types.Package, error) { return nil, fmt.Errorf("no package %s", path) }

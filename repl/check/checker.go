@@ -1,0 +1,188 @@
+package check
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tensorrepl/tensorrepl/repl/symbols"
+)
+
+// MainName names the function that holds a cell's statements.
+const MainName = hidden + "cell"
+
+// signal is an undefined name that ends that function. The checker takes bodies in order and reports errors as it
+// goes, so this one tells us when the statements' variables have types that the cell's functions can be given.
+const signal = "ǂendOfStatements"
+
+// checkOnce checks the cell and what it restates as one new package.
+func (u *Unit) checkOnce() []types.Error {
+	u.origin = &Origin{Serial: u.scope.serial + 1, decls: map[types.Object]*Decl{}, stubs: map[ast.Node]string{}}
+	u.Package, u.variables, u.twins = u.origin.newPackage(), u.origin.newPackage(), map[types.Object]*types.Var{}
+	u.Info = &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Scopes: map[ast.Node]*types.Scope{}, Instances: map[*ast.Ident]types.Instance{},
+	}
+	decls := append(slices.Clip(u.Decls), u.restate()...)
+	body := *u.Body
+	if len(decls) > 0 && len(u.shadowed) > 0 {
+		body.List = append(slices.Clip(body.List), &ast.ExprStmt{X: &ast.Ident{Name: signal, NamePos: body.Rbrace}})
+	}
+	u.main = &ast.FuncDecl{Name: ast.NewIdent(MainName), Type: &ast.FuncType{Func: body.Lbrace, Params: &ast.FieldList{}}, Body: &body}
+	u.Files = []*ast.File{u.file(u.Package, []ast.Decl{u.main}, nil)}
+	if len(decls) > 0 {
+		u.Files = append(u.Files, u.file(u.Package, decls, u.shadowed))
+	}
+	removeKeys := u.addKeys()
+	problems := u.run(u.Package, u.Files, u.Info)
+	removeKeys()
+	if u.noteUnkeyed(problems) {
+		return u.checkOnce()
+	}
+	clear(u.unkeyed)
+	u.makeTwins()
+	return problems
+}
+
+func (u *Unit) run(pkg *types.Package, files []*ast.File, info *types.Info) (problems []types.Error) {
+	continued := false // whether a line that starts with a tab belongs to an error that was kept
+	config := types.Config{Importer: symbols.Importer{}, DisableUnusedImportCheck: true, Error: func(err error) {
+		switch problem := err.(types.Error); { //nolint:errorlint // the checker passes nothing else
+		case strings.HasPrefix(problem.Msg, "\t"):
+			if continued {
+				problems[len(problems)-1].Msg += "\n" + problem.Msg
+			}
+		case strings.HasSuffix(problem.Msg, signal):
+			u.makeTwins()
+			for _, twin := range u.twins {
+				info.Scopes[files[1]].Insert(twin)
+			}
+		default:
+			if continued = !u.tolerates(problem); continued {
+				problem.Msg = withoutMain(problem.Msg)
+				problems = append(problems, problem)
+			}
+		}
+	}}
+	_ = types.NewChecker(&config, u.scope.Fset, pkg, info).Files(files)
+	return problems
+}
+
+// withoutMain drops the qualifier that the checker gives an earlier cell's names.
+func withoutMain(message string) string {
+	return regexp.MustCompile(`(^|[^\w."/])main\.`).ReplaceAllString(message, "$1")
+}
+
+// tolerates reports whether an error is none in a cell: an unused variable, or a final value that will be shown.
+func (u *Unit) tolerates(problem types.Error) bool {
+	if strings.HasSuffix(problem.Msg, " is not used") {
+		return u.final != nil && contains(u.final, problem.Pos) && problem.Pos <= ast.Unparen(u.final).Pos()
+	}
+	return problem.Soft && !strings.HasPrefix(problem.Msg, "label ") && strings.Contains(problem.Msg, "declared and not used")
+}
+
+// makeTwins gives each variable that the statements declare a top-level twin, which is what other code refers to.
+func (u *Unit) makeTwins() {
+	scope := u.Info.Scopes[u.main.Type]
+	for name := range u.shadowed {
+		if local, ok := scope.Lookup(name).(*types.Var); ok && u.twins[local] == nil {
+			u.twins[local] = u.newVariable(local.Pos(), name, local.Type())
+		}
+	}
+}
+
+func (u *Unit) newVariable(pos token.Pos, name string, typ types.Type) *types.Var {
+	v := types.NewVar(pos, u.variables, name, typ)
+	u.variables.Scope().Insert(v)
+	return v
+}
+
+// file returns a file of declarations. It imports, or puts in pkg, what they mention from earlier cells.
+func (u *Unit) file(pkg *types.Package, decls []ast.Decl, without map[string]bool) *ast.File {
+	mentioned := map[string]bool{}
+	for _, decl := range decls {
+		eachIdent(decl, func(id *ast.Ident) { mentioned[id.Name] = true })
+	}
+	for _, d := range u.names {
+		if _, imported := u.imports[d.name]; !imported { // else the checker reports the clash
+			delete(mentioned, d.name)
+		} else {
+			mentioned[d.name] = true
+		}
+	}
+	imports := &ast.GenDecl{Tok: token.IMPORT}
+	for _, name := range slices.Sorted(maps.Keys(mentioned)) {
+		switch obj := u.earlier(name).(type) {
+		case nil:
+		case *types.PkgName:
+			if !without[name] {
+				path := &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(obj.Imported().Path())}
+				imports.Specs = append(imports.Specs, &ast.ImportSpec{Name: &ast.Ident{Name: name, NamePos: obj.Pos()}, Path: path})
+			}
+		default:
+			pkg.Scope().Insert(obj)
+		}
+	}
+	return &ast.File{Name: ast.NewIdent("main"), Decls: append([]ast.Decl{imports}, decls...)}
+}
+
+// earlier returns what a name means if the unit does not declare it, or nil.
+func (u *Unit) earlier(name string) types.Object {
+	if obj := u.imports[name]; obj != nil {
+		return obj
+	}
+	if decl := u.scope.live[name]; decl != nil && u.dropped[decl] == "" {
+		return decl.Object
+	}
+	if preimported(name) != "" {
+		if pkg, err := Import(name); err == nil {
+			return types.NewPkgName(token.NoPos, nil, name, pkg)
+		}
+	}
+	return u.scope.predeclared.Scope().Lookup(name)
+}
+
+// instantiationCycle finds generics that would be instantiated without end. The checker looks for those only when it
+// has met no error, not even one that a cell tolerates, so the generic functions get a check of their own.
+func (u *Unit) instantiationCycle() []types.Error {
+	if !u.declaresGenerics() {
+		return nil
+	}
+	pkg := types.NewPackage("main", "main")
+	var decls []ast.Decl
+	for _, decl := range u.Files[1].Decls[1:] {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Type.TypeParams == nil {
+			decl = withoutBody(fn)
+		}
+		decls = append(decls, decl)
+	}
+	for _, name := range u.Package.Scope().Names() {
+		if strings.HasPrefix(name, hidden) {
+			pkg.Scope().Insert(u.Package.Scope().Lookup(name))
+		}
+	}
+	problems := u.run(pkg, []*ast.File{u.file(pkg, decls, nil)}, nil)
+	return slices.DeleteFunc(problems, func(e types.Error) bool { return !strings.HasPrefix(e.Msg, "instantiation cycle") })
+}
+
+func (u *Unit) declaresGenerics() bool {
+	return slices.ContainsFunc(u.names, func(d declared) bool {
+		obj := u.Info.Defs[d.ident]
+		return obj != nil && d.syntax != nil && isGeneric(obj)
+	})
+}
+
+// withoutBody returns fn with a body that checks, whatever its results.
+func withoutBody(fn *ast.FuncDecl) *ast.FuncDecl {
+	stub := *fn
+	stub.Body = &ast.BlockStmt{List: []ast.Stmt{&ast.ForStmt{Body: &ast.BlockStmt{}}}}
+	return &stub
+}
+
+func integer(n int) ast.Expr { return &ast.BasicLit{Kind: token.INT, Value: strconv.Itoa(n)} }

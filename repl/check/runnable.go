@@ -1,0 +1,135 @@
+package check
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// Runnable holds the variables through which a unit's statements report, once they are rewritten to run.
+type Runnable struct {
+	// Results receive the values of the final expression.
+	Results []*types.Var
+	// Progress receives how many of Fresh have been declared.
+	Progress *types.Var
+	Fresh    []*Decl // the variables that are new or have a new type, in order
+	// Zeroed are the variables of a program, which start afresh.
+	Zeroed []*types.Var
+}
+
+// Runnable rewrites the checked statements so that they assign the top-level twins of the variables that they
+// declare. It follows Declare.
+func (u *Unit) Runnable() Runnable {
+	r := Runnable{Progress: u.newVariable(token.NoPos, hidden+"progress", types.Typ[types.Int])}
+	var list []ast.Stmt
+	for _, statement := range u.Body.List {
+		before := len(r.Fresh)
+		for _, id := range newVariables(statement) {
+			if twin := u.twins[u.Info.Defs[id]]; twin != nil {
+				delete(u.Info.Defs, id)
+				if u.Info.Uses[id] = twin; u.changed[id.Name] {
+					r.Fresh = append(r.Fresh, DeclOf(twin))
+				}
+			}
+		}
+		if list = append(list, u.assignments(statement)...); len(r.Fresh) > before {
+			count := integer(len(r.Fresh))
+			u.Info.Types[count] = types.TypeAndValue{Type: types.Typ[types.Int], Value: constant.MakeInt64(int64(len(r.Fresh)))}
+			list = append(list, assignment([]ast.Expr{u.reference(r.Progress)}, count))
+		}
+	}
+	for id, obj := range u.Info.Uses {
+		if twin := u.twins[obj]; twin != nil {
+			u.Info.Uses[id] = twin
+		}
+	}
+	var targets []ast.Expr
+	for i, typ := range u.resultTypes() {
+		result := u.newVariable(token.NoPos, hidden+strconv.Itoa(i), typ)
+		if targets = append(targets, u.reference(result)); i > 0 || !u.printsAndCounts() {
+			r.Results = append(r.Results, result)
+		}
+	}
+	if len(targets) > 0 {
+		list[len(list)-1] = assignment(targets, u.final)
+	}
+	u.main.Body.List = list
+	for _, d := range u.own {
+		if v, ok := u.Info.Defs[d.ident].(*types.Var); ok {
+			r.Zeroed = append(r.Zeroed, v)
+		}
+	}
+	return r
+}
+
+// assignments turns a var declaration into assignments, and returns any other statement as it is.
+func (u *Unit) assignments(statement ast.Stmt) (list []ast.Stmt) {
+	if labeled, ok := statement.(*ast.LabeledStmt); ok {
+		list = u.assignments(labeled.Stmt)
+		labeled.Stmt = list[0]
+		return append([]ast.Stmt{labeled}, list[1:]...)
+	}
+	if _, ok := statement.(*ast.DeclStmt); !ok || len(newVariables(statement)) == 0 {
+		return []ast.Stmt{statement}
+	}
+	for _, spec := range statement.(*ast.DeclStmt).Decl.(*ast.GenDecl).Specs {
+		spec := spec.(*ast.ValueSpec)
+		var targets []ast.Expr
+		values := slices.Clip(spec.Values)
+		for _, name := range spec.Names {
+			if targets = append(targets, name); len(spec.Values) == 0 {
+				zero := ast.NewIdent("nil") // go/ssa reads this as the zero of whatever type it has
+				u.Info.Uses[zero] = types.Universe.Lookup("nil")
+				u.Info.Types[zero] = types.TypeAndValue{Type: u.Info.TypeOf(spec.Type)}
+				values = append(values, zero)
+			}
+		}
+		list = append(list, assignment(targets, values...))
+	}
+	return list
+}
+
+func assignment(targets []ast.Expr, values ...ast.Expr) ast.Stmt {
+	return &ast.AssignStmt{Lhs: targets, Tok: token.ASSIGN, Rhs: values}
+}
+
+func (u *Unit) reference(v *types.Var) ast.Expr {
+	id := ast.NewIdent(v.Name())
+	u.Info.Uses[id] = v
+	return id
+}
+
+func (u *Unit) resultTypes() (list []types.Type) {
+	if u.final == nil {
+		return nil
+	}
+	tuple, ok := u.Info.TypeOf(u.final).(*types.Tuple)
+	if !ok {
+		return []types.Type{types.Default(u.Info.TypeOf(u.final))}
+	}
+	for v := range tuple.Variables() {
+		list = append(list, v.Type())
+	}
+	return list
+}
+
+// printsAndCounts reports whether the final expression calls fmt.Println or its kin, whose count nobody wants to see.
+func (u *Unit) printsAndCounts() bool {
+	call, ok := ast.Unparen(u.final).(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	fn, ok := typeutil.Callee(u.Info, call).(*types.Func)
+	if !ok || fn.Pkg() == nil || OriginOf(fn.Pkg()) != nil {
+		return false
+	}
+	name := fn.FullName()
+	return strings.HasPrefix(name, "fmt.Print") || strings.HasPrefix(name, "fmt.Fprint") || name == "io.WriteString" ||
+		strings.HasPrefix(name, "(*os.File).Write")
+}

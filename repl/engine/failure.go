@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/repl/host"
+	"github.com/tensorrepl/tensorrepl/repl/source"
+)
+
+// refusal describes the first few reasons for refusing a cell.
+func (e *Engine) refusal(problems []*source.Error) *repl.Failure {
+	const shown = 5
+	var lines []string
+	for i, problem := range problems[:min(len(problems), shown)] {
+		lines = append(lines, located(problem.Place, problem.Message, true)...)
+		if i == 0 && e.options.Hints != nil && problem.Place.Cell != nil && !strings.HasPrefix(problem.Message, "syntax error") {
+			lines = append(lines, e.options.Hints(problem.Place.Cell.Code, problem.Place.Offset)...)
+		}
+	}
+	if more := len(problems) - shown; more > 0 {
+		lines = append(lines, "and "+fault.Count(more, "more error"))
+	}
+	return &repl.Failure{Kind: "compile error", Message: lines[0], Detail: lines[1:]}
+}
+
+// located returns a message's first line after its place, then the source line, then the message's other lines.
+func located(place source.Place, message string, caret bool) []string {
+	lines := strings.Split(strings.ReplaceAll(message, "\n\t", "\n"), "\n")
+	if place.Cell == nil {
+		return lines
+	}
+	lines[0] = place.String() + ": " + lines[0]
+	excerpt := place.Excerpt()
+	if !caret {
+		excerpt = excerpt[:1]
+	}
+	return slices.Insert(lines, 1, excerpt...)
+}
+
+// describe words what ended a goroutine, with the user's own calls.
+func (e *Engine) describe(ctx context.Context, f *host.Fault) *repl.Failure {
+	frames := f.Stack.Frames
+	for i := range frames {
+		frames[i].Place = startOfCall(frames[i].Place)
+	}
+	var innermost host.Site
+	if len(frames) > 0 {
+		innermost = frames[0].Site
+	}
+	var kind, message string
+	switch f.Kind {
+	case host.Interrupted:
+		kind, message = "interrupted", "interrupted"
+	case host.Exited:
+		kind, message = "exit", fmt.Sprint("exit status ", f.Value)
+	case host.Overflowed:
+		kind, message = "stack overflow", fmt.Sprintf("stack overflow after %d nested calls", f.Stack.Depth)
+	case host.Outdated:
+		kind, message = "error", fmt.Sprint(f.Value)
+	case host.Panicked:
+		kind, message = e.describePanic(ctx, f.Value)
+	}
+	lines := located(innermost.Place, message, !innermost.Unchecked)
+	if len(frames) > 0 && frames[0].Function != "" {
+		lines = append(lines, callStack(f.Stack)...)
+	}
+	if f.InGoroutine {
+		lines = append(lines, "  in a goroutine")
+	}
+	return &repl.Failure{Kind: kind, Message: lines[0], Detail: lines[1:]}
+}
+
+func (e *Engine) describePanic(ctx context.Context, value any) (kind, message string) {
+	if misuse, ok := value.(*fault.Error); ok {
+		return "error", misuse.Error()
+	}
+	// The value's Error or String method is a user's, and may never return.
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	text := make(chan string, 1)
+	if e.runtime.Run(ctx, func() { text <- fmt.Sprint(value) }) != nil {
+		return "panic", fmt.Sprintf("panic: a %T", value)
+	}
+	return "panic", "panic: " + <-text
+}
+
+// startOfCall moves a place from a call's parenthesis to the name before it.
+func startOfCall(place source.Place) source.Place {
+	if code := place.Cell.Code; strings.HasPrefix(code[place.Offset:], "(") {
+		inName := func(r rune) bool { return r == '.' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+		name := code[len(strings.TrimRightFunc(code[:place.Offset], inName)):place.Offset]
+		place.Offset -= len(strings.TrimPrefix(name, "."))
+	}
+	return place
+}
+
+// callStack lists the calls, innermost first. A run of calls from one place is shown once.
+func callStack(stack host.Stack) (lines []string) {
+	const shown = 20
+	frames, hidden := stack.Frames, 0
+	for i, frame := range frames {
+		last := i == len(frames)-1
+		if !last && (i > 0 && frame == frames[i-1] || len(lines) >= shown) {
+			hidden++
+			continue
+		}
+		if last {
+			hidden += stack.Depth - len(frames)
+		}
+		if hidden > 0 {
+			lines, hidden = append(lines, "  … "+fault.Count(hidden, "more call")), 0
+		}
+		line := "  at " + frame.Place.String()
+		if frame.Function != "" {
+			line += " in " + frame.Function
+		}
+		if i > 0 {
+			line += ": " + strings.TrimSpace(frame.Place.Excerpt()[0])
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}

@@ -1,0 +1,48 @@
+package host
+
+import "sync/atomic"
+
+// stackLimit is the most stack that a goroutine may use. Go's own limit would end the process.
+const stackLimit = 240 << 20
+
+// Function is what the runtime knows of one lowered function.
+type Function struct {
+	Runtime *Runtime
+	Name    string
+	Sites   []Site
+	// Outdated, if set, returns why the function must no longer run, or "".
+	Outdated func() string
+	checked  atomic.Int64
+}
+
+// Invalidate makes every function ask whether it is outdated when it is next entered.
+func (rt *Runtime) Invalidate() { rt.epoch.Add(1) }
+
+// Enter is called as the function starts.
+func (f *Function) Enter() {
+	rt := f.Runtime
+	if rt.Pending {
+		rt.Poll()
+	}
+	if stackUsed() > stackLimit {
+		rt.die(&Fault{Kind: Overflowed})
+	}
+	if epoch := rt.epoch.Load() + 1; f.Outdated != nil && f.checked.Load() != epoch {
+		if reason := f.Outdated(); reason != "" {
+			rt.die(&Fault{Kind: Outdated, Value: reason})
+		}
+		f.checked.Store(epoch)
+	}
+}
+
+// Leave is deferred by the function, which keeps the number of its current site in *at and clears it to return.
+func (f *Function) Leave(at *int) {
+	if *at == 0 {
+		return
+	}
+	if r := f.Runtime.current(); r != nil {
+		stack := r.stack
+		stack.add(Frame{f.Name, f.Sites[*at-1]})
+		f.Runtime.setStack(r, stack)
+	}
+}

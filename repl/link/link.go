@@ -1,0 +1,226 @@
+// Package link compiles checked cells into running code. It builds their go/ssa form, has each function lowered and
+// interpreted, and joins the results through slots and variables that outlast the cell, so that earlier code calls
+// a redefined function. Each function has an interpreter of its own, which is freed with it.
+package link
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"maps"
+	"reflect"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/tensorrepl/tensorrepl/repl/check"
+	"github.com/tensorrepl/tensorrepl/repl/host"
+	"github.com/tensorrepl/tensorrepl/repl/reify"
+	"github.com/tensorrepl/tensorrepl/repl/rtype"
+	"github.com/tensorrepl/tensorrepl/repl/source"
+	"github.com/tensorrepl/tensorrepl/repl/symbols"
+)
+
+// Linker holds the code and the variables of one scope.
+type Linker struct {
+	scope       *check.Scope
+	runtime     *host.Runtime
+	predeclared map[string]any
+	types       *reify.Types
+	program     program
+	functions   map[string]keyedSlot
+	storage     map[*check.Decl]reflect.Value // pointers to the variables
+	build       *build                        // while Link runs
+}
+
+// build is what linking one unit has made. None of it takes effect unless all of it compiles.
+type build struct {
+	unit      *check.Unit
+	slots     map[*ssa.Function]*rtype.Slot
+	functions map[string]keyedSlot
+	queue     []*ssa.Function
+	code      map[*rtype.Slot]reflect.Value
+	hidden    map[types.Object]reflect.Value
+}
+
+// New returns a linker for a scope whose predeclared functions have the given values.
+func New(scope *check.Scope, runtime *host.Runtime, predeclared map[string]any) *Linker {
+	l := &Linker{
+		scope: scope, runtime: runtime, predeclared: predeclared,
+		functions: map[string]keyedSlot{}, storage: map[*check.Decl]reflect.Value{},
+	}
+	l.types = reify.New(l)
+	return l
+}
+
+// Cell is a linked unit.
+type Cell struct {
+	Run      func()
+	results  []reflect.Value
+	progress reflect.Value
+	fresh    []*check.Decl
+}
+
+// Results returns the variables that hold the final expression's values.
+func (c *Cell) Results() []reflect.Value { return c.results }
+
+// Finish follows a cell's run. It takes back the declarations that were not reached, and frees replaced variables.
+func (l *Linker) Finish(unit *check.Unit, cell *Cell) {
+	unreached := cell.fresh[cell.progress.Int():]
+	if undo := unit.Withdraw(unreached); undo != nil {
+		defer undo.Release()
+		l.runtime.Invalidate()
+		_, _ = l.Link(undo) // it only restates functions that compiled before, or stubs of them
+	}
+	for _, decl := range append(unit.Retired(), unreached...) {
+		l.free(decl)
+	}
+}
+
+// Link compiles a unit and commits it, or refuses it and changes nothing.
+func (l *Linker) Link(unit *check.Unit) (*Cell, *source.Error) {
+	unit.Declare()
+	l.build = &build{
+		unit: unit, slots: map[*ssa.Function]*rtype.Slot{}, functions: map[string]keyedSlot{},
+		code: map[*rtype.Slot]reflect.Value{}, hidden: map[types.Object]reflect.Value{},
+	}
+	defer func() { l.build = nil }()
+	cell, err := l.compileUnit(unit)
+	if err != nil {
+		l.types.Abort()
+		for _, decl := range unit.Defined() {
+			l.free(decl)
+		}
+		return nil, err
+	}
+
+	for slot, code := range l.build.code {
+		slot.Set(code)
+	}
+	maps.Copy(l.functions, l.build.functions)
+	if unit.Commit() {
+		l.runtime.Invalidate()
+	}
+	if l.types.Commit() {
+		var variables []reflect.Value
+		for _, decl := range l.scope.Variables() {
+			variables = append(variables, l.Variable(decl))
+		}
+		l.types.Migrate(variables)
+	}
+	return cell, nil
+}
+
+func (l *Linker) compileUnit(unit *check.Unit) (cell *Cell, err *source.Error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			if err, _ = problem.(*source.Error); err == nil {
+				err = &source.Error{Message: fmt.Sprint(problem)}
+			}
+		}
+	}()
+	runnable := unit.Runnable()
+	pkg := l.program.add(l.scope, unit, runnable.Progress.Pkg())
+	for obj := range unit.Defined() {
+		l.define(obj)
+	}
+
+	var steps []*rtype.Slot
+	for _, name := range []string{"init", check.MainName, "main"} {
+		if fn := pkg.Func(name); fn != nil && hasEffect(fn) && (name != "main" || unit.Program) {
+			steps = append(steps, l.Slot(fn))
+		}
+	}
+	cell = &Cell{progress: l.variable(runnable.Progress), fresh: runnable.Fresh}
+	for _, result := range runnable.Results {
+		cell.results = append(cell.results, l.variable(result))
+	}
+	var zeroed []reflect.Value
+	for _, v := range runnable.Zeroed {
+		zeroed = append(zeroed, l.variable(v))
+	}
+	cell.Run = func() {
+		for _, v := range zeroed {
+			v.SetZero()
+		}
+		for _, step := range steps {
+			step.As(reflect.TypeFor[func()]()).Interface().(func())()
+		}
+	}
+	for b := l.build; len(b.queue) > 0; b.queue = b.queue[1:] {
+		b.code[b.slots[b.queue[0]]] = l.compile(b.queue[0])
+	}
+	return cell, nil
+}
+
+func hasEffect(fn *ssa.Function) bool { return len(fn.Blocks[0].Instrs) > 1 || len(fn.Blocks) > 1 }
+
+// define makes sure that a declaration has its storage, type or code, even if nothing in the unit uses it.
+func (l *Linker) define(obj types.Object) {
+	switch obj := obj.(type) {
+	case *types.Var:
+		l.variable(obj)
+	case *types.Func:
+		if signature := obj.Signature(); signature.TypeParams() == nil && signature.RecvTypeParams() == nil {
+			l.Slot(l.program.FuncValue(obj))
+		}
+	case *types.TypeName:
+		iface, isInterface := obj.Type().Underlying().(*types.Interface)
+		if named, ok := obj.Type().(*types.Named); ok && named.TypeParams() == nil && (!isInterface || iface.IsMethodSet()) {
+			l.types.Real(named)
+		}
+	}
+}
+
+// variable returns a top-level variable, which it allocates on first use.
+func (l *Linker) variable(obj types.Object) reflect.Value {
+	if check.OriginOf(obj.Pkg()) == nil {
+		return symbols.Value(obj).Elem()
+	}
+	typ := l.types.Real(obj.Type())
+	decl := check.DeclOf(obj)
+	if decl == nil {
+		if !l.build.hidden[obj].IsValid() {
+			l.build.hidden[obj] = reflect.New(typ)
+		}
+		return l.build.hidden[obj].Elem()
+	}
+	if !l.storage[decl].IsValid() {
+		l.storage[decl] = reflect.New(typ)
+	}
+	return reflect.NewAt(typ, l.storage[decl].UnsafePointer()).Elem()
+}
+
+// Variable returns a live variable.
+func (l *Linker) Variable(decl *check.Decl) reflect.Value {
+	pointer := l.storage[decl]
+	return reflect.NewAt(l.types.Latest(pointer.Type().Elem()), pointer.UnsafePointer()).Elem()
+}
+
+// free lets go of a variable, unless it is live.
+func (l *Linker) free(decl *check.Decl) {
+	if l.scope.Lookup(decl.Object.Name()) != decl {
+		delete(l.storage, decl)
+	}
+}
+
+// Types implements lower.Linker.
+func (l *Linker) Types() *reify.Types { return l.types }
+
+// Address implements lower.Linker.
+func (l *Linker) Address(global *ssa.Global) reflect.Value { return l.variable(global.Object()).Addr() }
+
+// Place implements lower.Linker.
+func (l *Linker) Place(pos token.Pos) source.Place { return l.scope.Place(pos) }
+
+// Identify implements reify.Declarations.
+func (l *Linker) Identify(obj *types.TypeName) (id, serial int) {
+	if decl := check.DeclOf(obj); decl != nil {
+		return decl.ID, check.OriginOf(obj.Pkg()).Serial
+	}
+	return 0, 0
+}
+
+// Method implements reify.Declarations.
+func (l *Linker) Method(selection *types.Selection) *rtype.Slot {
+	return l.Slot(l.program.MethodValue(selection))
+}

@@ -1,0 +1,62 @@
+package lower
+
+import "slices"
+
+// trackSites keeps the number of the function's current site in a variable, which a deferred call reads if the
+// function ends early. It assigns the variable only where the number changes.
+func trackSites(f *function) {
+	sited := func(s *statement) bool { return s.site != 0 || len(s.then) > 0 && s.then[0].site != 0 }
+	if !slices.ContainsFunc(f.blocks, func(b *block) bool { return slices.ContainsFunc(b.statements, sited) }) {
+		return
+	}
+	at := f.newVariable(intType)
+	at.variable.name = "at"
+	moveTo := func(site int) *statement { return assign(at, integer(site)) }
+	entering := sitesOnEntry(f)
+	for _, b := range f.blocks {
+		current := entering[b.index]
+		var statements []*statement
+		for _, s := range b.statements {
+			if (s.site != 0 || s.returns) && s.site != current {
+				statements, current = append(statements, moveTo(s.site)), s.site
+			}
+			if len(s.then) > 0 && s.then[0].site != 0 && s.then[0].site != current {
+				s.then = slices.Insert(s.then, 0, moveTo(s.then[0].site))
+				if current != unknownSite {
+					s.then = append(s.then, moveTo(current))
+				}
+			}
+			statements = append(statements, s)
+		}
+		b.statements = statements
+	}
+	leave := f.helper("Leave", f.record.Leave, nil, address(at))
+	leave.form = "defer " + leave.form
+	f.blocks[0].statements = slices.Insert(f.blocks[0].statements, 0, &statement{from: leave})
+}
+
+const unknownSite = -1
+
+// sitesOnEntry returns the site that is current as each block starts, where all paths agree on it.
+func sitesOnEntry(f *function) []int {
+	entering, reached := make([]int, len(f.blocks)), make([]bool, len(f.blocks))
+	for changed := true; changed; {
+		changed = false
+		for _, b := range f.blocks {
+			current := entering[b.index]
+			for _, s := range b.statements {
+				if s.site != 0 {
+					current = s.site
+				}
+			}
+			for _, next := range b.successors {
+				if i := next.index; !reached[i] {
+					entering[i], reached[i] = current, true
+				} else if entering[i] != current && entering[i] != unknownSite {
+					entering[i], changed = unknownSite, true
+				}
+			}
+		}
+	}
+	return entering
+}

@@ -1,0 +1,128 @@
+package lower
+
+import (
+	"go/types"
+	"reflect"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/tensorrepl/tensorrepl/repl/host"
+	"github.com/tensorrepl/tensorrepl/repl/rtype"
+)
+
+// invocation translates calls, go, defer and the making of closures.
+func (t *translator) invocation(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.Call:
+		if !t.inlineBuiltin(instr) {
+			t.call(instr)
+		}
+	case *ssa.Go:
+		rt := t.record.Runtime
+		start := func(in []reflect.Value) []reflect.Value {
+			rt.Go(host.Bind(in))
+			return nil
+		}
+		t.doSafe(t.helper("Go", start, nil, t.postponed(&instr.Call)...))
+	case *ssa.Defer:
+		defers := t.defers
+		t.calls = true
+		if instr.DeferStack != nil { // the body of a loop over a function defers in the function around it
+			defers = t.value(instr.DeferStack)
+		}
+		push := func(in []reflect.Value) []reflect.Value {
+			(*host.Defers)(in[0].UnsafePointer()).Push(host.Bind(in[1:]))
+			return nil
+		}
+		t.doSafe(t.helper("Defer", push, nil, append([]*expr{defers}, t.postponed(&instr.Call)...)...))
+	case *ssa.MakeClosure:
+		// Each closure comes from a function of its own, since yaegi's closures copy and share their whole frame.
+		fn := instr.Fn.(*ssa.Function)
+		maker := t.export("closure", t.linker.Slot(fn).As(t.makerSignature(fn)))
+		t.define(instr, t.doSafe(t.apply(maker, nil, instr.Bindings))...)
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *translator) call(instr *ssa.Call) {
+	prepared := t.prepare(&instr.Call)
+	callee := instr.Call.StaticCallee()
+	if callee == t.ssa && t.callsItselfDirectly() {
+		prepared.operands[0] = newExpr(isConstant, prepared.typ, Entry)
+	}
+	if callee != nil && callee.Pkg != nil && callee.Pkg.Pkg.Path() == "math" {
+		t.define(instr, t.doSafe(prepared)...)
+		return
+	}
+	results := t.do(prepared)
+	t.calls = true
+	_, builtin := instr.Call.Value.(*ssa.Builtin)
+	t.block.statements[len(t.block.statements)-1].blocks = !builtin && (callee == nil || !isInterpreted(callee))
+	t.define(instr, results...)
+}
+
+func isInterpreted(fn *ssa.Function) bool {
+	return fn.Parent() != nil || fn.Pkg != nil && fn.Pkg.Pkg.Path() == "main"
+}
+
+// callsItselfDirectly reports whether recursion may skip the slot. Yaegi's own calls turn an argument of -0 into 0.
+func (t *translator) callsItselfDirectly() bool {
+	return t.ssa.Recover == nil && !slices.ContainsFunc(t.parameters, func(p *variable) bool { return holdsFloat(p.typ) })
+}
+
+func holdsFloat(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return holdsFloat(t.Elem())
+	case reflect.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return holdsFloat(f.Type) })
+	}
+	return reflect.Float32 <= t.Kind() && t.Kind() <= reflect.Complex128
+}
+
+// prepare evaluates the function and the arguments of a call, and returns the call.
+func (t *translator) prepare(c *ssa.CallCommon) *expr {
+	if c.IsInvoke() {
+		in := append(returning(opaqueType), t.eraseAll(c.Signature().Params())...)
+		signature := rtype.WrapFunc(reflect.FuncOf(in, t.eraseAll(c.Signature().Results()), false))
+		index := integer(methodIndex(t.linker.Types().Real(c.Value.Type()), c.Method))
+		found := t.do(t.helper("Method", host.Method, returning(signature, opaqueType), t.value(c.Value), index))
+		return t.apply(unwrap(found[0]), found[1:], c.Args)
+	}
+	switch fn := c.Value.(type) {
+	case *ssa.Builtin:
+		return t.builtin(fn.Name(), c.Args)
+	case *ssa.Function:
+		callee := t.exportOnce(fn, fn.Name(), func() reflect.Value { return t.linker.Slot(fn).As(t.signature(fn)) })
+		return t.apply(callee, nil, c.Args)
+	}
+	return t.apply(unwrap(t.held(t.value(c.Value))), nil, c.Args)
+}
+
+// postponed evaluates and returns the function and the arguments of a call that is made later.
+func (t *translator) postponed(c *ssa.CallCommon) []*expr {
+	if fn, ok := c.Value.(*ssa.Function); ok { // as an argument, its slot would be read when this code is compiled
+		return t.apply(unwrap(t.held(t.value(fn))), nil, c.Args).operands
+	}
+	return t.prepare(c).operands
+}
+
+func unwrap(fn *expr) *expr {
+	return newExpr(isLocation, fn.typ.Field(0).Type, "%s."+rtype.FuncField, fn)
+}
+
+func (t *translator) apply(callee *expr, arguments []*expr, more []ssa.Value) *expr {
+	for _, v := range more {
+		arguments = append(slices.Clip(arguments), t.cast(t.value(v), callee.typ.In(len(arguments))))
+	}
+	return call(callee, arguments...)
+}
+
+func methodIndex(iface reflect.Type, method *types.Func) int {
+	return slices.IndexFunc(slices.Collect(iface.Methods()), func(m reflect.Method) bool {
+		return m.Name == method.Name() && (method.Exported() || m.PkgPath == method.Pkg().Path())
+	})
+}

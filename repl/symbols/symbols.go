@@ -1,0 +1,106 @@
+// Package symbols gives cells the compiled packages in this binary: their types for the checker and their values for
+// running code. Types come from generated declarations in plain Go, checked on first use, so no toolchain is needed.
+package symbols
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/tensorrepl/tensorrepl/repl/symbols/gonum"
+	"github.com/tensorrepl/tensorrepl/repl/symbols/library"
+	"github.com/tensorrepl/tensorrepl/repl/symbols/stdlib"
+)
+
+var groups = [...]struct {
+	paths        func() []string
+	declarations func(path string) string
+	value        func(path, name string) any
+}{
+	{stdlib.Paths, stdlib.Declarations, stdlib.Value},
+	{library.Paths, library.Declarations, library.Value},
+	{gonum.Paths, gonum.Declarations, gonum.Value},
+}
+
+var (
+	mu     sync.Mutex
+	loaded []*types.Package
+)
+
+// Paths returns the sorted paths of the packages that a cell may import.
+func Paths() []string {
+	var paths []string
+	for _, group := range groups {
+		paths = append(paths, group.paths()...)
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// Import returns the types of a package that a cell may import.
+func Import(path string) (*types.Package, error) {
+	for _, group := range groups {
+		if slices.Contains(group.paths(), path) {
+			mu.Lock()
+			defer mu.Unlock()
+			return loader{}.Import(path)
+		}
+	}
+	return nil, fmt.Errorf("package %s is not part of tensorrepl", path)
+}
+
+// Importer is Import as a types.Importer.
+type Importer struct{}
+
+// Import implements types.Importer.
+func (Importer) Import(path string) (*types.Package, error) { return Import(path) }
+
+// NewFileSet returns a file set whose positions lie far above those of any cell, so that none is taken for one.
+func NewFileSet() *token.FileSet {
+	fset := token.NewFileSet()
+	fset.AddFile("", 1<<40, 0)
+	return fset
+}
+
+// loader also imports the internal packages that the others mention. Its caller holds mu.
+type loader struct{}
+
+func (l loader) Import(path string) (*types.Package, error) {
+	if path == "unsafe" {
+		return types.Unsafe, nil
+	}
+	if i := slices.IndexFunc(loaded, func(pkg *types.Package) bool { return pkg.Path() == path }); i >= 0 {
+		return loaded[i], nil
+	}
+	source := ""
+	for _, group := range groups {
+		source += group.declarations(path)
+	}
+	fset := NewFileSet()
+	file, err := parser.ParseFile(fset, path, source, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	config := types.Config{Importer: l, IgnoreFuncBodies: true}
+	pkg, err := config.Check(path, fset, []*ast.File{file}, nil)
+	if err != nil {
+		return nil, err
+	}
+	loaded = append(loaded, pkg)
+	return pkg, nil
+}
+
+// Value returns a compiled function, a pointer to a variable or a nil pointer to a type. It is invalid if there is none.
+func Value(obj types.Object) reflect.Value {
+	for _, group := range groups {
+		if v := group.value(obj.Pkg().Path(), obj.Name()); v != nil {
+			return reflect.ValueOf(v)
+		}
+	}
+	return reflect.Value{}
+}
