@@ -11,7 +11,9 @@ func Current() Device
 type Device = _internal_device.Info
 func Find(name string) (Device, error)
 func List() []Device
+func Missing() error
 func Use(name string) error
+func Wait()
 `
 }
 
@@ -25,8 +27,12 @@ func value_devices(name string) any {
 		return p.Find
 	case "List":
 		return p.List
+	case "Missing":
+		return p.Missing
 	case "Use":
 		return p.Use
+	case "Wait":
+		return p.Wait
 	}
 	return nil
 }

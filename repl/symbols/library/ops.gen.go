@@ -7,38 +7,101 @@ import p "github.com/tensorrepl/tensorrepl/ops"
 func declare_ops() string {
 	return `package ops
 import _ragged "github.com/tensorrepl/tensorrepl/ragged"
+func Abs(x *_ragged.Tensor) *_ragged.Tensor
 func Add(a any, b any) *_ragged.Tensor
+func All(x *_ragged.Tensor, level int) *_ragged.Tensor
+func And(a any, b any) *_ragged.Tensor
+func Any(x *_ragged.Tensor, level int) *_ragged.Tensor
+func ArgMax(x *_ragged.Tensor, level int) *_ragged.Tensor
+func ArgMin(x *_ragged.Tensor, level int) *_ragged.Tensor
+func ArgSort(x *_ragged.Tensor, level int, order Order) *_ragged.Tensor
+const Ascending Order = false
+func Atan2(a any, b any) *_ragged.Tensor
+func BeamDecode(steps []*_ragged.Tensor, end int) *_ragged.Tensor
+func BeamStep(beams *_ragged.Tensor, logProbs *_ragged.Tensor, width int, end int) *_ragged.Tensor
+func Bucket(x *_ragged.Tensor, level int, bounds ...int) *_ragged.Tensor
+func Cartesian(level int, namesAndValues ...any) *_ragged.Tensor
 func Cast(x *_ragged.Tensor, to _ragged.DType) *_ragged.Tensor
+func Chunk(x *_ragged.Tensor, level int, size int) *_ragged.Tensor
+const Columns = -2147483647
+func Combinations(x *_ragged.Tensor, level int, names ...string) *_ragged.Tensor
 func Concat(xs ...*_ragged.Tensor) *_ragged.Tensor
 func ConcatSequences(xs ...*_ragged.Tensor) *_ragged.Tensor
+func ConcatWithin(level int, xs ...*_ragged.Tensor) *_ragged.Tensor
 func Cond(mask any, x *_ragged.Tensor, then func(*_ragged.Tensor) *_ragged.Tensor, otherwise func(*_ragged.Tensor) *_ragged.Tensor) *_ragged.Tensor
+func Cos(x *_ragged.Tensor) *_ragged.Tensor
+func Cosh(x *_ragged.Tensor) *_ragged.Tensor
+func Count(x *_ragged.Tensor, level int) *_ragged.Tensor
+func CumSum(x *_ragged.Tensor, level int) *_ragged.Tensor
+const Descending Order = true
+func Div(a any, b any) *_ragged.Tensor
 func DropNull(x *_ragged.Tensor) *_ragged.Tensor
+func Equal(a any, b any) *_ragged.Tensor
+func Exp(x *_ragged.Tensor) *_ragged.Tensor
 func Expand(x *_ragged.Tensor, like *_ragged.Tensor) *_ragged.Tensor
 func FillNull(x *_ragged.Tensor, fill any) *_ragged.Tensor
+func Filter(x *_ragged.Tensor, mask any) *_ragged.Tensor
 func First(x *_ragged.Tensor) *_ragged.Tensor
 func Flatten(x *_ragged.Tensor, level int) *_ragged.Tensor
+func Floor(x *_ragged.Tensor) *_ragged.Tensor
 func FromSteps(steps *_ragged.List, table *RankTable) *_ragged.Tensor
 func Gather(x *_ragged.Tensor, indices any) *_ragged.Tensor
+func GatherWithin(x *_ragged.Tensor, level int, indices any) *_ragged.Tensor
 func Grad(f func(*_ragged.Tensor) *_ragged.Tensor, x *_ragged.Tensor) *_ragged.Tensor
+func Greater(a any, b any) *_ragged.Tensor
+func GreaterEqual(a any, b any) *_ragged.Tensor
+func GroupBy(x *_ragged.Tensor, keys any) *_ragged.Tensor
+func IndexOf(words any, x any) *_ragged.Tensor
+func IsNull(x *_ragged.Tensor, level int) *_ragged.Tensor
 func Last(x *_ragged.Tensor) *_ragged.Tensor
 func LastInstance(x *_ragged.Tensor, o LastOptions) *_ragged.Tensor
 type LastOptions struct{Level int; First bool; Bias *_ragged.Tensor; Activation func(*_ragged.Tensor) *_ragged.Tensor}
+type Lengths struct{privateLengths bool}
+func Less(a any, b any) *_ragged.Tensor
+func LessEqual(a any, b any) *_ragged.Tensor
 func ListAdd(a *_ragged.List, b *_ragged.List) *_ragged.List
 func ListConcat(l *_ragged.List) *_ragged.Tensor
 func ListFromTensor(x *_ragged.Tensor) *_ragged.List
 func ListGather(l *_ragged.List, indices any) *_ragged.Tensor
+func ListGet(l *_ragged.List, i int) *_ragged.Tensor
+func ListJoin(a *_ragged.List, b *_ragged.List) *_ragged.List
+func ListPop(l *_ragged.List) (rest *_ragged.List, last *_ragged.Tensor)
+func ListPush(l *_ragged.List, x *_ragged.Tensor) *_ragged.List
 func ListPushBackBatch(lists []*_ragged.List, x *_ragged.Tensor) []*_ragged.List
+func ListResize(l *_ragged.List, size int) *_ragged.List
 func ListScatter(x *_ragged.Tensor, indices any, size int) *_ragged.List
+func ListScatterInto(l *_ragged.List, indices any, x *_ragged.Tensor) *_ragged.List
+func ListSet(l *_ragged.List, i int, x *_ragged.Tensor) *_ragged.List
 func ListSplit(x *_ragged.Tensor, lengths any) *_ragged.List
 func ListStack(l *_ragged.List) *_ragged.Tensor
 func ListZerosLike(l *_ragged.List) *_ragged.List
+func Log(x *_ragged.Tensor) *_ragged.Tensor
+func LogSoftmax(x *_ragged.Tensor, level int) *_ragged.Tensor
+func MatMul(a any, b any) *_ragged.Tensor
 func Max(x *_ragged.Tensor, level int) *_ragged.Tensor
+func Maximum(a any, b any) *_ragged.Tensor
 func Mean(x *_ragged.Tensor, level int) *_ragged.Tensor
 func Merge(mask any, yes *_ragged.Tensor, no *_ragged.Tensor) *_ragged.Tensor
 func Min(x *_ragged.Tensor, level int) *_ragged.Tensor
+func Minimum(a any, b any) *_ragged.Tensor
+func Mod(a any, b any) *_ragged.Tensor
 func Mul(a any, b any) *_ragged.Tensor
+func Neg(x *_ragged.Tensor) *_ragged.Tensor
+func Normal(seed int, t _ragged.DType, shape ...any) *_ragged.Tensor
+func Not(x *_ragged.Tensor) *_ragged.Tensor
+func NotEqual(a any, b any) *_ragged.Tensor
+func Offsets(x *_ragged.Tensor, level int) *_ragged.Tensor
+func Or(a any, b any) *_ragged.Tensor
+type Order bool
+func Pack(x *_ragged.Tensor) *_ragged.Tensor
 func Pad(x *_ragged.Tensor, fill any) *_ragged.Tensor
 func PadTo(x *_ragged.Tensor, length int, fill any) *_ragged.Tensor
+func PaddingWaste(x *_ragged.Tensor, level int) (waste int, slots int)
+func Partition(x *_ragged.Tensor, ids any, n int) *_ragged.Tensor
+func Positions(x *_ragged.Tensor, level int) *_ragged.Tensor
+func Pow(a any, b any) *_ragged.Tensor
+func RandomInts(seed int, n int, shape ...any) *_ragged.Tensor
+func Range(start any, end any, step int) *_ragged.Tensor
 func Rank(x *_ragged.Tensor, level int) *RankTable
 type RankTable struct{privateRankTable bool}
 func (t *RankTable) Len() int
@@ -48,57 +111,156 @@ func (t *RankTable) Entry(rank int) (index int, length int)
 func (t *RankTable) String() string
 func ReLU(x *_ragged.Tensor) *_ragged.Tensor
 func Reorder(x *_ragged.Tensor, table *RankTable) *_ragged.Tensor
+func Repeat(x *_ragged.Tensor, level int, times any) *_ragged.Tensor
+func Reshape(x *_ragged.Tensor, shape ...int) *_ragged.Tensor
 func Restore(x *_ragged.Tensor, table *RankTable) *_ragged.Tensor
 func Reverse(x *_ragged.Tensor) *_ragged.Tensor
+func RunLengths(x *_ragged.Tensor, level int) *_ragged.Tensor
+func Scan(x *_ragged.Tensor, level int, initial any, step func(state *_ragged.Tensor, input *_ragged.Tensor) *_ragged.Tensor) (states *_ragged.Tensor, final *_ragged.Tensor)
 func Scatter(x *_ragged.Tensor, indices any, updates *_ragged.Tensor) *_ragged.Tensor
 func ScatterAdd(x *_ragged.Tensor, indices any, updates *_ragged.Tensor) *_ragged.Tensor
+func ScatterAddWithin(x *_ragged.Tensor, level int, indices any, updates *_ragged.Tensor) *_ragged.Tensor
+func ScatterWithin(x *_ragged.Tensor, level int, indices any, updates *_ragged.Tensor) *_ragged.Tensor
+func SequenceIDs(x *_ragged.Tensor, level int) *_ragged.Tensor
 func Sigmoid(x *_ragged.Tensor) *_ragged.Tensor
+func Sin(x *_ragged.Tensor) *_ragged.Tensor
+func Sinh(x *_ragged.Tensor) *_ragged.Tensor
+func Slice(x *_ragged.Tensor, level int, start any, end any) *_ragged.Tensor
 func Softmax(x *_ragged.Tensor) *_ragged.Tensor
+func Sort(x *_ragged.Tensor, level int, order Order) *_ragged.Tensor
+func SortBy(x *_ragged.Tensor, keys any, order Order) *_ragged.Tensor
 func Split(x *_ragged.Tensor, mask any) (yes *_ragged.Tensor, no *_ragged.Tensor)
+func Sqrt(x *_ragged.Tensor) *_ragged.Tensor
 func SqrtN(x *_ragged.Tensor, level int) *_ragged.Tensor
+func Stack(level int, xs ...*_ragged.Tensor) *_ragged.Tensor
+func Stitch(ids any, parts *_ragged.Tensor) *_ragged.Tensor
+func Stride(x *_ragged.Tensor, level int, step int) *_ragged.Tensor
+func Sub(a any, b any) *_ragged.Tensor
 func Sum(x *_ragged.Tensor, level int) *_ragged.Tensor
 func Tanh(x *_ragged.Tensor) *_ragged.Tensor
+func Tile(x *_ragged.Tensor, level int, times any) *_ragged.Tensor
 func ToSteps(x *_ragged.Tensor, table *RankTable) *_ragged.List
 func Total(x *_ragged.Tensor) *_ragged.Tensor
+func Transpose(x *_ragged.Tensor) *_ragged.Tensor
+func Unflatten(x *_ragged.Tensor, lengths any) *_ragged.Tensor
+func Uniform(seed int, t _ragged.DType, shape ...any) *_ragged.Tensor
+func Unique(x *_ragged.Tensor, level int) *_ragged.Tensor
+func Unpack(packed *_ragged.Tensor) *_ragged.Tensor
 func Unpad(x *_ragged.Tensor, lengths any) *_ragged.Tensor
 func VJP(f func(*_ragged.Tensor) *_ragged.Tensor, x *_ragged.Tensor, cotangent *_ragged.Tensor) *_ragged.Tensor
+func Var(shortest int, longest int) Lengths
+func Vocabulary(x *_ragged.Tensor) (words *_ragged.Tensor, counts *_ragged.Tensor)
+func Where(mask any, yes any, no any) *_ragged.Tensor
+const Whole = -2147483648
+func Windows(x *_ragged.Tensor, level int, start int, size int, fill any) *_ragged.Tensor
+func WithField(x *_ragged.Tensor, name string, value any) *_ragged.Tensor
+func WithValues(x *_ragged.Tensor, rows any) *_ragged.Tensor
+func Zeros(t _ragged.DType, shape ...int) *_ragged.Tensor
+func ZerosLike(x *_ragged.Tensor) *_ragged.Tensor
+func Zip(namesAndValues ...any) *_ragged.Tensor
 `
 }
 
 func value_ops(name string) any {
 	switch name {
+	case "Abs":
+		return p.Abs
 	case "Add":
 		return p.Add
+	case "All":
+		return p.All
+	case "And":
+		return p.And
+	case "Any":
+		return p.Any
+	case "ArgMax":
+		return p.ArgMax
+	case "ArgMin":
+		return p.ArgMin
+	case "ArgSort":
+		return p.ArgSort
+	case "Atan2":
+		return p.Atan2
+	case "BeamDecode":
+		return p.BeamDecode
+	case "BeamStep":
+		return p.BeamStep
+	case "Bucket":
+		return p.Bucket
+	case "Cartesian":
+		return p.Cartesian
 	case "Cast":
 		return p.Cast
+	case "Chunk":
+		return p.Chunk
+	case "Combinations":
+		return p.Combinations
 	case "Concat":
 		return p.Concat
 	case "ConcatSequences":
 		return p.ConcatSequences
+	case "ConcatWithin":
+		return p.ConcatWithin
 	case "Cond":
 		return p.Cond
+	case "Cos":
+		return p.Cos
+	case "Cosh":
+		return p.Cosh
+	case "Count":
+		return p.Count
+	case "CumSum":
+		return p.CumSum
+	case "Div":
+		return p.Div
 	case "DropNull":
 		return p.DropNull
+	case "Equal":
+		return p.Equal
+	case "Exp":
+		return p.Exp
 	case "Expand":
 		return p.Expand
 	case "FillNull":
 		return p.FillNull
+	case "Filter":
+		return p.Filter
 	case "First":
 		return p.First
 	case "Flatten":
 		return p.Flatten
+	case "Floor":
+		return p.Floor
 	case "FromSteps":
 		return p.FromSteps
 	case "Gather":
 		return p.Gather
+	case "GatherWithin":
+		return p.GatherWithin
 	case "Grad":
 		return p.Grad
+	case "Greater":
+		return p.Greater
+	case "GreaterEqual":
+		return p.GreaterEqual
+	case "GroupBy":
+		return p.GroupBy
+	case "IndexOf":
+		return p.IndexOf
+	case "IsNull":
+		return p.IsNull
 	case "Last":
 		return p.Last
 	case "LastInstance":
 		return p.LastInstance
 	case "LastOptions":
 		return (*p.LastOptions)(nil)
+	case "Lengths":
+		return (*p.Lengths)(nil)
+	case "Less":
+		return p.Less
+	case "LessEqual":
+		return p.LessEqual
 	case "ListAdd":
 		return p.ListAdd
 	case "ListConcat":
@@ -107,30 +269,84 @@ func value_ops(name string) any {
 		return p.ListFromTensor
 	case "ListGather":
 		return p.ListGather
+	case "ListGet":
+		return p.ListGet
+	case "ListJoin":
+		return p.ListJoin
+	case "ListPop":
+		return p.ListPop
+	case "ListPush":
+		return p.ListPush
 	case "ListPushBackBatch":
 		return p.ListPushBackBatch
+	case "ListResize":
+		return p.ListResize
 	case "ListScatter":
 		return p.ListScatter
+	case "ListScatterInto":
+		return p.ListScatterInto
+	case "ListSet":
+		return p.ListSet
 	case "ListSplit":
 		return p.ListSplit
 	case "ListStack":
 		return p.ListStack
 	case "ListZerosLike":
 		return p.ListZerosLike
+	case "Log":
+		return p.Log
+	case "LogSoftmax":
+		return p.LogSoftmax
+	case "MatMul":
+		return p.MatMul
 	case "Max":
 		return p.Max
+	case "Maximum":
+		return p.Maximum
 	case "Mean":
 		return p.Mean
 	case "Merge":
 		return p.Merge
 	case "Min":
 		return p.Min
+	case "Minimum":
+		return p.Minimum
+	case "Mod":
+		return p.Mod
 	case "Mul":
 		return p.Mul
+	case "Neg":
+		return p.Neg
+	case "Normal":
+		return p.Normal
+	case "Not":
+		return p.Not
+	case "NotEqual":
+		return p.NotEqual
+	case "Offsets":
+		return p.Offsets
+	case "Or":
+		return p.Or
+	case "Order":
+		return (*p.Order)(nil)
+	case "Pack":
+		return p.Pack
 	case "Pad":
 		return p.Pad
 	case "PadTo":
 		return p.PadTo
+	case "PaddingWaste":
+		return p.PaddingWaste
+	case "Partition":
+		return p.Partition
+	case "Positions":
+		return p.Positions
+	case "Pow":
+		return p.Pow
+	case "RandomInts":
+		return p.RandomInts
+	case "Range":
+		return p.Range
 	case "Rank":
 		return p.Rank
 	case "RankTable":
@@ -139,34 +355,98 @@ func value_ops(name string) any {
 		return p.ReLU
 	case "Reorder":
 		return p.Reorder
+	case "Repeat":
+		return p.Repeat
+	case "Reshape":
+		return p.Reshape
 	case "Restore":
 		return p.Restore
 	case "Reverse":
 		return p.Reverse
+	case "RunLengths":
+		return p.RunLengths
+	case "Scan":
+		return p.Scan
 	case "Scatter":
 		return p.Scatter
 	case "ScatterAdd":
 		return p.ScatterAdd
+	case "ScatterAddWithin":
+		return p.ScatterAddWithin
+	case "ScatterWithin":
+		return p.ScatterWithin
+	case "SequenceIDs":
+		return p.SequenceIDs
 	case "Sigmoid":
 		return p.Sigmoid
+	case "Sin":
+		return p.Sin
+	case "Sinh":
+		return p.Sinh
+	case "Slice":
+		return p.Slice
 	case "Softmax":
 		return p.Softmax
+	case "Sort":
+		return p.Sort
+	case "SortBy":
+		return p.SortBy
 	case "Split":
 		return p.Split
+	case "Sqrt":
+		return p.Sqrt
 	case "SqrtN":
 		return p.SqrtN
+	case "Stack":
+		return p.Stack
+	case "Stitch":
+		return p.Stitch
+	case "Stride":
+		return p.Stride
+	case "Sub":
+		return p.Sub
 	case "Sum":
 		return p.Sum
 	case "Tanh":
 		return p.Tanh
+	case "Tile":
+		return p.Tile
 	case "ToSteps":
 		return p.ToSteps
 	case "Total":
 		return p.Total
+	case "Transpose":
+		return p.Transpose
+	case "Unflatten":
+		return p.Unflatten
+	case "Uniform":
+		return p.Uniform
+	case "Unique":
+		return p.Unique
+	case "Unpack":
+		return p.Unpack
 	case "Unpad":
 		return p.Unpad
 	case "VJP":
 		return p.VJP
+	case "Var":
+		return p.Var
+	case "Vocabulary":
+		return p.Vocabulary
+	case "Where":
+		return p.Where
+	case "Windows":
+		return p.Windows
+	case "WithField":
+		return p.WithField
+	case "WithValues":
+		return p.WithValues
+	case "Zeros":
+		return p.Zeros
+	case "ZerosLike":
+		return p.ZerosLike
+	case "Zip":
+		return p.Zip
 	}
 	return nil
 }
