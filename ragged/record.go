@@ -36,27 +36,15 @@ func Bundle(namesAndValues ...any) *Tensor {
 
 // named reads names and values in turn. Go values join the device of the tensors among them.
 func named(op fault.Op, pairs []any) (dev device.Backend, names []string, values []*array.Array) {
-	if len(pairs)%2 != 0 {
-		panic(op.Errorf(`got %s; want names and values in turn, as in %s("a", a, "b", b)`, fault.Count(len(pairs), "argument"), op))
-	}
-	dev = currentDevice()
+	dev, names = currentDevice(), array.NamesAmong(op, pairs)
 	for _, v := range pairs {
 		if x, ok := v.(*Tensor); ok && x != nil {
 			dev = x.tree(op).Device()
 			break
 		}
 	}
-	seen := map[string]bool{}
-	for i := 0; i < len(pairs); i += 2 {
-		name, ok := pairs[i].(string)
-		if !ok {
-			panic(op.Errorf(`argument %d is a %T; want a name, as in %s("a", a, "b", b)`, i+1, pairs[i], op))
-		}
-		if seen[name] {
-			panic(op.Errorf("the name %q is given twice", name))
-		}
-		seen[name] = true
-		names, values = append(names, name), append(values, valueOn(op, fmt.Sprintf("field %q", name), dev, pairs[i+1]))
+	for k, name := range names {
+		values = append(values, valueOn(op, fmt.Sprintf("field %q", name), dev, pairs[2*k+1]))
 	}
 	return dev, names, values
 }
