@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 
 	"github.com/tensorrepl/tensorrepl/repl"
@@ -50,7 +51,7 @@ func spawn(config setup, env []string, relay *relay) (*process, error) {
 	for _, file := range theirs {
 		numbers += fmt.Sprint(bequeath(p.cmd, file), " ")
 	}
-	p.cmd.Env = append(env[:len(env):len(env)], numbers)
+	p.cmd.Env = slices.Concat(env, []string{numbers})
 	p.cmd.Stdout, p.cmd.Stderr = theirs[2], theirs[3]
 	if p.group, err = procgroup.Start(p.cmd); err != nil {
 		closeAll(p.pipes)
