@@ -39,6 +39,7 @@ func (p Part) Complete(cursor int) (repl.Completions, bool) {
 			}
 		}
 	case p.Name == "device":
+		candidates = offer(candidates, typed, repl.Candidate{Text: "gpu", Kind: "device", Signature: "the best one present"})
 		for _, d := range devices.List() {
 			candidates = offer(candidates, typed, repl.Candidate{Text: d.Name(), Kind: "device", Signature: d.Model()})
 		}

@@ -59,6 +59,9 @@ func device(c *call) error {
 		rows = append(rows, []string{marker + " " + d.Name(), d.Model(), byteSize(float64(d.Memory()))})
 	}
 	c.printf("%s", table(rows))
+	if why := devices.Missing(); why != nil {
+		c.printf("%v\n", why)
+	}
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package magic
 
 import (
+	"cmp"
 	"go/parser"
 	"regexp"
 	"runtime"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tensorrepl/tensorrepl/devices"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/repl"
 )
@@ -23,11 +25,14 @@ const (
 func duration(nanoseconds float64) string { return scaled(nanoseconds, "ns", "µs", "ms", "s") }
 
 // measure returns how long f took, and the bytes that the process allocated meanwhile.
+// It waits for the work that a GPU has queued, and panics if that went wrong.
 func measure(f func()) (time.Duration, uint64) {
 	var before, after runtime.MemStats
+	devices.Wait()
 	runtime.ReadMemStats(&before)
 	start := time.Now()
 	f()
+	devices.Wait()
 	took := time.Since(start)
 	runtime.ReadMemStats(&after)
 	return took, after.TotalAlloc - before.TotalAlloc
@@ -40,9 +45,11 @@ func timeOnce(c *call) error {
 	}
 	var values []any
 	var failure *repl.Failure
-	took, bytes := measure(func() { values, failure = c.session.Evaluate(c.ctx, cell) })
-	if failure != nil {
-		return failed{failure}
+	var took time.Duration
+	var bytes uint64
+	err := fault.Catch(func() { took, bytes = measure(func() { values, failure = c.session.Evaluate(c.ctx, cell) }) })
+	if err = cmp.Or(asError(failure), err); err != nil {
+		return err
 	}
 	c.printf("%s, %s allocated\n", duration(float64(took)), byteSize(float64(bytes)))
 	return asError(c.session.Show(c.ctx, values))

@@ -33,6 +33,7 @@ func Serve() {
 	}
 	_ = os.Chdir(config.Dir) // a folder that has gone must not keep the session from running
 	s := &server{
+		heap:    newHeap(),
 		session: session.New(config.Session),
 		events:  gob.NewEncoder(inherit(events)),
 		streams: [...]*os.File{inherit(stdout), inherit(stderr)},
@@ -51,6 +52,7 @@ func Serve() {
 // server answers the supervisor's requests, and is the Output of every cell.
 type server struct {
 	session *session.Session
+	heap    *heap
 	env     []string           // as the supervisor knows it
 	cell    uint64             // the ID of the newest cell
 	stop    context.CancelFunc // interrupts it
@@ -100,10 +102,12 @@ func contain(f func()) (fault any) {
 }
 
 func (s *server) execute(ctx context.Context, r request) {
+	s.heap.cellBegins()
 	var failure *repl.Failure
 	if fault := contain(func() { failure = s.session.Execute(ctx, r.Cell, s) }); fault != nil {
 		failure = &repl.Failure{Kind: "internal error", Message: fmt.Sprintf("%s: a fault in tensorrepl: %v", r.Cell.Name, fault)}
 	}
+	s.heap.cellEnds()
 	changes := &progress{Record: s.session.TakeRecord()}
 	changes.Dir, _ = os.Getwd()
 	if env := os.Environ(); !slices.Equal(env, s.env) {

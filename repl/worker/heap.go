@@ -1,0 +1,47 @@
+package worker
+
+import (
+	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	ballastSize  = 24 << 20
+	idleTime     = 2 * time.Second
+	worthFreeing = 1 << 20 // bytes allocated since memory was last returned
+)
+
+// heap makes a worker quick while it works and small while it waits.
+type heap struct {
+	// A session's live heap is so small that short ops would spend most of their time in the collector.
+	// The ballast spaces collections out, and takes no memory because nothing touches it.
+	ballast []byte
+	idle    *time.Timer
+	freedAt atomic.Uint64 // the bytes allocated by then
+}
+
+func newHeap() *heap {
+	h := &heap{ballast: make([]byte, ballastSize)}
+	h.freedAt.Store(allocated())
+	h.idle = time.AfterFunc(idleTime, h.free)
+	return h
+}
+
+func (h *heap) cellBegins() { h.idle.Stop() }
+
+func (h *heap) cellEnds() { h.idle.Reset(idleTime) }
+
+func (h *heap) free() {
+	if now := allocated(); now-h.freedAt.Load() >= worthFreeing {
+		h.freedAt.Store(now)
+		debug.FreeOSMemory()
+	}
+}
+
+func allocated() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
