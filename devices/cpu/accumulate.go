@@ -3,6 +3,7 @@ package cpu
 import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
 )
 
 func (host) Accumulate(dst, src, offsets device.Buffer, width int) {
@@ -25,10 +26,11 @@ func (numbers[T]) accumulate(dst, src device.Buffer, offsets []int, width int) {
 }
 
 func accumulateIn[Wide, T dtype.Number](out, in []T, offsets []int, width int) {
-	sums, at := make([]Wide, width), 0
+	sums, at, interrupt := make([]Wide, width), 0, fault.NewWatch()
 	for _, end := range offsets[1:] {
 		clear(sums)
 		for ; at < (end-offsets[0])*width; at += width {
+			interrupt.Check() // one sequence may be the whole job
 			for i, v := range in[at:][:width] {
 				sums[i] += Wide(v)
 				out[at+i] = T(sums[i])

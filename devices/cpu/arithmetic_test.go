@@ -64,6 +64,12 @@ func checkFolds[T dtype.Number](t trial) {
 	}
 	src, bounds := place(t, values), place(t, offsets)
 	expect(t, sums, func(dst device.Buffer) { Device.Reduce(device.Sum, dst, src, bounds) })
+	if isFloat[T]() {
+		for i := range sums {
+			sums[i] = T(float64(sums[i]) / float64(max(offsets[i/width+1]-offsets[i/width], 1)))
+		}
+		expect(t, sums, func(dst device.Buffer) { Device.Reduce(device.Mean, dst, src, bounds) })
+	}
 	expect(t, running, func(dst device.Buffer) { Device.Accumulate(dst, src, bounds, width) })
 }
 

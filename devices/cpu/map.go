@@ -39,9 +39,12 @@ func (host) Spread(fn device.Func, dst, a, b, offsets device.Buffer) {
 	}
 	bounds := view[int](offsets)
 	width := b.Len() / (len(bounds) - 1)
-	parallelSequences(bounds, width*a.DType().Size(), func(lo, hi int) {
+	parallelPieces(bounds, width*a.DType().Size(), func(lo, hi int) {
 		from, to := bounds[lo]*width, bounds[hi]*width
 		kernelsOf(a.DType()).spread(fn, dst.Slice(from, to), a.Slice(from, to), b.Slice(lo*width, hi*width), bounds[lo:hi+1], width)
+	}, func(s int) {
+		from, to := bounds[s]*width, bounds[s+1]*width
+		Device.Map(fn, dst.Slice(from, to), a.Slice(from, to), b.Slice(s*width, (s+1)*width))
 	})
 }
 

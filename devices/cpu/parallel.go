@@ -62,7 +62,9 @@ func parallelSequences(offsets []int, rowBytes int, work func(lo, hi int)) {
 	n := len(offsets) - 1
 	cost, step := offsets[n]+n, grain(rowBytes)
 	if cost <= step {
-		work(0, n)
+		if n > 0 {
+			work(0, n)
+		}
 		return
 	}
 	find := func(at int) int { return sort.Search(n, func(s int) bool { return offsets[s]+s >= at }) }
@@ -72,6 +74,25 @@ func parallelSequences(offsets []int, rowBytes int, work func(lo, hi int)) {
 		}
 	})
 }
+
+// parallelPieces is parallelSequences for work that can split a sequence. One that is worth several tasks
+// goes to long instead, which shares out its rows.
+func parallelPieces(offsets []int, rowBytes int, work func(lo, hi int), long func(s int)) {
+	parallelSequences(offsets, rowBytes, func(lo, hi int) {
+		// Only a task's last sequence can be longer than the task.
+		if offsets[hi]-offsets[hi-1] <= 4*pieceRows(rowBytes) {
+			work(lo, hi)
+			return
+		}
+		if lo < hi-1 {
+			work(lo, hi-1)
+		}
+		long(hi - 1)
+	})
+}
+
+// pieceRows is the rows in a piece of a long sequence: enough that a row for each piece is little memory.
+func pieceRows(rowBytes int) int { return max(grain(rowBytes), 16) }
 
 // serial is parallel on one thread, in order.
 func serial(n, step int, work func(lo, hi int)) {

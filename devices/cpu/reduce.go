@@ -14,10 +14,43 @@ func (host) Reduce(kind device.Reduction, dst, src, offsets device.Buffer) {
 	}
 	bounds := view[int](offsets)
 	width := dst.Len() / (len(bounds) - 1)
-	parallelSequences(bounds, width*dst.DType().Size(), func(lo, hi int) {
+	parallelPieces(bounds, width*dst.DType().Size(), func(lo, hi int) {
 		rows := src.Slice(bounds[lo]*width, bounds[hi]*width)
 		kernelsOf(dst.DType()).reduce(kind, dst.Slice(lo*width, hi*width), rows, bounds[lo:hi+1], width)
+	}, func(s int) {
+		reduceLong(kind, dst.Slice(s*width, (s+1)*width), src.Slice(bounds[s]*width, bounds[s+1]*width))
 	})
+}
+
+// reduceLong folds the pieces of one sequence apart, and then folds their results.
+func reduceLong(kind device.Reduction, dst, src device.Buffer) {
+	width, t, step := dst.Len(), dst.DType(), kind
+	rows, piece := src.Len()/width, pieceRows(dst.Size())
+	if kind == device.Mean || kind == device.SqrtN {
+		step = device.Sum
+	}
+	if t.IsHalf() {
+		t = dtype.Float32
+	}
+	pieces := (rows + piece - 1) / piece
+	partial, result := Device.Alloc(t, pieces*width), Device.Alloc(t, width)
+	parallel(rows, piece, func(lo, hi int) {
+		part := device.Cast(src.Slice(lo*width, hi*width), t)
+		kernelsOf(t).reduce(step, partial.Slice(lo/piece*width, (lo/piece+1)*width), part, []int{lo, hi}, width)
+	})
+	kernelsOf(t).reduce(step, result, partial, []int{0, pieces}, width)
+	if kind != step {
+		Device.Map(device.Div, result, result, device.FromBits(Device, t, dtype.FloatBits(t, divisor(kind, rows))))
+	}
+	Device.Cast(dst, result)
+}
+
+// divisor is what Mean or SqrtN divides the sum of n rows by.
+func divisor(kind device.Reduction, n int) float64 {
+	if kind == device.SqrtN {
+		return math.Sqrt(float64(max(n, 1)))
+	}
+	return float64(max(n, 1))
 }
 
 func (numbers[T]) reduce(kind device.Reduction, dst, src device.Buffer, offsets []int, width int) {
@@ -31,12 +64,9 @@ func (numbers[T]) reduce(kind device.Reduction, dst, src device.Buffer, offsets 
 		return
 	}
 	for s := range len(offsets) - 1 {
-		divisor := float64(max(offsets[s+1]-offsets[s], 1))
-		if kind == device.SqrtN {
-			divisor = math.Sqrt(divisor)
-		}
+		by := divisor(kind, offsets[s+1]-offsets[s])
 		for i := s * width; i < (s+1)*width; i++ {
-			out[i] = T(float64(out[i]) / divisor)
+			out[i] = T(float64(out[i]) / by)
 		}
 	}
 }

@@ -81,9 +81,11 @@ func group(indices []int, targets int) (offsets, order []int) {
 	clear(order[len(indices):])
 	// Counting two places up leaves the offsets in place once each cursor has crossed its sequence.
 	counts, cursors := offsets[2:], offsets[1:]
-	for _, index := range indices {
-		counts[index]++
-	}
+	serial(len(indices), grain(8), func(lo, hi int) {
+		for _, index := range indices[lo:hi] {
+			counts[index]++
+		}
+	})
 	for i := 1; i < len(counts); i++ {
 		counts[i] += counts[i-1]
 	}

@@ -20,12 +20,14 @@ func (host) SortSequences(dst, keys, offsets device.Buffer, descending bool) {
 const fewKeys = 24
 
 func (numbers[T]) sortSequences(order []int, keys device.Buffer, offsets []int, descending bool) {
-	ordinals := scratch[int](keys.Len())
-	for i, key := range view[T](keys) {
-		if ordinals[i] = ordinal(key); descending {
-			ordinals[i] = ^ordinals[i]
+	values, ordinals := view[T](keys), scratch[int](keys.Len())
+	parallel(len(values), grain(8), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			if ordinals[i] = ordinal(values[i]); descending {
+				ordinals[i] = ^ordinals[i]
+			}
 		}
-	}
+	})
 	for s, start := range offsets[:len(offsets)-1] {
 		lo, hi := start-offsets[0], offsets[s+1]-offsets[0]
 		if hi-lo <= fewKeys {
