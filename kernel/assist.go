@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tensorrepl/tensorrepl/kernel/internal/content"
@@ -67,7 +68,7 @@ func (k *Kernel) isComplete(d draft) object {
 	readiness := k.session.IsComplete(d.Code)
 	reply := object{"status": readiness.Status}
 	if readiness.Status == repl.Incomplete {
-		reply["indent"] = readiness.Indent
+		reply["indent"] = strings.ReplaceAll(readiness.Indent, "\t", "    ") // jupyter console draws a tab as ^I
 	}
 	return reply
 }

@@ -23,7 +23,7 @@ func TestQuestions(t *testing.T) {
 		{"inspect", object{"code": "𝒳yz", "cursor_pos": 2}, `{"found": true, "data": {"text/plain": "𝒳y"}, "metadata": {}}`},
 		{"inspect", object{"code": "x", "cursor_pos": -1}, `{"status": "ok", "found": false, "data": {}}`},
 		{"inspect", object{"code": "xy"}, `{"data": {"text/plain": "xy"}}`},
-		{"is_complete", object{"code": "incomplete"}, `{"status": "incomplete", "indent": "\t"}`},
+		{"is_complete", object{"code": "incomplete"}, `{"status": "incomplete", "indent": "    "}`},
 		{"is_complete", object{"code": "invalid"}, `{"status": "invalid"}`},
 		{"execute", object{"code": 7}, `{"status": "error", "ename": "bad request"}`},
 		{"create_subshell", nil, `{"status": "error", "evalue": "create_subshell_request is not supported on this channel"}`},

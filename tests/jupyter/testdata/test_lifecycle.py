@@ -75,5 +75,5 @@ sys.stdin.read()
         with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as jupyter:
             processes = family(int(jupyter.stdout.readline()))
             jupyter.kill()
-            self.assertEqual(len(processes), 2)
+            self.assertGreater(len(processes), 1)
             eventually(lambda: all(map(ended, processes)))

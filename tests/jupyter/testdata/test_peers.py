@@ -36,7 +36,7 @@ class Peers(KernelCase):
     def test_bad_signatures_and_replays_run_nothing(self):
         shell = self.enterContext(self.manager.connect_shell(identity=b"other"))
         shell.rcvtimeo = PATIENCE * 1000
-        genuine = self.manager.session.clone()
+        genuine = Session(key=self.manager.session.key)
         frames = lambda session, code: session.serialize(session.msg("execute_request", {"code": code}))
         once = frames(genuine, "x++")
         for message in (once, once, frames(Session(key=b"wrong"), "x = 9"), frames(Session(key=b""), "x = 9"), [b"junk"]):
