@@ -33,7 +33,7 @@ func (a *Assistant) Hints(code string, offset int) []string {
 // unknownName tries surer explanations before guesses at a slip of the finger.
 func (s site) unknownName() string {
 	name, operand := s.name.Name, s.operand()
-	names, qualifier := s.names(), ""
+	names, qualifier := slices.DeleteFunc(s.names(), func(obj types.Object) bool { return obj.Name() == name }), ""
 	if operand != nil {
 		qualifier = types.ExprString(operand) + "."
 	}
@@ -130,7 +130,7 @@ func nearest(name string, objects []types.Object, limit int) []string {
 	var best []string
 	for _, obj := range objects {
 		distance := edits(fold(name), fold(obj.Name()), limit)
-		if obj.Name() == name || distance > limit {
+		if distance > limit {
 			continue
 		}
 		if distance < limit {
@@ -176,9 +176,16 @@ func (s site) tensorAsSlice() string {
 			return fmt.Sprintf("did you mean "+method+"?", x, types.ExprString(parent.Index))
 		}
 	case *ast.BinaryExpr:
-		if op, ok := map[token.Token]string{token.ADD: "Add", token.MUL: "Mul"}[parent.Op]; ok {
+		op, known := map[token.Token]string{
+			token.ADD: "Add", token.SUB: "Sub", token.MUL: "Mul", token.QUO: "Div", token.REM: "Mod",
+			token.LSS: "Less", token.LEQ: "LessEqual", token.GTR: "Greater", token.GEQ: "GreaterEqual",
+			token.AND: "And", token.LAND: "And", token.OR: "Or", token.LOR: "Or",
+		}[parent.Op]
+		if known {
 			return fmt.Sprintf("did you mean ops.%s(%s, %s)?", op, types.ExprString(parent.X), types.ExprString(parent.Y))
 		}
+	case *ast.SliceExpr:
+		return "did you mean ops.Slice?"
 	case *ast.CallExpr:
 		if types.ExprString(parent.Fun) == "len" {
 			return "did you mean " + x + ".Len()?"
