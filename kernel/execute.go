@@ -45,7 +45,7 @@ func (k *Kernel) execute(r *request, e execution) object {
 		cell.Name = content.CellName(k.count)
 	}
 	if !e.Silent {
-		k.shown = r
+		k.shown = r.header
 		k.publish(r.header, "execute_input", object{"code": e.Code, "execution_count": k.count})
 	}
 	out := k.newOutput()

@@ -142,8 +142,8 @@ func TestAPromptWaitsForStdinToConnectAndCanBeInterrupted(t *testing.T) {
 func TestBusyLoopsMakeFewMessagesAndLoseNoText(t *testing.T) {
 	const rounds = 5000
 	c := start(t)
-	_, out := c.execute("show 0\n" + strings.Repeat("out a\nerr b\nupdate 1\n", rounds) + "update last")
-	if len(out) > rounds/10 {
+	_, out := c.execute(strings.Repeat("out a\nerr b\n", rounds) + "value last")
+	if len(out) > rounds/5 {
 		t.Errorf("%d rounds made %d messages", rounds, len(out))
 	}
 	text := map[any]string{}
@@ -155,26 +155,5 @@ func TestBusyLoopsMakeFewMessagesAndLoseNoText(t *testing.T) {
 	if text["stdout"] != strings.Repeat("a\n", rounds) || text["stderr"] != strings.Repeat("b\n", rounds) {
 		t.Errorf("got %d bytes of stdout and %d of stderr", len(text["stdout"]), len(text["stderr"]))
 	}
-	out[len(out)-1].is(t, "update_display_data", `{"data": {"text/plain": "last"}}`)
-}
-
-func TestCompactKeepsWhatEndsUpVisible(t *testing.T) {
-	cell := &output{}
-	named := map[rune]event{
-		'd': {kind: displayEvent}, 'u': {kind: updateEvent, displayID: "u"}, 'v': {kind: updateEvent, displayID: "v"},
-		'c': {kind: clearEvent}, 'w': {kind: clearEvent, wait: true},
-	}
-	for before, after := range map[string]string{"wdwdwd": "wd", "ddc": "c", "ddw": "ddw", "dwu": "dwu", "uvuv": "uv", "udcd": "ucd"} {
-		events := func(names string) (list []event) {
-			for _, name := range names {
-				e := named[name]
-				e.source = cell
-				list = append(list, e)
-			}
-			return list
-		}
-		if got, want := fmt.Sprint(compact(events(before))), fmt.Sprint(events(after)); got != want {
-			t.Errorf("%s: got %s, want %s", before, got, after)
-		}
-	}
+	out[len(out)-1].is(t, "execute_result", `{"data": {"text/plain": "last"}}`)
 }

@@ -32,14 +32,13 @@ type Kernel struct {
 	alive  context.Context // ends at shutdown
 	stop   context.CancelFunc
 	queue  *queue
-	outbox *outbox
 	prompt prompter
 
 	// Used only by the goroutine in Serve.
 	session repl.Session
 	count   int
 	history history
-	shown   *request // the newest execution that was not silent
+	shown   []byte // the header of the newest execution that was not silent
 
 	mu         sync.Mutex
 	cancelCell context.CancelFunc // of the newest execution; harmless once that has ended
@@ -63,7 +62,6 @@ func Listen(c Connection, version string, logs io.Writer) (*Kernel, error) {
 	}
 	k := &Kernel{version: version, log: newLogger(logs), codec: codec, queue: newQueue(), cancelCell: func() {}}
 	k.alive, k.stop = context.WithCancel(context.Background())
-	k.outbox = &outbox{publish: k.publish}
 	k.prompt.turn = make(chan struct{}, 1)
 	k.iopub = zmtp.NewPublisher(listeners[0], k.log, k.welcome)
 	k.shell = zmtp.NewRouter(listeners[1], k.log, k.verified(func(r *request) { k.queue.push(k.alive, r) }))
@@ -92,7 +90,6 @@ func (k *Kernel) Interrupt() {
 // Close sends what is queued and closes the sockets.
 func (k *Kernel) Close() {
 	k.stop()
-	k.outbox.flush()
 	var closing sync.WaitGroup
 	for _, socket := range []interface{ Close() }{k.shell, k.control, k.stdin, k.iopub, k.heartbeat} {
 		closing.Go(socket.Close)

@@ -12,72 +12,87 @@ import (
 
 // output turns what one execution shows into IOPub messages.
 type output struct {
-	kernel *Kernel
-	parent []byte // the header that the messages answer
-	count  int
+	kernel  *Kernel
+	parent  []byte // the header that the messages answer
+	count   int
+	streams streams
+	result  content.Bundle // set, if at all, before the execution ends
 
-	mu       sync.Mutex
-	finished bool
-	muted    bool     // until it has finished, nothing is published
-	paging   bool     // until it has finished, content goes to pages
-	asker    *request // whose client answers prompts; nil for nobody
-	result   content.Bundle
-	pages    []object
+	mu     sync.Mutex
+	muted  bool     // until the execution ends, nothing is published
+	paging bool     // until it ends, content goes to pages
+	asker  *request // until it ends, whose client answers prompts; nil for nobody
+	pages  []object
 }
 
 // newOutput files messages under the newest visible cell. After a silent execution,
 // that is where whatever goroutines go on printing belongs.
 func (k *Kernel) newOutput() *output {
-	o := &output{kernel: k, count: k.count, result: content.NewBundle(display.Data{}), pages: []object{}}
-	if k.shown != nil {
-		o.parent = k.shown.header
+	o := &output{kernel: k, parent: k.shown, count: k.count, result: content.NewBundle(display.Data{}), pages: []object{}}
+	o.streams.publish = func(stream repl.Stream, text string) {
+		k.publish(o.parent, "stream", object{"name": stream, "text": text})
 	}
 	return o
 }
 
-// finish publishes what is pending. From then on, result and pages do not change.
+// finish publishes the text that is pending.
 func (o *output) finish() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.finished, o.muted, o.paging, o.asker = true, false, false, nil
-	o.kernel.outbox.flush()
+	o.muted, o.paging, o.asker = false, false, nil
+	o.streams.flush()
 }
 
-func (o *output) post(e event) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	switch {
-	case o.paging && e.bundle.Data != nil:
-		o.pages = append(o.pages, object{"source": "page", "data": e.bundle.Data, "start": 0})
-		return
-	case e.kind == resultEvent && !o.finished:
-		o.result = e.bundle
-	}
+// publish sends a message after the text that came before it. The caller holds mu.
+func (o *output) publish(kind string, body object) {
 	if !o.muted {
-		e.source = o
-		o.kernel.outbox.post(e)
+		o.streams.flush()
+		o.kernel.publish(o.parent, kind, body)
 	}
 }
 
 func (o *output) Write(stream repl.Stream, text string) {
-	o.post(event{kind: streamEvent, stream: stream, text: []byte(text)})
-}
-
-func (o *output) Result(value display.Data) { o.show(resultEvent, value) }
-
-func (o *output) Display(value display.Data, update bool) {
-	if update {
-		o.show(updateEvent, value)
-	} else {
-		o.show(displayEvent, value)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !o.muted {
+		o.streams.write(stream, text)
 	}
 }
 
-func (o *output) show(kind eventKind, value display.Data) {
-	o.post(event{kind: kind, bundle: content.NewBundle(value), displayID: content.DisplayID(value)})
+func (o *output) Result(value display.Data) {
+	o.result = o.show("execute_result", value, object{"execution_count": o.count})
 }
 
-func (o *output) Clear(wait bool) { o.post(event{kind: clearEvent, wait: wait}) }
+func (o *output) Display(value display.Data, update bool) {
+	if update {
+		o.show("update_display_data", value, object{})
+	} else {
+		o.show("display_data", value, object{})
+	}
+}
+
+// show adds content to the body of a message, sends that, and returns the content as it was encoded.
+func (o *output) show(kind string, value display.Data, body object) content.Bundle {
+	bundle, transient := content.NewBundle(value), object{}
+	if id := content.DisplayID(value); id != "" {
+		transient[display.IDKey] = id
+	}
+	body["data"], body["metadata"], body["transient"] = bundle.Data, bundle.Metadata, transient
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.paging {
+		o.pages = append(o.pages, object{"source": "page", "data": bundle.Data, "start": 0})
+	} else {
+		o.publish(kind, body)
+	}
+	return bundle
+}
+
+func (o *output) Clear(wait bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.publish("clear_output", object{"wait": wait})
+}
 
 func (o *output) Input(ctx context.Context, prompt string, password bool) (string, error) {
 	o.mu.Lock()
@@ -86,6 +101,6 @@ func (o *output) Input(ctx context.Context, prompt string, password bool) (strin
 	if asker == nil {
 		return "", io.EOF
 	}
-	o.kernel.outbox.flush()
+	o.streams.flush()
 	return o.kernel.ask(ctx, asker, prompt, password)
 }
