@@ -11,8 +11,11 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/tensorrepl/tensorrepl/internal/testenv"
 	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
+	"github.com/tensorrepl/tensorrepl/tests/internal/binary"
+	"github.com/tensorrepl/tensorrepl/tests/internal/jupyterenv"
 	"github.com/tensorrepl/tensorrepl/visual"
 )
 
@@ -26,13 +29,19 @@ func pictureShows(chart string) string {
 	return fmt.Sprintf(`(picture => picture?.naturalWidth > 0 && picture.offsetHeight > 0)(%s?.querySelector("img"))`, chart)
 }
 
-// open saves a chart as a page, and shows it after some other markup.
+// open saves a chart as a page, and visits it.
 func (b *tab) open(chart *visual.Chart, before string) {
 	b.t.Helper()
 	path := filepath.Join(b.t.TempDir(), "chart.html")
 	if err := chart.Save(path); err != nil {
 		b.t.Fatal(err)
 	}
+	b.visit(path, before)
+}
+
+// visit shows a file after some other markup.
+func (b *tab) visit(path, before string) {
+	b.t.Helper()
 	page, err := os.ReadFile(path)
 	if err != nil {
 		b.t.Fatal(err)
@@ -109,4 +118,25 @@ func TestSavedPagesWithoutALocalCopy(t *testing.T) {
 			b.await("window.tensorreplECharts === null && !window.echarts && " + pictureShows(firstChart))
 		})
 	}
+}
+
+func TestExportedTour(t *testing.T) {
+	echarts(t)
+	env, dir := jupyterenv.New(t), t.TempDir()
+	tour := filepath.Join(testenv.Root(t), "notebooks", "tour.ipynb")
+	b := newTab(t)
+	b.mockInternet(nil)
+
+	jupyterenv.Output(t, env.Command(binary.Path(t), "run", tour, "--output", filepath.Join(dir, "run.html")))
+	b.visit(filepath.Join(dir, "run.html"), "")
+	const allCharts = `[...document.querySelectorAll(".tensorrepl-chart")]`
+	b.await(allCharts + ".length === 4 && " + allCharts + ".every(chart => chart.dataset.live)")
+	b.screenshot("run")
+	b.checkConsole()
+
+	// The stored notebook has only the static pictures.
+	jupyterenv.Output(t, env.Command("jupyter-nbconvert", "--to", "html", "--output-dir", dir, tour))
+	b.visit(filepath.Join(dir, "tour.html"), "")
+	b.await(allCharts + ".length === 4 && " + allCharts + ".every(chart => " + pictureShows("chart") + ")")
+	b.screenshot("nbconvert")
 }

@@ -23,6 +23,9 @@ var screenshots = flag.String("screenshots", "", "a folder in which to leave pic
 const (
 	echartsVariable = "TENSORREPL_ECHARTS"
 	patience        = 90 * time.Second // for a loaded machine; nothing waits this long when it works
+
+	// JupyterLab 4.6 asks its debugger for modules after an execute_reply, even if the kernel has none.
+	labsOwnError = "Error: No active debugger session"
 )
 
 // echarts returns the path of echarts.min.js from the npm package.
@@ -58,7 +61,7 @@ func newTab(t *testing.T) *tab {
 	messages := chromedp.Console(ctx)
 	go func() {
 		for m, err := range messages {
-			if err == nil && (m.IsException() || m.Type == chromedp.ConsoleError) {
+			if err == nil && (m.IsException() || m.Type == chromedp.ConsoleError) && !strings.HasSuffix(m.Text, labsOwnError) {
 				b.mu.Lock()
 				b.errors = append(b.errors, m.Text+" "+m.URL)
 				b.mu.Unlock()

@@ -74,7 +74,7 @@ func addProfiles(s *scene.Scene, profiles ...profile) {
 		}
 		caption := p.name + ", by index"
 		if plot.Shared() {
-			caption += " (mean; paler, longest)"
+			caption += " (solid: mean; faint: longest)"
 		}
 		s.Add(scene.Label(caption, x, s.Height+10, scene.Start, noteFont, scene.Muted))
 		s.Plots = append(s.Plots, plot)

@@ -3,7 +3,7 @@ package scene
 import "slices"
 
 // Series is a bar for each of any number of values, bar i centred on x = i. Where bars would be too
-// thin to see, neighbours share one, which shows their mean and, paler, their maximum.
+// thin to see, neighbours share one, which shows their mean and, fainter, their maximum.
 type Series struct {
 	Values []int
 	Noun   string             // what a value is, for the tooltip: "length"

@@ -100,5 +100,6 @@ func (b *svgWriter) command(letter byte, coordinates ...float64) {
 	}
 }
 
-// round keeps tenths, which is finer than the eye and keeps files small.
-func round(x float64) float64 { return math.Round(x*10) / 10 }
+// round keeps tenths, which is finer than the eye and keeps files small. The nudge settles ties,
+// which processors that fuse multiplying and adding would otherwise settle differently.
+func round(x float64) float64 { return math.Round(x*10+1e-6) / 10 }
