@@ -8,6 +8,7 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -61,6 +62,9 @@ func describe(value any) description {
 			d.structure = fmt.Sprintf("%s of %v, shape %v", fault.Count(list.Len(), "item"), list.DType, list.Shape)
 			d.bytes, d.device = listBytes((*array.List)(value), map[*array.List]bool{}), list.Device.Name()
 		}
+		return d
+	case *ops.RankTable:
+		_ = ragged.Try(func() { d.structure = fault.Count(value.Len(), "item") })
 		return d
 	case *mat.Dense, *mat.VecDense, *mat.SymDense, *mat.TriDense:
 		rows, columns := value.(mat.Matrix).Dims()

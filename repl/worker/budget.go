@@ -56,6 +56,9 @@ func (b *budget) add(e event) {
 		if e.Content.size() <= displayBytes && (b.cutDisplays == 0 || b.live[e.Content.ID]) {
 			b.next(e)
 		}
+	case opResult:
+		b.report()
+		b.addDisplay(e)
 	default:
 		b.addDisplay(e)
 	}

@@ -33,6 +33,7 @@ func Serve() {
 	}
 	_ = os.Chdir(config.Dir) // a folder that has gone must not keep the session from running
 	s := &server{
+		jobs:    make(chan func()),
 		heap:    newHeap(),
 		session: session.New(config.Session),
 		events:  gob.NewEncoder(inherit(events)),
@@ -53,6 +54,7 @@ func Serve() {
 type server struct {
 	session *session.Session
 	heap    *heap
+	jobs    chan func()
 	env     []string           // as the supervisor knows it
 	cell    uint64             // the ID of the newest cell
 	stop    context.CancelFunc // interrupts it
@@ -70,7 +72,7 @@ func (s *server) handle(r request) {
 	case opExecute:
 		ctx, stop := context.WithCancel(context.Background())
 		s.cell, s.stop = r.ID, stop
-		go s.execute(ctx, r)
+		s.start(func() { s.execute(ctx, r) })
 	case opInterrupt:
 		if r.ID == s.cell {
 			s.stop()
@@ -78,7 +80,20 @@ func (s *server) handle(r request) {
 	case opInput:
 		s.prompts.answer(r.ID, r)
 	default:
-		go s.query(r)
+		s.start(func() { s.query(r) })
+	}
+}
+
+// start runs job on an idle goroutine if there is one, whose stack has already grown to suit the type checker.
+func (s *server) start(job func()) {
+	select {
+	case s.jobs <- job:
+	default:
+		go func() {
+			for ; ; job = <-s.jobs {
+				job()
+			}
+		}()
 	}
 }
 

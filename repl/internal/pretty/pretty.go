@@ -25,16 +25,17 @@ const (
 
 // Format returns v in lines of at most width columns, as far as its words allow.
 func Format(v any, width int) string {
-	if text, ok := v.(string); ok && len(text) <= maxText && readsBetterRaw(text) {
+	if text, ok := v.(string); ok && len(text) <= maxText && strings.Contains(text, "\n") && !strings.Contains(text, "`") && isSafe(text) {
 		return "`" + text + "`"
 	}
 	w := walker{left: maxTotal, path: map[visit]bool{}}
 	return layOut(w.describe(reflect.ValueOf(&v).Elem(), 0), cmp.Or(width, defaultWidth))
 }
 
-func readsBetterRaw(text string) bool {
-	return strings.Contains(text, "\n") && !strings.ContainsFunc(text, func(r rune) bool {
-		return r == '`' || r == '\uFFFD' || !strconv.IsGraphic(r) && r != '\n' && r != '\t'
+// isSafe reports whether text can be shown as it is: it hides nothing and cannot control a terminal.
+func isSafe(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return r == '\uFFFD' || !strconv.IsGraphic(r) && r != '\n' && r != '\t'
 	})
 }
 
@@ -75,7 +76,9 @@ func (w *walker) describe(v reflect.Value, depth int) node {
 	case error:
 		return w.word("error(" + quote(self.Error()) + ")")
 	case fmt.Stringer:
-		return w.word(cut(self.String(), func(text string) string { return text }))
+		return w.word(cut(self.String(), quoteIfUnsafe))
+	case fmt.Formatter:
+		return w.word(cut(fmt.Sprint(self), quoteIfUnsafe))
 	}
 	switch v.Kind() {
 	case reflect.String:
@@ -200,6 +203,13 @@ func compareKeys(a, b reflect.Value) int {
 }
 
 func quote(text string) string { return cut(text, strconv.QuoteToGraphic) }
+
+func quoteIfUnsafe(text string) string {
+	if isSafe(text) {
+		return text
+	}
+	return strconv.QuoteToGraphic(text)
+}
 
 func cut(text string, write func(string) string) string {
 	if len(text) <= maxText {

@@ -1,10 +1,13 @@
 package pretty_test
 
 import (
+	"bytes"
 	"errors"
 	"strings"
 	"testing"
 	"time"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/tensorrepl/tensorrepl/repl/internal/pretty"
 )
@@ -28,6 +31,8 @@ func TestFormat(t *testing.T) {
 	self["self"] = self
 	shared := &point{1, 2}
 	for want, v := range map[string]any{
+		`"a\x1b[2J"`:              bytes.NewBufferString("a\x1b[2J"),
+		`[3  4]`:                  mat.Formatted(mat.NewDense(1, 2, []float64{3, 4})),
 		`nil`:                     nil,
 		`(1+2i)`:                  1 + 2i,
 		`"a\x1b[2J\n"`:            "a\x1b[2J\n",

@@ -3,6 +3,7 @@
 package procgroup
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"sync"
@@ -19,15 +20,22 @@ type Group struct {
 	kill  sync.Once
 }
 
-// Start starts cmd as the leader of a new group.
+// Start starts cmd in a new group. The guard comes first, so that cmd never runs without it.
 func Start(cmd *exec.Cmd) (*Group, error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	g := &Group{guard: startGuard(0)}
+	if g.guard != nil {
+		g.id = g.guard.Process.Pid
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.id}
 	if err := cmd.Start(); err != nil {
+		g.reapGuard()
 		return nil, err
 	}
-	return &Group{id: cmd.Process.Pid, guard: startGuard(cmd.Process.Pid)}, nil
+	g.id = cmp.Or(g.id, cmd.Process.Pid)
+	return g, nil
 }
 
+// startGuard starts a guard in a group, or for 0 in a new one.
 func startGuard(group int) *exec.Cmd {
 	guard := exec.Command("/bin/sh", "-c", `trap "" HUP INT TERM; read _; kill -s KILL 0`)
 	guard.Dir = "/"

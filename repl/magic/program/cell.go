@@ -20,6 +20,7 @@ type cell struct {
 	*engine.Analysis
 	text          *text
 	before, inits []string // statements that run ahead of the cell's own
+	entry         string   // the call of main, if the cell is a program
 }
 
 // removeHeader takes out the imports, which the program has once for all cells.
@@ -93,11 +94,11 @@ func (c *cell) addFunction(decl *ast.FuncDecl) (keep bool) {
 	if decl.Recv == nil && decl.Name.Name == "init" {
 		name = c.unique("init")
 		c.text.replaceNode(decl.Name, name)
-		c.inits = slices.Insert(c.inits, c.initCount(), name+"()")
+		c.inits = append(c.inits, name+"()")
 		return true
 	}
 	if decl.Recv == nil && decl.Name.Name == "main" && c.Program {
-		c.inits = append(c.inits, name+"()")
+		c.entry = name + "()"
 	}
 	versions := c.versions[key]
 	if id := identity(c.Analysis, decl.Name); len(versions) > 1 && decl.Recv == nil && decl.Type.TypeParams == nil {
@@ -116,14 +117,6 @@ func (c *cell) addFunction(decl *ast.FuncDecl) (keep bool) {
 		delete(c.versions, key)
 	}
 	return keep
-}
-
-// initCount is how many of the cell's calls are those of init functions, which precede that of main.
-func (c *cell) initCount() int {
-	if n := len(c.inits); n > 0 && strings.HasPrefix(c.inits[n-1], "main") {
-		return n - 1
-	}
-	return len(c.inits)
 }
 
 // addSpecs blanks the names in a top-level declaration that the program has already, and reports whether any is left.

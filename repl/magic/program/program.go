@@ -97,7 +97,7 @@ func (w *writer) addCell(a *engine.Analysis) {
 		c.addStatement(statement, i == len(a.Statements)-1)
 	}
 	c.removeHeader()
-	body := ""
+	body := c.entry
 	if !a.Program {
 		body = strings.TrimSpace(c.text.between(0, len(a.Code)))
 	}
@@ -125,6 +125,18 @@ func needsOwnFunction(a *engine.Analysis) (needs bool) {
 	return needs
 }
 
+// paragraphs sets off each cell of several lines with blank ones. The formatter removes those that are doubled.
+func paragraphs(cells []string) string {
+	var text strings.Builder
+	for _, cell := range cells {
+		if strings.Contains(cell, "\n") {
+			cell = "\n" + cell + "\n"
+		}
+		text.WriteString(cell + "\n")
+	}
+	return strings.TrimSpace(text.String()) + "\n"
+}
+
 func (w *writer) assemble() string {
 	if w.show != "" {
 		w.decls = append(w.decls, fmt.Sprintf(`// %s prints the values with which a cell ended.
@@ -140,6 +152,6 @@ func %[1]s(values ...interface{}) {
 	if len(w.globals) > 0 {
 		parts = append(parts, "var (\n"+strings.Join(w.globals, "\n")+"\n)")
 	}
-	parts = append(parts, "func main() {\n"+strings.Join(w.main, "\n\n")+"\n}")
+	parts = append(parts, "func main() {\n"+paragraphs(w.main)+"}")
 	return strings.Join(append(parts, w.decls...), "\n\n") + "\n"
 }
