@@ -17,8 +17,8 @@ func TestComplete(t *testing.T) {
 	for code, want := range map[string]string{
 		"grö":          "größe",
 		"ra":           "ragged range",
-		"math.Log1":     "Log10 Log10E Log1p",
-		"math.log1":     "Log10 Log10E Log1p",
+		"math.Log1":    "Log10 Log10E Log1p",
+		"math.log1":    "Log10 Log10E Log1p",
 		"ops.ushback":  "ListPushBackBatch",
 		"ops.Rest‸ore": "Restore",
 		"str.ToUpperS": "ToUpperSpecial",

@@ -1,28 +1,27 @@
 package assist
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/tensorrepl/tensorrepl/repl/engine"
 )
 
-// Hints returns advice on the type error at a byte offset of code, if a name there explains it.
+// Hints returns advice on the type error at a byte offset of code.
 func (a *Assistant) Hints(code string, offset int) []string {
-	s, ok := find(a.engine.Analyze(code), offset)
-	if !ok {
-		return nil
-	}
+	s, atName := find(a.engine.Analyze(code), offset)
 	var hint string
-	if obj := s.Info.ObjectOf(s.name); obj == nil || !obj.Exported() && s.operand() != nil {
+	if atName && s.isUnknown() {
 		hint = s.unknownName()
-	} else if isTensor(obj.Type()) {
-		hint = s.tensorAsSlice()
+	} else {
+		hint = cmp.Or(s.pathHint(), s.operatorHint())
 	}
 	if hint == "" {
 		return nil
@@ -30,15 +29,20 @@ func (a *Assistant) Hints(code string, offset int) []string {
 	return []string{hint}
 }
 
+func (s site) isUnknown() bool {
+	obj := s.Info.ObjectOf(s.name)
+	return obj == nil || !obj.Exported() && s.operand() != nil && packagePath(obj) != s.Package.Path()
+}
+
 // unknownName tries surer explanations before guesses at a slip of the finger.
 func (s site) unknownName() string {
 	name, operand := s.name.Name, s.operand()
-	names, qualifier := slices.DeleteFunc(s.names(), func(obj types.Object) bool { return obj.Name() == name }), ""
+	names, qualifier := slices.DeleteFunc(namesOf(s.names()), func(other string) bool { return other == name }), ""
 	if operand != nil {
 		qualifier = types.ExprString(operand) + "."
 	}
 	if same := nearest(name, names, 0); len(same) > 0 {
-		return didYouMean(qualifier, same)
+		return didYouMean(qualifier, same...)
 	}
 	selected, isOperand := s.lastSelected()
 	if paths := packagesCalled(name); isOperand && len(paths) > 0 {
@@ -53,15 +57,32 @@ func (s site) unknownName() string {
 		}
 		return fmt.Sprintf("this is Go, without %s; ?ops lists the ops", name)
 	}
-	aboutTensors := operand == nil || isTensor(s.typeOf(operand)) || inLibrary(s.meaning(operand))
-	if hint := libraryHint(name); hint != "" && aboutTensors && (operand != nil || s.isCalled()) {
+	if hint := libraryHint(name); hint != "" && s.mayMeanLibrary() {
 		return hint
 	}
 	if similar := nearest(name, names, len(name)/3); len(similar) > 0 {
-		return didYouMean(qualifier, similar)
+		return didYouMean(qualifier, similar...)
 	}
 	if operand == nil && s.isCalled() {
-		return didYouMean("ops.", nearest(name, exports(modulePath+"/ops"), len(name)/3))
+		return didYouMean("ops.", nearest(name, namesOf(exports(modulePath+"/ops")), len(name)/3)...)
+	}
+	return ""
+}
+
+// mayMeanLibrary tells the name of an op from that of a variable, such as sum, or of some other value's method.
+func (s site) mayMeanLibrary() bool {
+	if operand := s.operand(); operand != nil {
+		return isTensor(s.typeOf(operand)) || inLibrary(s.meaning(operand))
+	}
+	return s.isCalled() || s.name.IsExported() || strings.Contains(s.name.Name, "_")
+}
+
+// pathHint corrects the path of an import, if the error at the site is about one.
+func (s site) pathHint() string {
+	for _, spec := range s.Imports {
+		if path, _ := strconv.Unquote(spec.Path.Value); s.Offset(spec.Path.Pos()) == s.offset && !slices.Contains(engine.Packages(), path) {
+			return didYouMean("", append(packagesCalled(path), nearest(path, engine.Packages(), len(path)/4)...)...)
+		}
 	}
 	return ""
 }
@@ -111,32 +132,44 @@ func inLibrary(obj types.Object) bool {
 
 // libraryHint returns our name for one of ours in the wrong place, or for a peer's.
 func libraryHint(name string) string {
+	peers := peerNames()[fold(name)]
 	for _, pkg := range library {
-		if same := nearest(name, exports(modulePath+"/"+pkg), 0); len(same) > 0 {
-			return didYouMean(pkg+".", same)
+		for _, obj := range exports(modulePath + "/" + pkg) {
+			// torch.tensor is a function, so it means ragged.Of rather than the type ragged.Tensor.
+			if _, function := obj.(*types.Func); obj.Name() == name || fold(obj.Name()) == fold(name) && (function || peers == "") {
+				return didYouMean("", qualified(obj))
+			}
 		}
 	}
-	if ours := peerNames()[fold(name)]; ours != "" {
-		return "did you mean " + ours + "?"
+	if peers == "" {
+		return ""
 	}
-	return ""
+	return didYouMean("", peers)
 }
 
 // fold makes the spellings of one name equal: snake_case, CamelCase and lower case.
 func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
+func namesOf(objects []types.Object) []string {
+	names := make([]string, len(objects))
+	for i, obj := range objects {
+		names[i] = obj.Name()
+	}
+	return names
+}
+
 // nearest returns the names that are fewest edits from name, and no more than limit.
-func nearest(name string, objects []types.Object, limit int) []string {
+func nearest(name string, names []string, limit int) []string {
 	var best []string
-	for _, obj := range objects {
-		distance := edits(fold(name), fold(obj.Name()), limit)
+	for _, other := range names {
+		distance := edits(fold(name), fold(other), limit)
 		if distance > limit {
 			continue
 		}
 		if distance < limit {
 			best, limit = nil, distance
 		}
-		best = append(best, obj.Name())
+		best = append(best, other)
 	}
 	slices.Sort(best)
 	return best[:min(len(best), 3)]
@@ -154,44 +187,9 @@ func edits(a, b string, limit int) int {
 	return distance
 }
 
-func didYouMean(qualifier string, names []string) string {
+func didYouMean(qualifier string, names ...string) string {
 	if len(names) == 0 {
 		return ""
 	}
 	return "did you mean " + qualifier + strings.Join(names, " or "+qualifier) + "?"
-}
-
-// tensorAsSlice helps with the operators that array libraries overload and Go does not.
-func (s site) tensorAsSlice() string {
-	x := s.name.Name
-	switch parent := s.parent().(type) {
-	case *ast.IndexExpr:
-		if index := s.typeOf(parent.Index); parent.X == s.name && index != nil {
-			method := "%s.At(%s)"
-			if basic, ok := index.Underlying().(*types.Basic); !ok {
-				method = "ops.Gather(%s, %s)"
-			} else if basic.Info()&types.IsString != 0 {
-				method = "%s.Field(%s)"
-			}
-			return fmt.Sprintf("did you mean "+method+"?", x, types.ExprString(parent.Index))
-		}
-	case *ast.BinaryExpr:
-		op, known := map[token.Token]string{
-			token.ADD: "Add", token.SUB: "Sub", token.MUL: "Mul", token.QUO: "Div", token.REM: "Mod",
-			token.LSS: "Less", token.LEQ: "LessEqual", token.GTR: "Greater", token.GEQ: "GreaterEqual",
-			token.AND: "And", token.LAND: "And", token.OR: "Or", token.LOR: "Or",
-		}[parent.Op]
-		if known {
-			return fmt.Sprintf("did you mean ops.%s(%s, %s)?", op, types.ExprString(parent.X), types.ExprString(parent.Y))
-		}
-	case *ast.SliceExpr:
-		return "did you mean ops.Slice?"
-	case *ast.CallExpr:
-		if types.ExprString(parent.Fun) == "len" {
-			return "did you mean " + x + ".Len()?"
-		}
-	case *ast.RangeStmt:
-		return fmt.Sprintf("use for i := range %s.Len(), with %[1]s.At(i)", x)
-	}
-	return ""
 }

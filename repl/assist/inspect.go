@@ -20,7 +20,7 @@ func (a *Assistant) Inspect(code string, at int, medium display.Medium) (display
 				expr = s.parent().(ast.Expr)
 			}
 			if obj := s.subject(expr); obj != nil {
-				return a.page(s, expr, obj).render(medium), true
+				return a.page(s, expr, obj, medium).render(), true
 			}
 		}
 	}
@@ -33,7 +33,7 @@ func (a *Assistant) Inspect(code string, at int, medium display.Medium) (display
 		if callee == nil {
 			return display.Data{}, false
 		}
-		return a.page(s, call.Fun, callee).render(medium), true
+		return a.page(s, call.Fun, callee, medium).render(), true
 	}
 	name := "func"
 	if callee != nil {

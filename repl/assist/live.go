@@ -72,13 +72,11 @@ func liveTensor(value reflect.Value) *ragged.Tensor {
 // definition returns the expression that an earlier statement of this cell defines a name as, or nil.
 func (s site) definition(name *ast.Ident) (value ast.Expr) {
 	obj := s.meaning(name)
-	for _, root := range s.roots() {
-		for node := range ast.Preorder(root) {
-			if assign, ok := node.(*ast.AssignStmt); ok && assign.End() < name.Pos() {
-				for i, target := range assign.Lhs {
-					if target, ok := target.(*ast.Ident); ok && target.Name == name.Name && s.Info.ObjectOf(target) == obj {
-						value = assign.Rhs[min(i, len(assign.Rhs)-1)]
-					}
+	for node := range s.nodes() {
+		if assign, ok := node.(*ast.AssignStmt); ok && assign.End() < name.Pos() {
+			for i, target := range assign.Lhs {
+				if target, ok := target.(*ast.Ident); ok && target.Name == name.Name && s.Info.ObjectOf(target) == obj {
+					value = assign.Rhs[min(i, len(assign.Rhs)-1)]
 				}
 			}
 		}

@@ -49,7 +49,7 @@ func TestEachOpHasAnExampleAndEveryExampleRunsAsACell(t *testing.T) {
 		}
 		for _, obj := range objects {
 			t.Run(qualified(obj), func(t *testing.T) {
-				p, examples := a.page(top, nil, obj), 0
+				p, examples := a.page(top, nil, obj, display.Medium{}), 0
 				for i, s := range p.sections {
 					if s.title != "Example" {
 						continue

@@ -15,6 +15,7 @@ import (
 type page struct {
 	declaration string
 	entry
+	medium   display.Medium
 	sections []section
 }
 
@@ -24,16 +25,16 @@ type section struct {
 	isGo        bool
 }
 
-func (a *Assistant) page(s site, expr ast.Expr, obj types.Object) page {
-	p := page{declaration: declaration(obj)}
+func (a *Assistant) page(s site, expr ast.Expr, obj types.Object, medium display.Medium) page {
+	p := page{declaration: declaration(obj), medium: medium}
 	from, key := packagePath(obj), obj.Name()
 	switch obj := obj.(type) {
 	case *types.PkgName:
 		from, key = obj.Imported().Path(), ""
-		p.add("Contents", a.contents(from, "", exports(from)), false)
+		p.add("Contents", a.contents(from, "", exports(from), p.width()), false)
 	case *types.TypeName:
 		if owner := namedType(obj.Type()); owner != nil {
-			p.add("Fields and methods", a.contents(packagePath(owner), owner.Name()+".", selectable(obj.Type(), s.Package)), false)
+			p.add("Fields and methods", a.contents(packagePath(owner), owner.Name()+".", selectable(obj.Type(), s.Package), p.width()), false)
 		}
 	case *types.Func:
 		if receiver := obj.Signature().Recv(); receiver != nil {
@@ -82,41 +83,55 @@ func (p *page) add(title, text string, isGo bool) {
 }
 
 // contents lists objects, each with the first sentence of its documentation or else its type.
-func (a *Assistant) contents(from, owner string, objects []types.Object) string {
+func (a *Assistant) contents(from, owner string, objects []types.Object, width int) string {
 	widest := 0
 	for _, obj := range objects {
 		widest = max(widest, len(obj.Name()))
 	}
+	margin := strings.Repeat(" ", widest+2)
+	wrapper := comment.Printer{TextPrefix: margin, TextWidth: max(width-len(indent)-len(margin), 20)}
 	var list strings.Builder
 	for _, obj := range objects {
-		about := strings.TrimPrefix(a.manual.lookUp(from, owner+obj.Name()).synopsis, obj.Name()+" ")
-		if about == "" {
+		synopsis := a.manual.lookUp(from, owner+obj.Name()).synopsis
+		about, documented := strings.CutPrefix(synopsis, obj.Name()+" ")
+		if kind(obj) == "field" && synopsis != "" {
+			about = summary(obj) + ": " + synopsis
+		} else if !documented {
 			about = summary(obj)
 		}
-		fmt.Fprintln(&list, strings.TrimSpace(fmt.Sprintf("%-*s  %s", widest, obj.Name(), about)))
+		wrapped := wrapper.Text(&comment.Doc{Content: []comment.Block{&comment.Paragraph{Text: []comment.Text{comment.Plain(about)}}}})
+		fmt.Fprintf(&list, "%-*s%s\n", len(margin), obj.Name(), strings.TrimSpace(string(wrapped)))
 	}
 	return list.String()
 }
 
-func (p page) render(medium display.Medium) display.Data {
-	const indent, readableWidth = "    ", 88
-	printer := comment.Printer{TextWidth: readableWidth, TextCodePrefix: indent, DocLinkURL: func(*comment.DocLink) string { return "" }}
-	if medium.Width > 0 {
-		printer.TextWidth = min(medium.Width-1, readableWidth)
+const (
+	indent        = "    "
+	readableWidth = 88
+)
+
+func (p page) width() int {
+	if p.medium.Width > 0 {
+		return min(p.medium.Width-1, readableWidth)
 	}
-	text, markdown := bold(p.declaration, medium)+"\n", fenced(p.declaration, true)
+	return readableWidth
+}
+
+func (p page) render() display.Data {
+	printer := comment.Printer{TextWidth: p.width(), TextCodePrefix: indent, DocLinkURL: func(*comment.DocLink) string { return "" }}
+	text, markdown := bold(p.declaration, p.medium)+"\n", fenced(p.declaration, true)
 	if p.doc != nil {
 		text += "\n" + string(printer.Text(p.doc))
 		markdown += "\n" + string(printer.Markdown(p.doc))
 	}
 	for _, s := range p.sections {
-		text += "\n" + bold(s.title+":", medium) + "\n"
+		text += "\n" + bold(s.title+":", p.medium) + "\n"
 		for line := range strings.SplitSeq(s.text, "\n") {
 			text += strings.TrimRight(indent+strings.ReplaceAll(line, "\t", indent), " ") + "\n"
 		}
 		markdown += "\n**" + s.title + "**\n\n" + fenced(s.text, s.isGo)
 	}
-	if medium.Rich {
+	if p.medium.Rich {
 		return display.MakeData3(display.MIMETypeMarkdown, text, markdown)
 	}
 	return display.MakeData(display.MIMETypeText, text)

@@ -81,7 +81,7 @@ func find(analysis *engine.Analysis, offset int) (site, bool) {
 	pos := analysis.Pos(offset)
 	for _, root := range s.roots() {
 		ast.PreorderStack(root, nil, func(node ast.Node, stack []ast.Node) bool {
-			if name, ok := node.(*ast.Ident); ok && name.Pos() == pos {
+			if name, ok := node.(*ast.Ident); ok && name.Pos() == pos && name.Name != "_" {
 				s.name, s.path = name, slices.Clone(stack)
 			}
 			return true
@@ -100,6 +100,19 @@ func (s site) roots() []ast.Node {
 		roots = append(roots, statement)
 	}
 	return roots
+}
+
+// nodes returns all of the cell's syntax, each node before those in it.
+func (s site) nodes() iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		for _, root := range s.roots() {
+			for node := range ast.Preorder(root) {
+				if !yield(node) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // parent returns the node that holds the name, or nil.
