@@ -67,6 +67,9 @@ func TestComplete(t *testing.T) {
 		`nothing.Field("`:                                 "",
 		`func f(events *ragged.Tensor) { events.Field("m`: "",
 
+		strings.Repeat("y := x\n", 20_000) + "x.Va": "Values",
+		strings.Repeat("f(", 20_000) + "x.Va":       "",
+
 		"// x.Va":    "",
 		"1.":         "",
 		"unknown.":   "",
@@ -81,7 +84,7 @@ func TestComplete(t *testing.T) {
 			got = append(got, c.Text)
 		}
 		if strings.Join(got, " ") != want {
-			t.Errorf("%q gives %q, want %q", code, got, want)
+			t.Errorf("%.80q gives %q, want %q", code, got, want)
 		}
 	}
 	if calls, _ := e.Value("calls"); calls != 0 {

@@ -23,9 +23,21 @@ type site struct {
 // placeholder stands where a name is yet to be typed.
 const placeholder = "_placeholder"
 
+// Code is checked again for each keystroke, so these bound the wait. In a longer cell only the cursor's line is read.
+const (
+	maxChecked = 64 << 10
+	maxNesting = 100
+)
+
 // check puts name in place of the cursor's word, mends the code around it, and checks that.
 func (a *Assistant) check(c cursor, name string) (site, bool) {
+	if len(c.Open) > maxNesting {
+		return site{}, false
+	}
 	for code, offset := range mendings(c, name) {
+		if len(code) > maxChecked {
+			continue
+		}
 		if _, err := engine.Parse(code); err == nil {
 			return find(a.engine.Analyze(code), offset)
 		}
