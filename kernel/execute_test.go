@@ -55,7 +55,7 @@ func TestLateOutputSurvivesASilentExecution(t *testing.T) {
 func TestUserExpressions(t *testing.T) {
 	reply, out := start(t).ask("execute_request", object{"code": "", "user_expressions": object{"a": "fail no", "b": "out x\nvalue 7"}})
 	reply.is(t, "execute_reply", `{"status": "ok", "user_expressions": {
-		"a": {"status": "error", "ename": "panic", "evalue": "expression: no", "traceback": ["\u001b[1;31mpanic\u001b[0m: expression: no", "detail"]},
+		"a": {"status": "error", "ename": "panic", "evalue": "expression: no", "traceback": ["expression: no", "detail"]},
 		"b": {"status": "ok", "data": {"text/plain": "7"}, "metadata": {}}}}`)
 	if got := kinds(out); got != "execute_input" {
 		t.Errorf("published %s", got)

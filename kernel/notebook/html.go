@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tensorrepl/tensorrepl/kernel/internal/content"
 	"github.com/tensorrepl/tensorrepl/visual/display"
 )
 
@@ -66,16 +65,15 @@ func (d drawer) output(o *output) drawnOutput {
 	case streamOutput:
 		return drawnOutput{Class: string(o.stream), Text: d.plain(string(o.text))}
 	case errorOutput:
-		return drawnOutput{Class: "error", Text: d.plain(strings.Join(content.NewError(o.failure).Traceback, "\n"))}
+		return drawnOutput{Class: "error", Text: d.plain(o.failure.Text())}
 	}
 	if markup, ok := o.bundle.Text(display.MIMETypeHTML); ok {
 		return drawnOutput{Markup: template.HTML(markup)}
 	}
 	if source, ok := o.bundle.Text(display.MIMETypeMarkdown); ok {
-		return drawnOutput{Markup: d.markdown.render(source, nil)}
+		return drawnOutput{Class: "prose", Markup: d.markdown.render(source, nil)}
 	}
-	if _, ok := o.bundle.Data[display.MIMETypeJavaScript]; ok {
-		script, _ := o.bundle.Text(display.MIMETypeJavaScript)
+	if script, ok := o.bundle.Text(display.MIMETypeJavaScript); ok {
 		return drawnOutput{Markup: template.HTML(`<script src="` + dataURL("text/javascript;charset=utf-8", script) + `"></script>`)}
 	}
 	text, _ := o.bundle.Text(display.MIMETypeText)

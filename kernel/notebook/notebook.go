@@ -25,6 +25,9 @@ const (
 	minorWithID = 5 // from this minor version on, every cell has an id; before it, none may
 )
 
+// errNotUTF8 refuses text that encoding/json would silently alter.
+var errNotUTF8 = errors.New("the file's text is not UTF-8")
+
 // fields is a JSON object whose values are kept as they were written.
 type fields map[string]json.RawMessage
 
@@ -88,6 +91,9 @@ func Read(path string) (*Notebook, error) {
 
 // FromCode returns a notebook of one cell.
 func FromCode(code string) (*Notebook, error) {
+	if !utf8.ValidString(code) {
+		return nil, errNotUTF8
+	}
 	return Parse(content.MustMarshal(map[string]any{
 		"nbformat":       formatMajor,
 		"nbformat_minor": minorWithID,
@@ -98,8 +104,8 @@ func FromCode(code string) (*Notebook, error) {
 // Parse is Read for the bytes of a file.
 func Parse(data []byte) (*Notebook, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) { // encoding/json would silently replace the user's text
-		return nil, errors.New("its text is not UTF-8")
+	if err != nil || !utf8.Valid(data) {
+		return nil, errNotUTF8
 	}
 	var file struct {
 		Major    int               `json:"nbformat"`

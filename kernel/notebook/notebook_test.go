@@ -210,7 +210,7 @@ func TestHTML(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"<td>1</td>", "<summary>Hint</summary>", `src="data:image/png;base64,AA=="`, "<code>99%\n", "<i>live</i>", `<span class="keyword">for</span>`, "panic: cell 1: &lt;script"} {
+	for _, want := range []string{"<td>1</td>", "<summary>Hint</summary>", `src="data:image/png;base64,AA=="`, "<code>99%\n", "<i>live</i>", `<span class="keyword">for</span>`, "cell 1: &lt;script"} {
 		if !bytes.Contains(page, []byte(want)) {
 			t.Errorf("%s is not in the page", want)
 		}

@@ -48,10 +48,9 @@ type Error struct {
 	Traceback []string `json:"traceback"`
 }
 
-// NewError repeats the kind and the message in the traceback, which is all that most front ends show.
+// NewError repeats the message in the traceback, which is all that most front ends show.
 func NewError(failure *repl.Failure) Error {
-	headline := "\x1b[1;31m" + failure.Kind + "\x1b[0m: " + failure.Message
-	return Error{failure.Kind, failure.Message, append([]string{headline}, failure.Detail...)}
+	return Error{failure.Kind, failure.Message, append([]string{failure.Message}, failure.Detail...)}
 }
 
 // Bundle is displayable content, already encoded so that sending or saving it cannot fail.

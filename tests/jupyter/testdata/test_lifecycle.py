@@ -38,6 +38,7 @@ class Lifecycle(KernelCase):
         self.start()
         answer = lambda request: self.client.input(request["content"]["prompt"].upper())
         self.shows('name, _ := display.Input("é?")\nfmt.Print(name)', "É?", allow_stdin=True, stdin_hook=answer)
+        self.shows('var n int\nfmt.Scan(&n)\nn', "7", allow_stdin=True, stdin_hook=lambda _: self.client.input("7"))
         values = self.execute("", user_expressions={"size": "len(name)", "bad": "missing"})[0]["user_expressions"]
         self.assertEqual((values["size"]["data"]["text/plain"], values["bad"]["status"]), ("3", "error"))
 
