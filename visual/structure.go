@@ -21,7 +21,7 @@ func Structure(x *ragged.Tensor) *Chart {
 	nest := &figure.Nest{Count: a.Len(), Top: b.bands(a, "", 0)}
 	nest.Title, nest.Notes = "Structure", []string{listing.Type(a)}
 	if b.count > mostBands {
-		nest.Notes = append(nest.Notes, styled.Count(b.count-mostBands)+" more levels and fields are not drawn")
+		nest.Notes = append(nest.Notes, styled.Counted(b.count-mostBands, "more band")+" not drawn")
 	}
 	return &Chart{nest}
 }

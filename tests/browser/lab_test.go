@@ -140,6 +140,9 @@ func TestJupyterLab(t *testing.T) {
 		l.run(3, "4 of 4 items moved")
 		l.hover(chartOf(3), "5", "index 0 after, from 1\nlength 3\n[3 4 5]")
 		l.screenshot("light")
+		eval[bool](l.tab, "Boolean(window.replaced = "+chartOf(3)+")")
+		l.run(3, "4 of 4 items moved")
+		l.await("!replaced.dataset.live && tensorreplCharts.size === 1")
 		l.await("!" + output(4) + `.querySelector("img, mjx-container")`)
 	})
 	step("dark theme", func() {

@@ -1,13 +1,8 @@
 package mainjob
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -99,76 +94,11 @@ func (f facts) steps(t *testing.T, dir string) []step {
 		{code: "empty", is: fmt.Sprint(f.empty)},
 		{code: "branched := ops.Cond(even, x, ops.Reverse, func(odd *ragged.Tensor) *ragged.Tensor { return odd })"},
 		save("sorted", "sorted"), save("branched", "branched"), save("last", "ops.Last(x)"),
+		save("instances", "ops.LastInstance(x, ops.LastOptions{})"),
 	}
 }
 
 func (f facts) path(t *testing.T) string { return testenv.Shared(t, "data/"+f.file+".jsonl") }
-
-// checkSaved compares whole results with those of plain Go on what encoding/json reads.
-func (f facts) checkSaved(t *testing.T, dir string) {
-	text, err := os.ReadFile(f.path(t))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var x []any
-	for line := range bytes.Lines(text) {
-		var record map[string]any
-		if err := json.Unmarshal(line, &record); err != nil {
-			t.Fatal(err)
-		}
-		if f.flatten {
-			x = append(x, record[f.field].([]any)...)
-		} else {
-			x = append(x, record[f.field])
-		}
-	}
-
-	sorted := slices.Clone(x)
-	slices.SortStableFunc(sorted, func(a, b any) int { return len(b.([]any)) - len(a.([]any)) })
-	var branched, last []any
-	for _, item := range x {
-		last = append(last, innermost(item, f.levels, lastRow))
-		if len(item.([]any))%2 == 0 {
-			item = innermost(item, f.levels, reversed)
-		}
-		branched = append(branched, item)
-	}
-	for name, want := range map[string][]any{"sorted": sorted, "branched": branched, "last": last} {
-		var got []any
-		text, err := os.ReadFile(filepath.Join(dir, name+".json"))
-		if err == nil {
-			err = json.Unmarshal(text, &got)
-		}
-		if err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s differs from plain Go's result (%v)", name, err)
-		}
-	}
-}
-
-// innermost replaces each innermost sequence of an item.
-func innermost(item any, levels int, replace func([]any) any) any {
-	if levels == 1 {
-		return replace(item.([]any))
-	}
-	replaced := []any{}
-	for _, inner := range item.([]any) {
-		replaced = append(replaced, innermost(inner, levels-1, replace))
-	}
-	return replaced
-}
-
-func reversed(rows []any) any {
-	rows = slices.Clone(rows)
-	slices.Reverse(rows)
-	return rows
-}
-
-func lastRow(rows []any) any {
-	if len(rows) == 0 {
-		return nil
-	}
-	return rows[len(rows)-1]
-}
 
 func (s step) check(t *testing.T, text string) {
 	t.Helper()

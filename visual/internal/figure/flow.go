@@ -74,10 +74,6 @@ func (s selection) hue(before int) int {
 	return place
 }
 
-func (s selection) showsDropped() bool {
-	return slices.ContainsFunc(s.before, func(i int) bool { return s.Uses[i] == 0 })
-}
-
 // profiles returns every length on both sides, if some items are not shown.
 func (s selection) profiles() []profile {
 	if s.Before.Lengths == nil || len(s.before) == s.Before.Count && len(s.after) == s.After.Count {

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/tensorrepl/tensorrepl/visual/internal/scene"
@@ -40,7 +41,7 @@ func (f *Flow) Scene() *scene.Scene {
 	origin := func(i int) (int, string) { return f.Source[i], fmt.Sprint("after, from ", f.Source[i]) }
 	to := p.column("after", f.After, p.after, rightEdge, origin)
 	start, turn := leftEdge+10, leftEdge+10
-	if p.showsDropped() {
+	if slices.ContainsFunc(p.before, func(i int) bool { return f.Uses[i] == 0 }) {
 		turn += smallFont.Measure("dropped") - 8 // links run level until they are clear of that word
 	}
 	for k, i := range p.after {

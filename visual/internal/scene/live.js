@@ -10,8 +10,13 @@ async function show(selector, spec) {
     window.tensorreplECharts = null; // the next chart tries again
     return;
   }
+  const charts = (window.tensorreplCharts ??= followTheme(new Set()));
+  // ECharts keeps every chart alive, so let go of those whose outputs have been replaced.
+  for (const chart of charts) {
+    if (!chart.host.isConnected && charts.delete(chart)) chart.retire();
+  }
   for (const host of document.querySelectorAll(selector + ":not([data-live])")) {
-    mount(echarts, host, spec);
+    charts.add(mount(echarts, host, spec));
   }
 }
 
@@ -58,15 +63,14 @@ function mount(echarts, host, spec) {
       },
     }));
   };
-  host.repaint = () => {
+  const repaint = () => {
     const [r, g, b] = getComputedStyle(host).color.match(/[\d.]+/g)?.map(Number) ?? [];
     const wanted = r + g + b > 384 ? spec.dark : spec.light;
     if (wanted === colors) return;
     colors = wanted;
     chart.setOption({ ...frame(spec, colors, (layer, i) => shown[layer][i].tip), series: drawMarks() });
   };
-  host.repaint();
-  watchTheme(new WeakRef(host));
+  repaint();
   picture.style.display = "none";
   host.dataset.live = "true";
 
@@ -78,14 +82,22 @@ function mount(echarts, host, spec) {
     const members = shown[seriesIndex].flatMap((mark, i) => (mark.group === group ? [i] : []));
     chart.dispatchAction({ type: "highlight", seriesIndex, dataIndex: members });
   });
+
+  const retire = () => {
+    chart.dispose();
+    stage.remove();
+    picture.style.display = "";
+    delete host.dataset.live;
+  };
+  return { host, repaint, retire };
 }
 
 // A theme's style sheet arrives after the attribute that names it, so this looks again a little later.
-function watchTheme(host) {
-  const repaint = () => (host.deref() ? host.deref().repaint() : observer.disconnect());
-  const observer = new MutationObserver(() => [0, 500].forEach((delay) => setTimeout(repaint, delay)));
-  observer.observe(document.body, { attributes: true });
+function followTheme(charts) {
+  const repaint = () => charts.forEach((chart) => chart.repaint());
+  new MutationObserver(() => [0, 500].forEach((delay) => setTimeout(repaint, delay))).observe(document.body, { attributes: true });
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
+  return charts;
 }
 
 // frame returns the option without its series: axes, zoom sliders and the tooltip.
