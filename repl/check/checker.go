@@ -1,16 +1,14 @@
 package check
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tensorrepl/tensorrepl/repl/symbols"
 )
 
 // MainName names the function that holds a cell's statements.
@@ -35,9 +33,9 @@ func (u *Unit) checkOnce() []types.Error {
 		body.List = append(slices.Clip(body.List), &ast.ExprStmt{X: &ast.Ident{Name: signal, NamePos: body.Rbrace}})
 	}
 	u.main = &ast.FuncDecl{Name: ast.NewIdent(MainName), Type: &ast.FuncType{Func: body.Lbrace, Params: &ast.FieldList{}}, Body: &body}
-	u.Files = []*ast.File{u.file(u.Package, []ast.Decl{u.main}, nil)}
+	u.Files = []*ast.File{newFile(0, u.main)}
 	if len(decls) > 0 {
-		u.Files = append(u.Files, u.file(u.Package, decls, u.shadowed))
+		u.Files = append(u.Files, newFile(1, decls...))
 	}
 	removeKeys := u.addKeys()
 	problems := u.run(u.Package, u.Files, u.Info)
@@ -52,7 +50,14 @@ func (u *Unit) checkOnce() []types.Error {
 
 func (u *Unit) run(pkg *types.Package, files []*ast.File, info *types.Info) (problems []types.Error) {
 	continued := false // whether a line that starts with a tab belongs to an error that was kept
-	config := types.Config{Importer: symbols.Importer{}, DisableUnusedImportCheck: true, Error: func(err error) {
+	fill := func(path string) (*types.Package, error) {
+		i, _ := strconv.Atoi(path)
+		u.fill(info.Scopes[files[i]], pkg, files[i])
+		empty := types.NewPackage(path, "history")
+		empty.MarkComplete()
+		return empty, nil
+	}
+	config := types.Config{Importer: importerFunc(fill), Error: func(err error) {
 		switch problem := err.(types.Error); { //nolint:errorlint // the checker passes nothing else
 		case strings.HasPrefix(problem.Msg, "\t"):
 			if continued {
@@ -70,6 +75,11 @@ func (u *Unit) run(pkg *types.Package, files []*ast.File, info *types.Info) (pro
 			}
 		}
 	}}
+	defer func() {
+		if crash := recover(); crash != nil {
+			problems = append(problems, types.Error{Msg: fmt.Sprint("internal error: ", crash)})
+		}
+	}()
 	_ = types.NewChecker(&config, u.scope.Fset, pkg, info).Files(files)
 	return problems
 }
@@ -103,33 +113,37 @@ func (u *Unit) newVariable(pos token.Pos, name string, typ types.Type) *types.Va
 	return v
 }
 
-// file returns a file of declarations. It imports, or puts in pkg, what they mention from earlier cells.
-func (u *Unit) file(pkg *types.Package, decls []ast.Decl, without map[string]bool) *ast.File {
+// newFile returns the i-th file of a package. Its one import makes the checker call the importer just after making
+// the file's scope, which is the moment to fill that with what earlier cells declared.
+func newFile(i int, decls ...ast.Decl) *ast.File {
+	spec := &ast.ImportSpec{Name: ast.NewIdent("_"), Path: &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(strconv.Itoa(i))}}
+	imports := &ast.GenDecl{Tok: token.IMPORT, Specs: []ast.Spec{spec}}
+	return &ast.File{Name: ast.NewIdent("main"), Decls: append([]ast.Decl{imports}, decls...)}
+}
+
+type importerFunc func(path string) (*types.Package, error)
+
+func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
+
+// fill puts in a file's scope what it mentions from imports and earlier cells.
+func (u *Unit) fill(scope *types.Scope, pkg *types.Package, file *ast.File) {
 	mentioned := map[string]bool{}
-	for _, decl := range decls {
-		eachIdent(decl, func(id *ast.Ident) { mentioned[id.Name] = true })
-	}
+	eachIdent(file, func(id *ast.Ident) { mentioned[id.Name] = true })
 	for _, d := range u.names {
-		if _, imported := u.imports[d.name]; !imported { // else the checker reports the clash
-			delete(mentioned, d.name)
-		} else {
-			mentioned[d.name] = true
-		}
+		mentioned[d.name] = u.imports[d.name] != nil && file == u.Files[0] // so that the checker reports the clash
 	}
-	imports := &ast.GenDecl{Tok: token.IMPORT}
-	for _, name := range slices.Sorted(maps.Keys(mentioned)) {
+	for name, wanted := range mentioned {
+		if !wanted || u.shadowed[name] && file != u.Files[0] {
+			continue
+		}
 		switch obj := u.earlier(name).(type) {
 		case nil:
 		case *types.PkgName:
-			if !without[name] {
-				path := &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(obj.Imported().Path())}
-				imports.Specs = append(imports.Specs, &ast.ImportSpec{Name: &ast.Ident{Name: name, NamePos: obj.Pos()}, Path: path})
-			}
+			scope.Insert(types.NewPkgName(obj.Pos(), pkg, name, obj.Imported()))
 		default:
-			pkg.Scope().Insert(obj)
+			scope.Insert(obj)
 		}
 	}
-	return &ast.File{Name: ast.NewIdent("main"), Decls: append([]ast.Decl{imports}, decls...)}
 }
 
 // earlier returns what a name means if the unit does not declare it, or nil.
@@ -167,7 +181,7 @@ func (u *Unit) instantiationCycle() []types.Error {
 			pkg.Scope().Insert(u.Package.Scope().Lookup(name))
 		}
 	}
-	problems := u.run(pkg, []*ast.File{u.file(pkg, decls, nil)}, nil)
+	problems := u.run(pkg, []*ast.File{newFile(0, decls...)}, &types.Info{Scopes: map[ast.Node]*types.Scope{}})
 	return slices.DeleteFunc(problems, func(e types.Error) bool { return !strings.HasPrefix(e.Msg, "instantiation cycle") })
 }
 

@@ -20,8 +20,8 @@ func Panic(value any) { panic(value) }
 // Raise panics with a run-time error.
 func Raise(message string) { panic(Error(message)) }
 
-// BadIndex panics as indexing does.
-func BadIndex(index, length int) { _ = make([]struct{}, length)[index] }
+// CheckIndex panics as indexing does, if it would.
+func CheckIndex(index, length int) { _ = make([]struct{}, length)[index] }
 
 // Slice is a slice of any type.
 type Slice struct {
@@ -57,6 +57,12 @@ func SliceOfArray(array unsafe.Pointer, length int) Slice {
 		panic(ErrNil)
 	}
 	return Slice{array, length, length}
+}
+
+// Element returns &array[i] for elements of a size.
+func Element(array unsafe.Pointer, length, size, i int) unsafe.Pointer {
+	CheckIndex(i, SliceOfArray(array, length).len)
+	return unsafe.Add(array, i*size)
 }
 
 // ArrayOfSlice converts a slice to a pointer to an array.

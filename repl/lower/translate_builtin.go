@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -48,7 +49,7 @@ func (t *translator) inlineBuiltin(instr *ssa.Call) bool {
 	case "ssa:wrapnilchk":
 		pointer := t.held(t.value(arguments[0]))
 		receiver, method := constant.StringVal(arguments[1].(*ssa.Const).Value), constant.StringVal(arguments[2].(*ssa.Const).Value)
-		message := fmt.Sprintf("value method %s.%s called using nil pointer", receiver, method)
+		message := fmt.Sprintf("value method %s.%s called using nil *%s pointer", receiver, method, strings.TrimPrefix(receiver, "main."))
 		t.failIf(operation(boolType, pointer, token.EQL, t.zero(pointer.typ)), t.raise(message))
 		t.define(instr, pointer)
 	default:

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"reflect"
@@ -41,6 +42,9 @@ func (t *translator) memory(instr ssa.Instruction) bool {
 		if instr.Op != token.MUL {
 			return false
 		}
+		if t.onlyRangedOver(instr) {
+			break
+		}
 		l := t.location(instr.X)
 		t.define(instr, t.computeAt(l.expr, l.site))
 	case *ssa.Store:
@@ -51,6 +55,20 @@ func (t *translator) memory(instr ssa.Instruction) bool {
 		return false
 	}
 	return true
+}
+
+// onlyRangedOver reports whether a load is the array of a loop that takes only its indices, which Go does not read.
+func (t *translator) onlyRangedOver(load *ssa.UnOp) (ranged bool) {
+	if _, isArray := load.Type().Underlying().(*types.Array); !isArray || len(*load.Referrers()) > 0 || t.ssa.Syntax() == nil {
+		return false
+	}
+	ast.Inspect(t.ssa.Syntax(), func(n ast.Node) bool {
+		if loop, ok := n.(*ast.RangeStmt); ok && loop.X.Pos() <= load.Pos() && load.Pos() < loop.X.End() {
+			ranged = true
+		}
+		return !ranged
+	})
+	return ranged
 }
 
 func pointee(v ssa.Value) types.Type { return v.Type().Underlying().(*types.Pointer).Elem() }
@@ -145,6 +163,9 @@ func (t *translator) locate(v ssa.Value, l location) {
 	}
 	if uses := *v.Referrers(); l.expr == nil || len(uses) > 0 && !slices.ContainsFunc(uses, escapes) {
 		t.locations[v] = l
+	} else if parts := l.expr.operands; len(parts) == 2 && pointsToArray(parts[0].typ) { // yaegi refuses &p[i]
+		length, size := integer(parts[0].typ.Elem().Len()), integer(int(l.expr.typ.Size()))
+		t.define(v, t.do(t.helper("Element", host.Element, returning(reflect.PointerTo(l.expr.typ)), parts[0], length, size, parts[1]))...)
 	} else {
 		t.define(v, t.computeAt(address(l.expr), l.site))
 	}
@@ -192,7 +213,7 @@ func (t *translator) element(at ssa.Instruction, base *expr, sequence, index ssa
 		if !low {
 			outside = operation(boolType, operation(boolType, i, token.LSS, integer(0)), token.LOR, outside)
 		}
-		t.failIf(outside, t.helper("BadIndex", host.BadIndex, nil, i, length))
+		t.failIf(outside, t.helper("CheckIndex", host.CheckIndex, nil, i, length))
 	}
 	return newExpr(isLocation, elem, "%s[%s]", base, i)
 }
