@@ -43,7 +43,7 @@ func (d *driver) inContext(f dynlib.Func, args ...uintptr) error {
 	return d.call(f, args...)
 }
 
-func (d *driver) Open() error {
+func (d *driver) Open(bool) error {
 	if d.context == 0 {
 		if err := d.call(d.primaryCtxRetain, uintptr(unsafe.Pointer(&d.context)), d.device); err != nil {
 			return err

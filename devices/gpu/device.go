@@ -57,7 +57,7 @@ func (d *Device) do(call func() error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if !d.opened {
-		d.check(d.driver.Open())
+		d.check(d.driver.Open(d.properties.Float64))
 		d.opened = true
 	}
 	d.check(call())

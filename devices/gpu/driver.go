@@ -10,8 +10,8 @@ import "errors"
 // Driver is a vendor's library, for one device. Calls never overlap, and all but Properties follow Open.
 type Driver interface {
 	Properties() Properties
-	// Open readies the device, and loads the kernels of [Source].
-	Open() error
+	// Open readies the device, and loads the kernels of [Source], for which it is given the argument.
+	Open(float64s bool) error
 	// Alloc returns memory aligned to 16 bytes or more, or an error that is [ErrNoRoom] if it does not fit.
 	Alloc(size int) (Pointer, error)
 	// Free releases memory once the work now queued is done.

@@ -29,16 +29,15 @@ type folding struct {
 func (f folding) rows() int      { return f.src.Len() / f.width }
 func (f folding) sequences() int { return f.offsets.Len() - 1 }
 
-// team returns the shape of the threads that share a sequence: 2^columnBits side by side, which read
-// neighbouring elements, in 2^laneBits lanes, each of which gets a few rows of an average sequence.
+// team returns the shape of the threads that share a sequence: 2^columnBits side by side, in 2^laneBits lanes.
+// It has enough lanes for neighbours to read a whole line of memory, if an average sequence gives each a
+// few rows. More must earn the cost of being combined.
 func (f folding) team() (columnBits, laneBits int) {
-	const mostColumns = 32
-	columnBits = bits.Len(uint(min(f.width, mostColumns) - 1))
-	lanes := min(f.rows()/f.sequences()/items, Threads>>columnBits)
-	if 1<<columnBits == mostColumns {
-		lanes /= 2 // the columns alone read whole lines of memory
-	}
-	return columnBits, bits.Len(uint(max(lanes, 1))) - 1
+	const line, fewRows, manyRows = 32, items, 4 * items
+	columnBits = bits.Len(uint(min(f.width, line) - 1))
+	mean := f.rows() / f.sequences()
+	lanes := max(min(mean/fewRows, line>>columnBits), min(mean/manyRows, Threads>>columnBits), 1)
+	return columnBits, bits.Len(uint(lanes)) - 1
 }
 
 // Reduce implements [device.Backend].

@@ -49,7 +49,7 @@ func (d *driver) enqueue(f dynlib.Func, args ...uintptr) error {
 	return call(f, all[:1+copy(all[1:], args)+3]...)
 }
 
-func (d *driver) Open() (err error) {
+func (d *driver) Open(float64s bool) (err error) {
 	defer keepSignalHandlers()()
 	if d.context, err = d.create(d.createContext, 0, 1, uintptr(unsafe.Pointer(&d.device)), 0, 0); err != nil {
 		return err
@@ -57,7 +57,7 @@ func (d *driver) Open() (err error) {
 	if d.queue, err = d.create(d.createCommandQueue, d.context, d.device, 0); err != nil {
 		return err
 	}
-	return d.build()
+	return d.build(gpu.Source(float64s))
 }
 
 func (d *driver) Alloc(size int) (gpu.Pointer, error) {

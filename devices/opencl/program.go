@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/tensorrepl/tensorrepl/devices/gpu"
 	"github.com/tensorrepl/tensorrepl/devices/internal/dynlib"
 )
 
@@ -24,8 +23,8 @@ func withOffsets(source string) string {
 	})
 }
 
-func (d *driver) build() (err error) {
-	source := dynlib.CString(withOffsets(gpu.Source(d.properties.Float64)))
+func (d *driver) build(kernels string) (err error) {
+	source := dynlib.CString(withOffsets(kernels))
 	if d.program, err = d.create(d.createProgramWithSource, d.context, 1, uintptr(unsafe.Pointer(&source)), 0); err != nil {
 		return err
 	}

@@ -21,6 +21,26 @@ FUNC void store(GLOBAL u8 *p, i64 i, i64 type, u64 bits) {
 	else p[i] = (u8)bits;
 }
 
+#define EACH_BY_SIZE(type, STEP) \
+	switch (size_of(type)) { \
+	case 8: EACH(k) STEP(u64); break; \
+	case 4: EACH(k) STEP(u32); break; \
+	case 2: EACH(k) STEP(u16); break; \
+	default: EACH(k) STEP(u8); \
+	}
+#define LOAD_ONE(T) bits[k] = ((GLOBAL const T *)p)[at[k]]
+#define STORE_ONE(T) ((GLOBAL T *)p + GROUP * TILE)[items[k]] = (T)bits[k]
+
+FUNC void load_each(u64 *bits, GLOBAL const u8 *p, const i64 *at, i64 type) { EACH_BY_SIZE(type, LOAD_ONE) }
+FUNC void store_items(GLOBAL u8 *p, const u32 *items, i64 type, const u64 *bits) { EACH_BY_SIZE(type, STORE_ONE) }
+
+// load_items reads a thread's items with a stride of 1, or with 0 a single element for them all.
+FUNC void load_items(u64 *bits, GLOBAL const u8 *p, const u32 *items, u32 stride, i64 type) {
+	i64 at[ITEMS];
+	EACH(k) at[k] = items[k] * stride;
+	load_each(bits, p + GROUP * (TILE * stride * size_of(type)), at, type);
+}
+
 FUNC u64 sign_bit(i64 type) { return (u64)1 << (8 * size_of(type) - 1); }
 
 FUNC u64 integer_of(u64 bits, i64 type) {

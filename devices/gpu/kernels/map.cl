@@ -1,31 +1,56 @@
 // The elementwise kernels, compiled for each class of dtypes. An operand that fn ignores is absent.
 
+// operands reads a thread's items of both operands.
+FUNC void OF(operands)(Number *x, GLOBAL const u8 *a, i64 a_count, Number *y, GLOBAL const u8 *b, i64 b_count,
+	GLOBAL const i64 *offsets, i64 sequences, i64 width, i64 n, const u32 *items, i64 type) {
+	u64 left[ITEMS], right[ITEMS];
+	EACH(k) left[k] = right[k] = 0;
+	if (a) load_operand(left, a, a_count, 0, 0, width, n, items, type);
+	if (b) load_operand(right, b, b_count, offsets, sequences, width, n, items, type);
+	EACH(k) x[k] = OF(decode)(left[k], type);
+	EACH(k) y[k] = OF(decode)(right[k], type);
+}
+
 KERNEL OF(map)(GLOBAL u8 *dst, GLOBAL const u8 *a, i64 a_count, GLOBAL const u8 *b, i64 b_count,
 	GLOBAL const i64 *offsets, i64 sequences, i64 width, i64 n, i64 fn, i64 type) {
 	type = DTYPE(type);
-	u32 size = tile_size(n);
-	Layout l = layout_of(offsets, sequences, width, n);
-	u64 x[ITEMS], y[ITEMS];
-	EACH(k) if (ITEM(k) < size) {
-		x[k] = a ? load(a, operand_at(l, ITEM(k), a_count, 0, width, n), type) : 0;
-		y[k] = load(b, operand_at(l, ITEM(k), b_count, offsets, width, n), type);
+	u32 items[ITEMS];
+	if (!own_items(items, n)) return;
+	Number x[ITEMS], y[ITEMS];
+	u64 bits[ITEMS];
+	OF(operands)(x, a, a_count, y, b, b_count, offsets, sequences, width, n, items, type);
+	if (fn >= LESS) {
+		EACH(k) bits[k] = ((fn != EQUAL) & OF(below)(x[k], y[k], type)) | ((fn != LESS) & (x[k] == y[k]));
+		store_items(dst, items, BOOL, bits);
+		return;
 	}
-	EACH(k) if (ITEM(k) < size) {
-		u64 bits = OF(cheap)(fn, OF(decode)(x[k], type), OF(decode)(y[k], type), type);
-		store(dst, GROUP * TILE + ITEM(k), fn >= LESS ? BOOL : type, bits);
+	switch (fn) {
+	case ADD: EACH(k) y[k] = x[k] + y[k]; break;
+	case SUB: EACH(k) y[k] = x[k] - y[k]; break;
+	case MUL: EACH(k) y[k] = x[k] * y[k]; break;
+#if WIDEST != UINT64
+	case DIV: EACH(k) y[k] = x[k] / y[k]; break;
+#endif
+	case MAX:
+	case MIN: EACH(k) y[k] = OF(extreme)(fn == MAX, x[k], y[k], type); break;
+	case SECOND: break;
 	}
+	EACH(k) bits[k] = OF(encode)(y[k], type);
+	store_items(dst, items, type, bits);
 }
 
 // map_costly is apart so that the registers which its functions need do not slow plain arithmetic.
 KERNEL OF(map_costly)(GLOBAL u8 *dst, GLOBAL const u8 *a, i64 a_count, GLOBAL const u8 *b, i64 b_count,
 	GLOBAL const i64 *offsets, i64 sequences, i64 width, i64 n, i64 fn, i64 type) {
 	type = DTYPE(type);
-	Layout l = layout_of(offsets, sequences, width, n);
-#pragma unroll 1
-	for (u32 item = THREAD, size = tile_size(n); item < size; item += THREADS) {
-		u64 x = load(a, operand_at(l, item, a_count, 0, width, n), type);
-		u64 y = b ? load(b, operand_at(l, item, b_count, offsets, width, n), type) : 0;
-		store(dst, GROUP * TILE + item, type, OF(encode)(OF(costly)(fn, OF(decode)(x, type), OF(decode)(y, type), type), type));
+	u32 items[ITEMS];
+	if (!own_items(items, n)) return;
+	Number x[ITEMS], y[ITEMS];
+	OF(operands)(x, a, a_count, y, b, b_count, offsets, sequences, width, n, items, type);
+	// The operands move up a place each time, so that the functions are compiled once and no array is indexed.
+	_Pragma("unroll 1") for (u32 item = THREAD, size = tile_size(n); item < size; item += THREADS) {
+		store(dst, GROUP * TILE + item, type, OF(encode)(OF(costly)(fn, x[0], y[0], type), type));
+		UNROLLED for (int k = 1; k < ITEMS; k++) x[k - 1] = x[k], y[k - 1] = y[k];
 	}
 }
 
@@ -47,8 +72,10 @@ FUNC u64 OF(convert)(Number v, i64 from, i64 to) {
 
 KERNEL OF(cast)(GLOBAL u8 *dst, i64 to, GLOBAL const u8 *src, i64 from, i64 n) {
 	from = DTYPE(from);
-	u32 size = tile_size(n);
+	u32 items[ITEMS];
+	if (!own_items(items, n)) return;
 	u64 bits[ITEMS];
-	EACH(k) if (ITEM(k) < size) bits[k] = load(src, GROUP * TILE + ITEM(k), from);
-	EACH(k) if (ITEM(k) < size) store(dst, GROUP * TILE + ITEM(k), to, OF(convert)(OF(decode)(bits[k], from), from, to));
+	load_items(bits, src, items, 1, from);
+	EACH(k) bits[k] = OF(convert)(OF(decode)(bits[k], from), from, to);
+	store_items(dst, items, to, bits);
 }

@@ -56,22 +56,3 @@ FUNC Number OF(costly)(i64 fn, Number a, Number b, i64 type) {
 }
 
 #endif
-
-// cheap returns the bits of the result.
-FUNC u64 OF(cheap)(i64 fn, Number a, Number b, i64 type) {
-	Number v = b;
-	switch (fn) {
-	case ADD: v = a + b; break;
-	case SUB: v = a - b; break;
-	case MUL: v = a * b; break;
-#if WIDEST != UINT64
-	case DIV: v = a / b; break;
-#endif
-	case MAX:
-	case MIN: v = OF(extreme)(fn == MAX, a, b, type); break;
-	case LESS: return OF(below)(a, b, type);
-	case LESS_EQUAL: return OF(below)(a, b, type) || a == b;
-	case EQUAL: return a == b;
-	}
-	return OF(encode)(v, type);
-}

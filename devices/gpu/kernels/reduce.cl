@@ -14,6 +14,15 @@ FUNC u64 OF(fold)(i64 kind, u64 a, u64 b, i64 type) {
 	return OF(encode)(OF(extreme)(kind == GREATEST, OF(decode)(a, WIDEST), OF(decode)(b, WIDEST), type), WIDEST);
 }
 
+FUNC void OF(load_partials)(u64 *bits, GLOBAL const u8 *src, const i64 *at, bool partials, i64 kind, i64 type) {
+	if (partials) {
+		load_each(bits, src, at, UINT64);
+	} else {
+		load_each(bits, src, at, type);
+		EACH(k) bits[k] = OF(partial)(kind, OF(decode)(bits[k], type));
+	}
+}
+
 // A team of threads folds one strip of 2^column_bits columns of one sequence, in 2^lane_bits interleaved lanes.
 // Order, if given, says which row of src stands at each position. Given originals, the offsets before any
 // cutting, dst takes finished elements, added to base if there is one; otherwise it takes partial results.
@@ -28,13 +37,16 @@ KERNEL OF(reduce)(GLOBAL u8 *dst, GLOBAL const u8 *src, i64 partials, GLOBAL con
 
 	u64 partial = kind < GREATEST ? 0 : OF(partial)(kind, OF(limit)(kind == LEAST, type));
 	for (i64 row = active ? offsets[s] + lane : 0, end = active ? offsets[s + 1] : 0; row < end; row += lanes * ITEMS) {
-		i64 rows[ITEMS];
+		// Past the end a thread reads its first row again, which a sum then takes as 0.
+		u32 left = (u32)lesser(end - row, lanes * ITEMS);
+		i64 at[ITEMS];
 		u64 bits[ITEMS];
-		EACH(k) rows[k] = order && row + k * lanes < end ? order[row + k * lanes] : row + k * lanes;
-		EACH(k) if (row + k * lanes < end) bits[k] = load(src, rows[k] * width + column, partials ? UINT64 : type);
-		EACH(k) if (row + k * lanes < end) {
-			partial = OF(fold)(kind, partial, partials ? bits[k] : OF(partial)(kind, OF(decode)(bits[k], type)), type);
-		}
+		EACH(k) at[k] = row + (k * lanes < left ? k * lanes : 0);
+		if (order) EACH(k) at[k] = order[at[k]];
+		EACH(k) at[k] = at[k] * width + column;
+		OF(load_partials)(bits, src, at, partials, kind, type);
+		if (kind < GREATEST) EACH(k) partial = OF(fold)(SUM, partial, k * lanes < left ? bits[k] : 0, type);
+		else EACH(k) partial = OF(fold)(kind, partial, bits[k], type);
 	}
 
 	u32 gap = lanes;
@@ -64,16 +76,18 @@ KERNEL OF(reduce)(GLOBAL u8 *dst, GLOBAL const u8 *src, i64 partials, GLOBAL con
 KERNEL OF(accumulate)(GLOBAL u8 *dst, GLOBAL const u8 *src, i64 partials, GLOBAL const u64 *carries, GLOBAL const i64 *offsets,
 	i64 sequences, i64 width, i64 type) {
 	type = DTYPE(type);
-	i64 thread = GROUP * THREADS + THREAD, stored = partials ? UINT64 : type;
+	i64 thread = GROUP * THREADS + THREAD;
 	Place p = place_of(thread, width);
 	if (p.row >= sequences) return;
 	u64 sum = carries ? carries[thread] : 0;
-	for (i64 at = offsets[p.row] * width + p.column, end = offsets[p.row + 1] * width; at < end; at += width * ITEMS) {
+	for (i64 first = offsets[p.row] * width + p.column, end = offsets[p.row + 1] * width; first < end; first += width * ITEMS) {
+		i64 at[ITEMS];
 		u64 bits[ITEMS];
-		EACH(k) if (at + k * width < end) bits[k] = load(src, at + k * width, stored);
-		EACH(k) if (at + k * width < end) {
-			u64 next = OF(fold)(SUM, sum, partials ? bits[k] : OF(partial)(SUM, OF(decode)(bits[k], type)), type);
-			store(dst, at + k * width, stored, partials ? sum : OF(encode)(OF(result)(SUM, next), type));
+		EACH(k) at[k] = lesser(first + k * width, end - width + p.column);
+		OF(load_partials)(bits, src, at, partials, SUM, type);
+		EACH(k) if (first + k * width < end) {
+			u64 next = OF(fold)(SUM, sum, bits[k], type);
+			store(dst, at[k], partials ? UINT64 : type, partials ? sum : OF(encode)(OF(result)(SUM, next), type));
 			sum = next;
 		}
 	}

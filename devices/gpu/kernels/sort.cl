@@ -11,11 +11,9 @@ KERNEL radix(GLOBAL i64 *counts, GLOBAL i64 *order, GLOBAL u64 *sorted, GLOBAL c
 	u64 mine[RADIX_ITEMS], sum = 0, total;
 	u32 slots[RADIX_ITEMS], earlier[RADIX_ITEMS];
 
-#pragma unroll
-	for (int k = 0; k < RADIX_ITEMS; k++) mine[k] = first + k < n ? load(keys, first + k, type) : 0;
+	UNROLLED for (int k = 0; k < RADIX_ITEMS; k++) mine[k] = first + k < n ? load(keys, first + k, type) : 0;
 	for (u32 digit = 0; digit < DIGITS; digit++) ranks[digit * THREADS + THREAD] = 0;
-#pragma unroll
-	for (int k = 0; k < RADIX_ITEMS; k++) {
+	UNROLLED for (int k = 0; k < RADIX_ITEMS; k++) {
 		slots[k] = (u32)((mine[k] - least) >> shift & mask) * THREADS + THREAD;
 		earlier[k] = ranks[slots[k]];
 		if (first + k < n) ranks[slots[k]]++;
@@ -33,8 +31,7 @@ KERNEL radix(GLOBAL i64 *counts, GLOBAL i64 *order, GLOBAL u64 *sorted, GLOBAL c
 	BARRIER;
 
 	if (counts && THREAD <= mask) counts[THREAD * groups + GROUP] = ranks[(THREAD + 1) * THREADS] - ranks[THREAD * THREADS];
-#pragma unroll
-	for (int k = 0; k < RADIX_ITEMS; k++) {
+	UNROLLED for (int k = 0; k < RADIX_ITEMS; k++) {
 		if (!order || first + k >= n) continue;
 		u32 digit = slots[k] / THREADS;
 		i64 to = ranks[slots[k]] + earlier[k];

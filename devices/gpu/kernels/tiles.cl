@@ -1,7 +1,8 @@
 // A group of THREADS threads works on a tile, ITEMS positions to a thread. A thread issues all its loads
 // before it uses any, because only many loads in flight can keep the memory busy.
 
-#define EACH(k) _Pragma("unroll") for (int k = 0; k < ITEMS; k++)
+#define UNROLLED _Pragma("unroll")
+#define EACH(k) UNROLLED for (int k = 0; k < ITEMS; k++)
 #define ITEM(k) (THREAD + (k) * THREADS)
 #define SIGN ((u64)1 << 63)
 #define MOST ((i64)(SIGN - 1))
@@ -12,13 +13,21 @@ FUNC i64 greater(i64 a, i64 b) { return a > b ? a : b; }
 // tile_size is how many of n positions fall in this group's tile.
 FUNC u32 tile_size(i64 n) { return (u32)lesser(n - GROUP * TILE, TILE); }
 
+// own_items says which positions of the tile are this thread's, unless it has none. In a last, short tile
+// it repeats its first, since doing that one again is cheaper than a branch around every step.
+FUNC bool own_items(u32 *items, i64 n) {
+	u32 size = tile_size(n);
+	EACH(k) items[k] = ITEM(k) < size ? ITEM(k) : THREAD;
+	return THREAD < size;
+}
+
 typedef struct {
 	i64 row, column;
 } Place;
 
 FUNC Place place_of(i64 position, i64 width) {
 	Place p;
-	p.row = position / width;
+	p.row = width == 1 ? position : position / width;
 	p.column = position - p.row * width;
 	return p;
 }
@@ -45,7 +54,7 @@ FUNC i64 count_before(GLOBAL const i64 *values, i64 n, i64 key, bool or_equal) {
 
 // sequence_of returns which of the sequences from first to last holds a row.
 FUNC i64 sequence_of(GLOBAL const i64 *offsets, i64 first, i64 last, i64 row) {
-	return first + count_before(offsets + first + 1, last - first, row, true);
+	return first == last ? first : first + count_before(offsets + first + 1, last - first, row, true);
 }
 
 #define RAKE 16

@@ -69,7 +69,7 @@ template <class T> Step float_step(const Instruction &i) {
 	OP("sub.rn", T, a - b);
 	OP("mul.rn", T, a * b);
 	OP("div.rn", T, a / b);
-	OP("div.approx", T, a * (1 / b));
+	OP("div.approx", T, a / b);
 	OP("fma.rn", T, std::fma(a, b, c));
 	OP("fma.rm", T, fma_rounding(FE_DOWNWARD, a, b, c));
 	OP("fma.rz", T, fma_rounding(FE_TOWARDZERO, a, b, c));
@@ -186,7 +186,7 @@ template <class F> Step typed(const std::string &type, F make) {
 // load_or_store moves one element or a vector.
 inline void load_or_store(Group &g, const Instruction &i, const Threads &threads) {
 	bool storing = i.words[0] == "st", extends = i.words.back()[0] == 's';
-	char space = i.words[1][0];
+	char space = i.has("shared") ? 's' : i.has("local") ? 'l' : 'g'; // a generic address must be global
 	u64 size = atoi(i.words.back().c_str() + 1) / 8, count = i.operands.size() - 1, total = size * count;
 	u64 *addresses = g.reg(storing ? i.operands[0] : i.operands.back());
 	for (int t : threads) {
@@ -232,7 +232,7 @@ inline Step step_for(const Instruction &i) {
 	const std::string &op = i.words[0], &type = i.words.back();
 	if (op == "mov" && i.operands.size() == 3 && type == "b64") return i.vector_first ? unpack : each<uint32_t>(GIVES(u64, a | u64(b) << 32));
 	if (i.operands.size() == 2 && (op == "mov" || op == "cvta" || (i.has("param") && i.displacement == 0))) return each<u64>(GIVES(u64, a));
-	if (op == "ld" || op == "st") return i.has("global") || i.has("shared") || i.has("local") ? load_or_store : nullptr;
+	if (op == "ld" || op == "st") return i.has("param") ? nullptr : load_or_store;
 	if (op == "atom") return i.has("global") && i.has("max") && type == "u32" ? atomic_max : nullptr;
 	if (op == "selp") return each<u64>(GIVES(u64, c & 1 ? a : b));
 	if (type == "pred") return predicate_step(op);
