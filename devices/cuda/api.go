@@ -12,7 +12,11 @@ import (
 
 // Values from cuda.h.
 const (
-	errorOutOfMemory = 2
+	errorOutOfMemory    = 2
+	errorIllegalAddress = 700
+	errorLaunchTimeout  = 702
+	errorHardwareStack  = 714 // the first of the other faults in a kernel
+	errorLaunchFailed   = 719 // and the last
 
 	attributeMultiprocessorCount    = 16
 	attributeIntegrated             = 18
@@ -86,5 +90,9 @@ func (cu *api) call(f dynlib.Func, args ...uintptr) error {
 	}
 	var text *byte
 	cu.getErrorString.Call(uintptr(result), uintptr(unsafe.Pointer(&text)))
-	return fmt.Errorf("%s: %s (CUDA error %d)", f.Name, dynlib.GoStringAt(text), result)
+	err := fmt.Errorf("%s: %s (CUDA error %d)", f.Name, dynlib.GoStringAt(text), result)
+	if result == errorIllegalAddress || result == errorLaunchTimeout || errorHardwareStack <= result && result <= errorLaunchFailed {
+		return fmt.Errorf("%w; the device is lost until tensorrepl starts again", err)
+	}
+	return err
 }

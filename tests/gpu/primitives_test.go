@@ -3,6 +3,7 @@ package gpu_test
 import (
 	"flag"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,7 +40,28 @@ func sweep(t *testing.T, d *gpu.Device) {
 	}
 }
 
-func TestDeviceAgreesWithTheCPU(t *testing.T) { sweep(t, deviceUnderTest(t)) }
+// noting is a driver that notes which kernels are launched, each without the suffix of its type.
+type noting struct {
+	gpu.Driver
+	launched map[string]bool
+}
+
+var typeSuffix = regexp.MustCompile(`_(\d+|integer|half|float\d+)$`)
+
+func (n noting) Launch(kernel string, groups int, args []gpu.Arg) error {
+	n.launched[typeSuffix.ReplaceAllString(kernel, "")] = true
+	return n.Driver.Launch(kernel, groups, args)
+}
+
+func TestDeviceAgreesWithTheCPU(t *testing.T) {
+	launched := map[string]bool{}
+	sweep(t, gpu.New(noting{driverUnderTest(t), launched}))
+	for _, match := range regexp.MustCompile(`(?m)^KERNEL (?:OF\()?(\w+)`).FindAllStringSubmatch(gpu.Source(true), -1) {
+		if !launched[match[1]] {
+			t.Errorf("nothing launched the kernel %s", match[1])
+		}
+	}
+}
 
 func TestDeviceConvertsEveryHalf(t *testing.T) {
 	d := deviceUnderTest(t)
@@ -100,5 +122,21 @@ func TestDeviceCheckCatchesAMissedElement(t *testing.T) {
 	_, err := selftest.Sweep{Sizes: []int{40}, Most: 1}.Run(d)
 	if err == nil || !strings.HasPrefix(err.Error(), "Select of") || strings.Contains(err.Error(), "\n") {
 		t.Errorf("want a fault in Select alone, got: %v", err)
+	}
+}
+
+func TestDeviceCountsPast32Bits(t *testing.T) {
+	const n, period = 1<<32 + 1000, 251
+	d := deviceUnderTest(t)
+	if *effort != "most" || d.Properties().LargestBlock < 2*n {
+		t.Skip("needs -effort=most, and a large device")
+	}
+	values := device.Repeat(device.Cast(device.Iota(d, period, 0, 1), dtype.Uint8), n)
+	rotated := device.Spans(device.Upload(d, 7, 0), device.Upload(d, n-7, 7)).Move(1, values)
+	taken := device.Rows(device.Upload(d, 0, 1<<31, n-8, n-1)).Move(1, rotated)
+	got := device.Download[uint8](device.Join(taken, device.Fold(device.Sum, rotated, 1)))
+	const sum = n/period*(period*(period-1)/2) + n%period*(n%period-1)/2
+	if want := []uint8{7, (1<<31 + 7) % period, (n - 1) % period, 6, sum % 256}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -12,7 +12,7 @@ typedef ulong u64;
 typedef uint4 u128;
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void
-#define FUNC static inline __attribute__((always_inline))
+#define FUNC static inline
 #define GLOBAL __global
 #define SHARED __local
 #define IN_SHARED __local
