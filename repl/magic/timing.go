@@ -102,9 +102,15 @@ func timeMany(c *call) error {
 
 // calibrate finds how many loops fill a run, and warms the code up meanwhile.
 func calibrate(repeat func(loops int)) int {
+	const sample = runTime / 10
 	for loops := 1; ; loops *= 10 {
-		if took, _ := measure(func() { repeat(loops) }); took >= runTime/10 || loops >= maxLoops {
-			return loops * int(runTime/max(took, runTime/10)+1)
+		took, _ := measure(func() { repeat(loops) })
+		if sample < took && took < time.Second { // a cold start or a busy machine may have slowed it
+			again, _ := measure(func() { repeat(loops) })
+			took = min(took, again)
+		}
+		if took >= sample || loops >= maxLoops {
+			return loops * int(runTime/max(took, sample)+1)
 		}
 	}
 }

@@ -58,9 +58,10 @@ func New(options Options) *Session {
 func (s *Session) Execute(ctx context.Context, cell repl.Cell, out repl.Output) *repl.Failure {
 	s.turn.Lock()
 	defer s.turn.Unlock()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	out = s.screen.begin(ctx, out, cell.Medium)
+	// A prompt lasts until the cell has been stopped. If the interrupt itself ended it, the cell might run on without its input.
+	prompting, endPrompts := context.WithCancel(context.WithoutCancel(ctx))
+	defer endPrompts()
+	out = s.screen.begin(prompting, out, cell.Medium)
 	if failure := s.useDevice(cell); failure != nil {
 		return failure
 	}

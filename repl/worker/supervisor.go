@@ -20,6 +20,8 @@ const (
 	busyQueryWait = 500 * time.Millisecond
 )
 
+var errClosed = errors.New("the session is closed")
+
 // Options configure a session.
 type Options struct {
 	Device string // where new tensors are made; empty for the default
@@ -50,7 +52,7 @@ func (s *supervisor) worker() (*process, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
-		return nil, errors.New("the session is closed")
+		return nil, errClosed
 	}
 	if s.process != nil && !s.process.alive() {
 		if s.unsaid == nil {
@@ -75,7 +77,7 @@ func (s *supervisor) Execute(ctx context.Context, cell repl.Cell, out repl.Outpu
 	defer s.running.Store(false)
 	p, err := s.worker()
 	if err != nil {
-		return &repl.Failure{Kind: repl.Crash, Message: cell.Name + ": " + err.Error()}
+		return &repl.Failure{Kind: repl.Crash, Message: place(cell) + ": " + err.Error()}
 	}
 	defer s.relay.begin(ctx, out, cell.Medium.Rich)()
 	if !cell.Silent {
@@ -89,10 +91,21 @@ func (s *supervisor) Execute(ctx context.Context, cell repl.Cell, out repl.Outpu
 		s.memory.remember(reply.Progress)
 		return reply.Failure
 	}
+	if s.closed {
+		return &repl.Failure{Kind: repl.Interrupted, Message: place(cell) + ": " + errClosed.Error()}
+	}
 	if s.process == p {
 		s.process = nil
 	}
-	return s.memory.lose(cell.Name + ": the worker died: " + cause)
+	return s.memory.lose(place(cell) + ": the worker died: " + cause)
+}
+
+// place names a cell, with its first line if it is part of a longer input.
+func place(cell repl.Cell) string {
+	if cell.Line > 0 {
+		return fmt.Sprint(cell.Name, ":", cell.Line+1)
+	}
+	return cell.Name
 }
 
 func (s *supervisor) sayUnsaid() {

@@ -19,7 +19,7 @@ const (
 	maxDepth     = 12
 	maxText      = 5_000  // bytes of one string
 	maxTotal     = 10_000 // bytes after which no more elements are begun
-	maxSorted    = 100_000
+	maxSorted    = 10_000
 	defaultWidth = 80
 )
 
