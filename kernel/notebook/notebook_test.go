@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -193,6 +195,21 @@ func TestSavingKeepsLinksAndPermissions(t *testing.T) {
 	info, _ := os.Stat(target)
 	if entries, _ := os.ReadDir(dir); info.Size() == 0 || info.Mode() != 0o600 || len(entries) != 3 {
 		t.Errorf("the target has %d bytes and mode %v, among %v", info.Size(), info.Mode(), entries)
+	}
+}
+
+func TestARunInPlaceKeepsAnEditMadeMeanwhile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.ipynb")
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, time.Time{}, time.Unix(1, 0))); err != nil {
+		t.Fatal(err)
+	}
+	to, err := NewDestination(path, path)
+	if err := errors.Join(err, os.WriteFile(path, []byte("edited"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	err = to.save(mustParse(t, file("{}")))
+	if now, _ := os.ReadFile(path); err == nil || string(now) != "edited" {
+		t.Errorf("got %v, and the file holds %q", err, now)
 	}
 }
 

@@ -70,7 +70,7 @@ func (nb *Notebook) Run(ctx context.Context, session repl.Session, o Options) er
 func (nb *Notebook) RunAndSave(ctx context.Context, session repl.Session, o Options, to Destination) error {
 	o.record = true
 	err := nb.Run(ctx, session, o)
-	if err != nil && to.inPlace {
+	if err != nil && to.source != nil {
 		return err
 	}
 	return cmp.Or(to.save(nb), err)

@@ -12,12 +12,12 @@ import (
 
 // Destination is a file to which a notebook can be saved.
 type Destination struct {
-	path    string
-	html    bool
-	inPlace bool // it is the file that the notebook came from
+	path   string
+	html   bool
+	source os.FileInfo // as it was before the run, if the notebook came from this file; otherwise nil
 }
 
-// NewDestination checks a path before the file source is run, so that a long one is not lost to a typo.
+// NewDestination checks a path before the file source is run, so that a long run is not lost to a typo.
 // The extension chooses the format: .ipynb or .html.
 func NewDestination(path, source string) (Destination, error) {
 	extension := strings.ToLower(filepath.Ext(path))
@@ -30,11 +30,14 @@ func NewDestination(path, source string) (Destination, error) {
 	}
 	existing, _ := os.Stat(absolute)
 	input, _ := os.Stat(source)
-	d := Destination{absolute, extension == ".html", os.SameFile(existing, input)}
+	d := Destination{path: absolute, html: extension == ".html"}
+	if os.SameFile(existing, input) {
+		d.source = input
+	}
 	if err := wholefile.Check(absolute); err != nil {
 		return Destination{}, fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	if d.inPlace && !strings.EqualFold(extension, filepath.Ext(source)) {
+	if d.source != nil && !strings.EqualFold(extension, filepath.Ext(source)) {
 		return Destination{}, fmt.Errorf("cannot write %s: it is a link to %s, which has another format", path, source)
 	}
 	probe, err := os.CreateTemp(filepath.Dir(absolute), ".tensorrepl")
@@ -46,6 +49,9 @@ func NewDestination(path, source string) (Destination, error) {
 }
 
 func (d Destination) save(nb *Notebook) (err error) {
+	if now, _ := os.Stat(d.path); d.source != nil && now != nil && !now.ModTime().Equal(d.source.ModTime()) {
+		return fmt.Errorf("did not write %s: it was changed while it ran", d.path)
+	}
 	var data []byte
 	if d.html {
 		data, err = nb.HTML(strings.TrimSuffix(filepath.Base(d.path), filepath.Ext(d.path)))
