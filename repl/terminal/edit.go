@@ -10,7 +10,7 @@ import (
 )
 
 // edit lets the user edit a text, and leaves it on the screen.
-func (p *prompt) edit(ctx context.Context, config editor.Config) (text string, err error) {
+func (p *prompt) edit(ctx context.Context, config editor.Config) (string, error) {
 	e := editor.New(config)
 	hints := hinter{prompt: p, editor: e}
 	p.Draw(e.View(p.Size()))

@@ -1,5 +1,6 @@
 // Package editor edits one cell of many lines. It is a state machine that takes keys and gives frames;
-// it does no I/O and knows no Go, so it is tested without a terminal.
+// it does no I/O and knows no Go, so it is tested without a terminal. Unlike a readline library, it scrolls
+// a cell taller than the window, and lets output arrive above the cell while that is being typed.
 package editor
 
 import (
