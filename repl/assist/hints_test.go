@@ -44,7 +44,7 @@ func TestHints(t *testing.T) {
 		"‸x[x > 2]":               "did you mean ops.Filter(x, x > 2)?",
 		"‸torch.tensor(1)":        "did you mean ragged.Of?",
 		"var t ‸Tensor":           "did you mean ragged.Tensor?",
-		"‸size":                    "",
+		"‸size":                   "",
 		`import ‸"encoding/jsno"`: "did you mean encoding/json?",
 		`import ‸"json"`:          "did you mean encoding/json?",
 		"len(‸x)":                 "did you mean x.Len()?",
