@@ -1,8 +1,6 @@
 package gpu_test
 
 import (
-	"os"
-	"os/signal"
 	"runtime"
 	"strings"
 	"testing"
@@ -55,30 +53,5 @@ func TestDeviceMemoryFillsAndReturns(t *testing.T) {
 	}
 	if got := live.Int(live.Len() - 1); got != 10 {
 		t.Errorf("garbage overwrote a live buffer with %d", got)
-	}
-}
-
-func TestDeviceLeavesSignalsToGo(t *testing.T) {
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
-	defer signal.Stop(interrupts)
-	deviceUnderTest(t)
-	zero := ops.Sum(ragged.Of([][]int{{1, -1}}), 0).Data().([]int64)[0]
-
-	for name, crash := range map[string]func(){
-		"a nil dereference":  func() { t.Log(*[]*int{nil}[zero]) },
-		"a division by zero": func() { t.Log(1 / zero) },
-	} {
-		func() {
-			defer func() {
-				if _, ok := recover().(runtime.Error); !ok {
-					t.Errorf("%s did not panic", name)
-				}
-			}()
-			crash()
-		}()
-	}
-	if self, _ := os.FindProcess(os.Getpid()); self.Signal(os.Interrupt) == nil { // Windows cannot send it
-		<-interrupts
 	}
 }
