@@ -118,7 +118,6 @@ func Product(a, b int) int {
 
 // OutOfMemory is the error for an allocation that a device has no room for.
 func OutOfMemory(dev Info, size int) *fault.Error {
-	const gib = 1 << 30
-	return fault.Op("").Errorf("out of memory: no room for another %.3g GiB on %s, which has %.3g GiB in all",
-		float64(size)/gib, dev.Name(), float64(dev.Memory())/gib)
+	return fault.Op("").Errorf("out of memory: no room for another %s on %s, which has %s in all",
+		fault.Bytes(size), dev.Name(), fault.Bytes(dev.Memory()))
 }

@@ -68,3 +68,14 @@ func Range(name string, n int) string {
 	}
 	return fmt.Sprintf("%s has %s; want 0 to %d", name, Count(n, "item"), n-1)
 }
+
+// Bytes returns a size of memory, such as "1.5 GiB".
+func Bytes(n int) string {
+	size, unit := float64(n)/1024, "KiB"
+	for _, larger := range []string{"MiB", "GiB", "TiB", "PiB", "EiB"} {
+		if size >= 999.5 {
+			size, unit = size/1024, larger
+		}
+	}
+	return fmt.Sprintf("%.3g %s", size, unit)
+}

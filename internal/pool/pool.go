@@ -6,6 +6,7 @@
 package pool
 
 import (
+	"cmp"
 	"math/bits"
 	"runtime"
 	"runtime/debug"
@@ -15,12 +16,12 @@ import (
 )
 
 const (
-	// leastBudget is how much may be lent between collections, however little is live.
-	leastBudget = 128 << 20
 	// scanCost is about how many bytes of fresh memory cost as much as a byte that the collector scans.
 	scanCost = 16
 	// idleTime is how long the pool goes unused before it gives its blocks back.
 	idleTime = 5 * time.Second
+	// A collection waits briefly for finalizers, or patiently if the alternative is to refuse.
+	briefly, patiently = 20 * time.Millisecond, time.Second
 )
 
 // Pool lends blocks of memory, each known by a pointer to a B. Set the exported fields before use.
@@ -31,6 +32,8 @@ type Pool[B any] struct {
 	Free func(*B)
 	// Capacity bounds the bytes in all blocks, lent and spare.
 	Capacity int
+	// LeastBudget is how much may be lent between collections, however little is live; 0 is 128 MiB.
+	LeastBudget int
 
 	mu           sync.Mutex
 	spare        map[int][]*B
@@ -50,14 +53,14 @@ func (p *Pool[B]) Get(size int) *B {
 	size = sizeClass(size)
 	block, overdue := p.reuse(size)
 	if block == nil && overdue {
-		p.collect()
+		p.collect(briefly)
 		block, _ = p.reuse(size)
 	}
 	if block == nil {
 		block = p.grow(size)
 	}
 	if block == nil {
-		p.collect()
+		p.collect(patiently)
 		p.trim(0)
 		block = p.grow(size)
 	}
@@ -89,14 +92,14 @@ func (p *Pool[B]) reuse(size int) (block *B, overdue bool) {
 		p.spareBytes -= size
 		p.lend(size)
 	}
-	return block, p.sinceCollect >= max(p.budget, leastBudget)
+	return block, p.sinceCollect >= p.allowance()
 }
 
 // grow allocates a block, first dropping spares of other sizes beyond the budget.
 func (p *Pool[B]) grow(size int) *B {
 	p.mu.Lock()
 	room := p.Capacity - p.lentBytes - size
-	keep := min(2*max(p.budget, leastBudget), room)
+	keep := min(2*p.allowance(), room)
 	p.mu.Unlock()
 	if room < 0 {
 		return nil
@@ -110,6 +113,8 @@ func (p *Pool[B]) grow(size int) *B {
 	}
 	return block
 }
+
+func (p *Pool[B]) allowance() int { return max(p.budget, cmp.Or(p.LeastBudget, 128<<20)) }
 
 func (p *Pool[B]) lend(size int) {
 	p.lentBytes += size
@@ -151,13 +156,13 @@ func (p *Pool[B]) trim(keep int) {
 }
 
 // collect brings back every block that nothing refers to.
-func (p *Pool[B]) collect() {
+func (p *Pool[B]) collect(wait time.Duration) {
 	runtime.GC()
 	samples := []metrics.Sample{
 		{Name: "/gc/finalizers/queued:finalizers"}, {Name: "/gc/finalizers/executed:finalizers"}, {Name: "/gc/scan/heap:bytes"},
 	}
 	// Somebody else's finalizer may block, so the wait for ours is bounded.
-	for deadline := time.Now().Add(20 * time.Millisecond); time.Now().Before(deadline); runtime.Gosched() {
+	for deadline := time.Now().Add(wait); time.Now().Before(deadline); runtime.Gosched() {
 		metrics.Read(samples)
 		if samples[1].Value.Uint64() >= samples[0].Value.Uint64() {
 			break
@@ -183,7 +188,7 @@ func (p *Pool[B]) rest() {
 	}
 	p.idle = nil
 	p.mu.Unlock()
-	p.collect()
+	p.collect(briefly)
 	p.trim(0)
 	debug.FreeOSMemory()
 }
