@@ -39,21 +39,24 @@ func Mul(a, b any) *ragged.Tensor {
 // Div divides a by b, element by element. As in Go, the quotient of integers drops its fraction, and
 // dividing an integer by 0 is an error. It takes the operands that [Add] does.
 func Div(a, b any) *ragged.Tensor {
-	return elementwise("Div", a, b, dividing(binary(device.Div, needNumbers,
+	return divide("Div", a, b, binary(device.Div, needNumbers,
 		func(p point) device.Buffer { return div(p.g, p.b) },
-		func(p point) device.Buffer { return neg(div(mul(p.g, p.y), p.b)) })))
+		func(p point) device.Buffer { return neg(div(mul(p.g, p.y), p.b)) }))
 }
 
 // Mod returns the remainder of a divided by b, with the sign of a, as Go's % and math.Mod do.
 // It takes the operands that [Div] does.
 func Mod(a, b any) *ragged.Tensor {
-	return elementwise("Mod", a, b, dividing(binary(device.Rem, needNumbers, unchanged,
-		func(p point) device.Buffer { return mul(p.g, div(sub(p.y, p.a), p.b)) })))
+	return divide("Mod", a, b, binary(device.Rem, needNumbers, unchanged,
+		func(p point) device.Buffer { return mul(p.g, div(sub(p.y, p.a), p.b)) }))
 }
 
-// dividing keeps integer zeros from a combiner that divides.
-func dividing(combine combiner) combiner {
-	return func(op fault.Op, a, b operand) *array.Array {
+// divide refuses integer divisors of 0, except under nulls.
+func divide(op fault.Op, a, b any, combine combiner) *ragged.Tensor {
+	if x, ok := b.(*ragged.Tensor); ok && tree(x).Given(op, "b").HasNulls() {
+		b = tensor(inheritNulls(tree(x)))
+	}
+	return elementwise(op, a, b, func(op fault.Op, a, b operand) *array.Array {
 		if b.DType().IsInteger() {
 			divisors := orConstant(b.Valid(), b.Data(), 1)
 			if !device.All(not(equal(divisors, constant(divisors, 0)))) {
@@ -62,7 +65,7 @@ func dividing(combine combiner) combiner {
 			b.Array = array.NewLeaf(divisors)
 		}
 		return combine(op, a, b)
-	}
+	})
 }
 
 // Pow raises a to the power b, element by element. It needs floats, and takes the operands that [Add] does.

@@ -33,14 +33,15 @@ func combineArguments(op fault.Op, a, b argument, combine combiner) *array.Array
 	if leads(b.value, a.value) {
 		return combineArguments(op, b, a, swapped)
 	}
-	left := operand{a.name, forGradient(valueOn(op, a.name, dev, a.value))}
+	traced := isTraced(a.value) || isTraced(b.value)
+	left := operand{a.name, forGradient(valueOn(op, a.name, dev, a.value), traced)}
 	if isScalar(b.value) {
 		return mapColumns(left, func(column operand) *array.Array {
 			scalar := elementLike(op, b.name, column.Array, b.value)
 			return combine(op, column, operand{b.name, scalar}).WithValid(cycled(scalar.Valid(), column.Len()))
 		})
 	}
-	right := operand{b.name, forGradient(valueOn(op, b.name, dev, b.value))}
+	right := operand{b.name, forGradient(valueOn(op, b.name, dev, b.value), traced)}
 	if !sameOutline(left.Array, right.Array) {
 		if result, ok := combineWithRow(op, left, right, combine); ok {
 			return result
@@ -79,13 +80,18 @@ func combineWithRow(op fault.Op, whole, row operand, combine combiner) (*array.A
 	return whole.WithUnder(whole.Levels(), pairWithRow(op, operand{whole.name, whole.Rows()}, operand{row.name, one}, combine)), true
 }
 
-// forGradient marks each element of a traced value that is under a null, so that its slope, which may be
+// forGradient marks, in a traced call, each element that is under a null, so that its slope, which may be
 // NaN, can be kept out of the gradient.
-func forGradient(a *array.Array) *array.Array {
-	if anyTraced(a) {
+func forGradient(a *array.Array, traced bool) *array.Array {
+	if traced {
 		return inheritNulls(a)
 	}
 	return a
+}
+
+func isTraced(v any) bool {
+	x, _ := v.(*ragged.Tensor)
+	return x != nil && anyTraced(tree(x))
 }
 
 func anyTraced(a *array.Array) bool {
@@ -133,7 +139,7 @@ func binary(fn device.Func, need requirement, ofA, ofB slope) combiner {
 
 // unary applies a function to every column of x.
 func unary(op fault.Op, x *ragged.Tensor, need requirement, f func(a device.Buffer) device.Buffer, ofA slope) *ragged.Tensor {
-	return tensor(mapColumns(operand{"x", forGradient(tree(x).Given(op, "x"))}, func(column operand) *array.Array {
+	return tensor(mapColumns(operand{"x", forGradient(tree(x).Given(op, "x"), isTraced(x))}, func(column operand) *array.Array {
 		need(op, column.name, column.Array)
 		return derived(f(column.Data()), [2]slope{ofA}, column.Array)
 	}))

@@ -30,11 +30,7 @@ func ExampleUnpack() {
 }
 
 func ExampleBeamStep() {
-	type hypothesis struct {
-		token int
-		score float64
-	}
-	beams := ragged.Of([][]hypothesis{{{token: -1}}})
+	beams := ops.Zip("token", [][]int{{-1}}, "score", 0.0)
 	beams = ops.BeamStep(beams, ragged.Of([][][3]float64{{{-1, -2, -5}}}), 2, 0)
 	fmt.Println(beams)
 	fmt.Println(ops.BeamStep(beams, ragged.Of([][][3]float64{{{-9, -9, -9}, {-4, -3, -1}}}), 2, 0))
@@ -44,11 +40,7 @@ func ExampleBeamStep() {
 }
 
 func ExampleBeamDecode() {
-	type hypothesis struct {
-		token int
-		score float64
-	}
-	beams := ragged.Of([][]hypothesis{{{token: -1}}})
+	beams := ops.Zip("token", [][]int{{-1}}, "score", 0.0)
 	first := ops.BeamStep(beams, ragged.Of([][][3]float64{{{-1, -2, -5}}}), 2, 0)
 	second := ops.BeamStep(first, ragged.Of([][][3]float64{{{-9, -9, -9}, {-4, -3, -1}}}), 2, 0)
 	fmt.Println(ops.BeamDecode([]*ragged.Tensor{first, second}, 0))

@@ -1,8 +1,6 @@
 package ops
 
 import (
-	"math"
-
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
@@ -12,7 +10,7 @@ import (
 // Two more values for an argument called level, besides 0 for the outermost level and -1 for the innermost.
 const (
 	// Whole treats the tensor as one sequence of its items: Max(x, Whole) is the greatest of all rows.
-	Whole = math.MinInt32 + iota
+	Whole = -1<<62 + iota
 	// Columns treats each row as a sequence along its first dense axis: Sum(x, Columns) adds up each row.
 	Columns
 )
@@ -104,7 +102,10 @@ func (l level) path(i int) string {
 // integers returns one integer for each sequence. V gives one for all, or one for each sequence of this level or one above.
 func (l level) integers(op fault.Op, name string, v any) device.Buffer {
 	values := integersIn(op, name, l.Device(), v)
-	if l.number == Whole && !values.IsScalar() {
+	if values.IsScalar() {
+		return device.Repeat(values.Data(), l.Len())
+	}
+	if l.number == Whole {
 		panic(op.Errorf("%s is %s, but the level ops.Whole has one sequence; want one integer", name, values.Type()))
 	}
 	return entriesAt(op, operand{name, values}, l.x, l.above).Integers(op, name)

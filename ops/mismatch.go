@@ -18,13 +18,13 @@ func checkLevels(op fault.Op, a, b operand, depth int) {
 }
 
 // checkImplied is checkLevels for a value whose innermost lengths were worked out from an argument.
-// Claim says how, as in "sums to %d".
-func checkImplied(op fault.Op, a, implied operand, depth int, claim string) {
+// Complaint is the format of the message, for the path, the length implied and the length found.
+func checkImplied(op fault.Op, a, implied operand, depth int, complaint string) {
 	checkOutline(op, a, implied, depth)
 	checkLevels(op, a, implied, depth-1)
 	if !sameLevels(a.Array, implied.Array, depth) {
 		path, length, want := firstMismatch(a.Array, implied.Array, depth)
-		panic(op.Errorf("%s%s %s, but %s%[2]s has length %[5]d", implied.name, path, fmt.Sprintf(claim, want), a.name, length))
+		panic(op.Errorf(complaint, path, want, length))
 	}
 }
 

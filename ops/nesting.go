@@ -34,7 +34,7 @@ func Unflatten(x *ragged.Tensor, lengths any) *ragged.Tensor {
 	bounds := device.Scan(countsIn(op, "lengths", a.Device(), tensor(given)).Rows().Data())
 	groups := given.Under(depth - 1)
 	summed := given.WithUnder(depth-1, array.NewLevel(lookUp(bounds, groups.Offsets()), groups.Child()))
-	checkImplied(op, a, operand{"lengths", summed}, depth, "sums to %d")
+	checkImplied(op, a, operand{"lengths", summed}, depth, "lengths%s sums to %d, but x%[1]s has length %[3]d")
 	return tensor(given.WithUnder(depth, array.NewLevel(bounds, a.Under(depth))))
 }
 

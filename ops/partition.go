@@ -32,9 +32,8 @@ func Stitch(ids any, parts *ragged.Tensor) *ragged.Tensor {
 	if l.Child().Len() > 0 {
 		partIDs(op, p.Device(), tensor(given.Array), n)
 	}
-	positions := func(order device.Buffer) *array.Array { return array.NewLeaf(order) }
-	dealt := tree(deal(l, l.Child().Integers(op, "ids"), n, positions))
-	checkImplied(op, p, operand{"the part that ids deals to ", dealt}, depth+1, "has length %d")
+	dealt := tree(deal(l, l.Child().Integers(op, "ids"), n, array.NewLeaf))
+	checkImplied(op, p, operand{"ids", dealt}, depth+1, "ids puts %[2]d in parts%[1]s, which has length %[3]d")
 	return l.refilled(array.Take(device.Rows(device.Inverse(dealt.Rows().Data())), p.Under(depth+1)))
 }
 

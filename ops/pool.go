@@ -9,7 +9,8 @@ import (
 )
 
 // Sum adds up all rows under each sequence of a level; an empty sequence gives zeros. The levels above
-// stay. Long float sums stay accurate; integers keep their dtype, and wrap around as Go's do.
+// stay. Long float sums stay accurate; integers keep their dtype, and wrap around as Go's do. Here and in
+// the other reductions, the level [Whole] covers all rows, and [Columns] the columns of each.
 func Sum(x *ragged.Tensor, level int) *ragged.Tensor { return pooled("Sum", device.Sum, x, level) }
 
 // Mean averages all rows under each sequence of a level; an empty sequence gives a null row. It needs floats.

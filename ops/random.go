@@ -12,16 +12,16 @@ import (
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
-// Lengths is a size, in the shape of a random tensor, that varies from sequence to sequence. [Var] makes one.
-type Lengths struct{ shortest, longest int }
+// VarSize is a size, in the shape of a random tensor, that varies from sequence to sequence. [Var] makes one.
+type VarSize struct{ shortest, longest int }
 
 // Var stands for a level whose lengths are drawn evenly from shortest to longest, inclusive.
 // The shape 100, Var(0, 8), 4 gives the type 100 × var × 4.
-func Var(shortest, longest int) Lengths {
+func Var(shortest, longest int) VarSize {
 	if shortest < 0 || longest < shortest || longest == math.MaxInt {
 		panic(fault.Op("Var").Errorf("the lengths are %d to %d; want a range of sizes, from 0 up", shortest, longest))
 	}
-	return Lengths{shortest, longest}
+	return VarSize{shortest, longest}
 }
 
 // Uniform returns floats drawn evenly from [0, 1). Each size of the shape is an int or a [Var].
@@ -66,7 +66,7 @@ func random(op fault.Op, seed int, shape []any, elements func(r *rand.Rand, n in
 			return array.NewLeaf(elements(r, n))
 		}
 		switch size := shape[axis].(type) {
-		case Lengths:
+		case VarSize:
 			device.Product(n, size.longest)
 			offsets := device.Scan(drawn(dtype.Int64, n, func() int { return size.shortest + r.IntN(size.longest-size.shortest+1) }))
 			return array.NewLevel(offsets, build(total(offsets), axis+1))

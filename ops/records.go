@@ -42,6 +42,9 @@ func WithField(x *ragged.Tensor, name string, value any) *ragged.Tensor {
 		panic(op.Errorf("x is %s, whose rows are not records; make some with ops.Zip", a.Type()))
 	}
 	if a.IsScalar() {
+		if !field.IsScalar() {
+			field.WithItems(op, "value")
+		}
 		return WithField(tensor(a.AsEntry()), name, tensor(field.AsEntry())).At(0)
 	}
 	names, fields := slices.Clone(rows.Names()), slices.Clone(rows.Fields())

@@ -15,7 +15,7 @@ func Where(mask, yes, no any) *ragged.Tensor {
 	const op fault.Op = "Where"
 	dev := deviceOf(mask, yes, no)
 	m := operand{"mask", valueOn(op, "mask", dev, mask).WithItems(op, "mask")}
-	if m.Elements().Len() > 0 {
+	if flags := m.Elements(); flags.Len() > 0 || flags.Kind() != array.Leaf {
 		needBools(op, m.name, m.Array)
 	}
 	m.Rows().RefuseNulls(op, m.name)
@@ -34,7 +34,7 @@ func Where(mask, yes, no any) *ragged.Tensor {
 		m.Array = deepened(op, m, model, model.Levels())
 	}
 	first := underElements(op, model, m)
-	second := fittedUnder(op, other, first, model.name, m)
+	second := fittedUnder(op, other, first, model, m)
 	if swapped {
 		first, second = second, first
 	}
@@ -57,8 +57,9 @@ func rank(v any) int {
 	return 0
 }
 
-// fittedUnder is underElements for a value that must have the type of entries. It returns one entry if that serves for all.
-func fittedUnder(op fault.Op, v argument, entries *array.Array, entriesName string, mask operand) *array.Array {
+// fittedUnder is underElements for a value that must have the type of entries, which came from model.
+// It returns one entry if that serves for all.
+func fittedUnder(op fault.Op, v argument, entries *array.Array, model, mask operand) *array.Array {
 	if v.value == nil || isScalar(v.value) {
 		return rowLike(op, v.name, entries, v.value)
 	}
@@ -66,10 +67,13 @@ func fittedUnder(op fault.Op, v argument, entries *array.Array, entriesName stri
 	if row, ok := asRow(a, entries); ok && entries.Kind() != array.Level {
 		return row
 	}
+	if row, ok := asRow(a, model.Rows()); ok && mask.Rows().Kind() == array.Axis {
+		a = mask.WithUnder(mask.Levels(), copies(row, mask.Rows().Len()))
+	}
 	fitted := underElements(op, operand{v.name, a}, mask)
 	if !array.SameType(fitted, entries) {
 		panic(op.Errorf("for each bool of the mask, %s has %s, but %s has %s%s",
-			v.name, fitted.EntryType(), entriesName, entries.EntryType(), promotionHint(fitted, entries)))
+			v.name, fitted.EntryType(), model.name, entries.EntryType(), promotionHint(fitted, entries)))
 	}
 	return fitted
 }

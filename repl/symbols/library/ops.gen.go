@@ -23,7 +23,7 @@ func Bucket(x *_ragged.Tensor, level int, bounds ...int) *_ragged.Tensor
 func Cartesian(level int, namesAndValues ...any) *_ragged.Tensor
 func Cast(x *_ragged.Tensor, to _ragged.DType) *_ragged.Tensor
 func Chunk(x *_ragged.Tensor, level int, size int) *_ragged.Tensor
-const Columns = -2147483647
+const Columns = -4611686018427387903
 func Combinations(x *_ragged.Tensor, level int, names ...string) *_ragged.Tensor
 func Concat(xs ...*_ragged.Tensor) *_ragged.Tensor
 func ConcatSequences(xs ...*_ragged.Tensor) *_ragged.Tensor
@@ -56,7 +56,6 @@ func IsNull(x *_ragged.Tensor, level int) *_ragged.Tensor
 func Last(x *_ragged.Tensor) *_ragged.Tensor
 func LastInstance(x *_ragged.Tensor, o LastOptions) *_ragged.Tensor
 type LastOptions struct{Level int; First bool; Bias *_ragged.Tensor; Activation func(*_ragged.Tensor) *_ragged.Tensor}
-type Lengths struct{privateLengths bool}
 func Less(a any, b any) *_ragged.Tensor
 func LessEqual(a any, b any) *_ragged.Tensor
 func ListAdd(a *_ragged.List, b *_ragged.List) *_ragged.List
@@ -148,10 +147,11 @@ func Unique(x *_ragged.Tensor, level int) *_ragged.Tensor
 func Unpack(packed *_ragged.Tensor) *_ragged.Tensor
 func Unpad(x *_ragged.Tensor, lengths any) *_ragged.Tensor
 func VJP(f func(*_ragged.Tensor) *_ragged.Tensor, x *_ragged.Tensor, cotangent *_ragged.Tensor) *_ragged.Tensor
-func Var(shortest int, longest int) Lengths
+func Var(shortest int, longest int) VarSize
+type VarSize struct{privateVarSize bool}
 func Vocabulary(x *_ragged.Tensor) (words *_ragged.Tensor, counts *_ragged.Tensor)
 func Where(mask any, yes any, no any) *_ragged.Tensor
-const Whole = -2147483648
+const Whole = -4611686018427387904
 func Windows(x *_ragged.Tensor, level int, start int, size int, fill any) *_ragged.Tensor
 func WithField(x *_ragged.Tensor, name string, value any) *_ragged.Tensor
 func WithValues(x *_ragged.Tensor, rows any) *_ragged.Tensor
@@ -255,8 +255,6 @@ func value_ops(name string) any {
 		return p.LastInstance
 	case "LastOptions":
 		return (*p.LastOptions)(nil)
-	case "Lengths":
-		return (*p.Lengths)(nil)
 	case "Less":
 		return p.Less
 	case "LessEqual":
@@ -431,6 +429,8 @@ func value_ops(name string) any {
 		return p.VJP
 	case "Var":
 		return p.Var
+	case "VarSize":
+		return (*p.VarSize)(nil)
 	case "Vocabulary":
 		return p.Vocabulary
 	case "Where":
