@@ -45,7 +45,7 @@ func (u *Unit) checkOnce() []types.Error {
 	}
 	clear(u.unkeyed)
 	u.makeTwins()
-	return problems
+	return withoutMiscounted(problems)
 }
 
 func (u *Unit) run(pkg *types.Package, files []*ast.File, info *types.Info) (problems []types.Error) {
@@ -60,8 +60,8 @@ func (u *Unit) run(pkg *types.Package, files []*ast.File, info *types.Info) (pro
 	config := types.Config{Importer: importerFunc(fill), Error: func(err error) {
 		switch problem := err.(types.Error); { //nolint:errorlint // the checker passes nothing else
 		case strings.HasPrefix(problem.Msg, "\t"):
-			if continued {
-				problems[len(problems)-1].Msg += "\n" + problem.Msg
+			if place := u.scope.Place(problem.Pos); continued && place.Cell != nil {
+				problems[len(problems)-1].Msg += "\n" + place.String() + ": " + problem.Msg[1:]
 			}
 		case strings.HasSuffix(problem.Msg, signal):
 			u.makeTwins()
@@ -70,7 +70,7 @@ func (u *Unit) run(pkg *types.Package, files []*ast.File, info *types.Info) (pro
 			}
 		default:
 			if continued = !u.tolerates(problem); continued {
-				problem.Msg = withoutMain(problem.Msg)
+				problem.Msg = reword(problem.Msg)
 				problems = append(problems, problem)
 			}
 		}
@@ -84,8 +84,9 @@ func (u *Unit) run(pkg *types.Package, files []*ast.File, info *types.Info) (pro
 	return problems
 }
 
-// withoutMain drops the qualifier that the checker gives an earlier cell's names.
-func withoutMain(message string) string {
+// reword drops the qualifier that the checker gives an earlier cell's names, and the _ that takes a final expression.
+func reword(message string) string {
+	message = strings.Replace(message, " in assignment to _ identifier", "", 1)
 	return regexp.MustCompile(`(^|[^\w."/])main\.`).ReplaceAllString(message, "$1")
 }
 

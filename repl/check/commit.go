@@ -23,7 +23,7 @@ func (u *Unit) Declare() {
 	s.serial = u.origin.Serial
 	var objects []types.Object
 	for d, obj := range u.objects {
-		r := replacement{d.name, s.live[d.name], s.live[d.name], definition{Object: obj, syntax: d.syntax, cell: d.cell}}
+		r := replacement{d.name, s.live[d.name], s.live[d.name], definition{Object: obj, syntax: d.syntax, home: d.home}}
 		restatedVariable := d.ident != nil && u.restated[r.old] && d.syntax == nil
 		if u.changed[d.name] && !restatedVariable {
 			s.lastID++
@@ -91,6 +91,9 @@ func (u *Unit) Commit() (outdated bool) {
 	for _, r := range u.replaced {
 		if r.old != nil && r.old != r.new {
 			retire(r.old, fmt.Sprintf("%s was redefined in %s", r.name, u.Cell.Name))
+			if _, isType := r.old.Object.(*types.TypeName); isType {
+				s.retyped[r.name] = u.Cell.Name
+			}
 		}
 		s.bind(r.name, r.new, r.definition)
 	}

@@ -5,21 +5,23 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/tensorrepl/tensorrepl/repl/source"
 )
 
 // declared is one top-level name in the syntax being checked.
 type declared struct {
 	name   string
 	ident  *ast.Ident
-	syntax ast.Decl // declares this name alone; nil for a variable
-	cell   string
+	syntax ast.Decl       // declares this name alone; nil for a variable
+	home   *source.Syntax // the cell that holds syntax
 }
 
 // split lists the names that declarations declare.
-func (s *Scope) split(decls []ast.Decl, cell string) (names []declared) {
+func (s *Scope) split(decls []ast.Decl, home *source.Syntax) (names []declared) {
 	add := func(name string, ident *ast.Ident, syntax ast.Decl) {
 		if ident.Name != "_" && name != "init" {
-			names = append(names, declared{name, ident, syntax, cell})
+			names = append(names, declared{name, ident, syntax, home})
 		}
 	}
 	for _, decl := range decls {

@@ -31,6 +31,14 @@ func (u *Unit) noteUnkeyed(problems []types.Error) (found bool) {
 	return found
 }
 
+// withoutMiscounted drops the complaints about private fields where a literal's real fault is its number of values.
+func withoutMiscounted(problems []types.Error) []types.Error {
+	if slices.ContainsFunc(problems, func(e types.Error) bool { return strings.Contains(e.Msg, " values in struct literal") }) {
+		return slices.DeleteFunc(problems, isPrivateFieldError)
+	}
+	return problems
+}
+
 func isPrivateFieldError(problem types.Error) bool {
 	return strings.HasPrefix(problem.Msg, "implicit assignment to unexported field")
 }

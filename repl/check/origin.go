@@ -63,10 +63,14 @@ func (o *Origin) Outdated(function ast.Node, info *types.Info, inMethod bool, ce
 	if reason, ok := o.stubs[function]; ok {
 		return func() string { return reason }
 	}
+	var self types.Object
+	if decl, ok := function.(*ast.FuncDecl); ok {
+		self = info.Defs[decl.Name]
+	}
 	used := map[*Decl]bool{}
 	eachUse(function, info, func(obj types.Object) {
 		_, isType := obj.(*types.TypeName)
-		if decl := DeclOf(obj); decl != nil && (!isType || !inMethod) {
+		if decl := DeclOf(obj); decl != nil && (!isType || !inMethod) && obj != self {
 			used[decl] = true
 		}
 	})

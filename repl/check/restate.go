@@ -79,9 +79,9 @@ func (u *Unit) restate() (decls []ast.Decl) {
 				u.origin.stubs[syntax] = u.stubbed[decl]
 			}
 		case *ast.GenDecl:
-			ident = u.scope.split([]ast.Decl{stored}, "")[0].ident
+			ident = u.scope.split([]ast.Decl{stored}, nil)[0].ident
 		}
-		decls, u.names = append(decls, syntax), append(u.names, declared{decl.name, ident, decl.syntax, decl.cell})
+		decls, u.names = append(decls, syntax), append(u.names, declared{decl.name, ident, decl.syntax, decl.home})
 	}
 	return decls
 }
@@ -95,7 +95,7 @@ func (u *Unit) blameRestated(problems []types.Error) (found bool) {
 			}
 			found = true
 			cause, _, _ := strings.Cut(problem.Msg, "\n")
-			reason := fmt.Sprintf("%s is out of date (%s: %s); fix it and run %s again", decl.name, u.scope.Place(problem.Pos), cause, decl.cell)
+			reason := fmt.Sprintf("%s is out of date (%s: %s); fix it and run %s again", decl.name, u.scope.Place(problem.Pos), cause, decl.home.Cell.Name)
 			receiver, _, isMethod := strings.Cut(decl.name, ".")
 			if fn, ok := decl.syntax.(*ast.FuncDecl); ok && contains(fn.Body, problem.Pos) && (!isMethod || !u.changed[receiver]) {
 				if u.stubbed[decl] == "" {
@@ -117,12 +117,12 @@ func (u *Unit) objects(yield func(declared, types.Object) bool) {
 		}
 	}
 	for name, obj := range u.imports {
-		if !yield(declared{name: name, cell: u.Cell.Name}, obj) {
+		if !yield(declared{name: name}, obj) {
 			return
 		}
 	}
 	for _, twin := range u.twins {
-		if !yield(declared{name: twin.Name(), cell: u.Cell.Name}, twin) {
+		if !yield(declared{name: twin.Name()}, twin) {
 			return
 		}
 	}

@@ -51,7 +51,7 @@ func (u *Unit) Runnable() Runnable {
 	}
 	var targets []ast.Expr
 	for i, typ := range u.resultTypes() {
-		result := u.newVariable(token.NoPos, hidden+strconv.Itoa(i), typ)
+		result := u.newVariable(u.final.Pos(), hidden+strconv.Itoa(i), typ)
 		if targets = append(targets, u.reference(result)); i > 0 || !u.printsAndCounts() {
 			r.Results = append(r.Results, result)
 		}
@@ -84,10 +84,7 @@ func (u *Unit) assignments(statement ast.Stmt) (list []ast.Stmt) {
 		values := slices.Clip(spec.Values)
 		for _, name := range spec.Names {
 			if targets = append(targets, name); len(spec.Values) == 0 {
-				zero := ast.NewIdent("nil") // go/ssa reads this as the zero of whatever type it has
-				u.Info.Uses[zero] = types.Universe.Lookup("nil")
-				u.Info.Types[zero] = types.TypeAndValue{Type: u.Info.TypeOf(spec.Type)}
-				values = append(values, zero)
+				values = append(values, u.zero(u.Info.TypeOf(spec.Type)))
 			}
 		}
 		list = append(list, assignment(targets, values...))
@@ -132,4 +129,37 @@ func (u *Unit) printsAndCounts() bool {
 	name := fn.FullName()
 	return strings.HasPrefix(name, "fmt.Print") || strings.HasPrefix(name, "fmt.Fprint") || name == "io.WriteString" ||
 		strings.HasPrefix(name, "(*os.File).Write")
+}
+
+// Instantiate makes the statements start by mentioning an instance of a generic function or type. It follows Runnable.
+func (u *Unit) Instantiate(generic types.Object, arguments []types.Type) {
+	typ, err := types.Instantiate(nil, generic.Type(), arguments, false)
+	if err != nil {
+		return
+	}
+	value := u.zero(typ)
+	if _, isFunc := generic.(*types.Func); isFunc {
+		u.Info.Uses[value], u.Info.Instances[value] = generic, types.Instance{TypeArgs: typeList(arguments), Type: typ}
+	}
+	target := u.newVariable(token.NoPos, hidden+"instance"+strconv.Itoa(u.variables.Scope().Len()), typ)
+	u.main.Body.List = slices.Insert(u.main.Body.List, 0, assignment([]ast.Expr{u.reference(target)}, value))
+}
+
+// zero returns an expression that go/ssa reads as the zero of a type.
+func (u *Unit) zero(typ types.Type) *ast.Ident {
+	id := ast.NewIdent("nil")
+	u.Info.Uses[id], u.Info.Types[id] = types.Universe.Lookup("nil"), types.TypeAndValue{Type: typ}
+	return id
+}
+
+// typeList makes a list in the only way that go/types offers, as the arguments of an instance.
+func typeList(arguments []types.Type) *types.TypeList {
+	holder := types.NewNamed(types.NewTypeName(token.NoPos, nil, "_", nil), types.NewStruct(nil, nil), nil)
+	var parameters []*types.TypeParam
+	for range arguments {
+		parameters = append(parameters, types.NewTypeParam(types.NewTypeName(token.NoPos, nil, "_", nil), types.NewInterfaceType(nil, nil)))
+	}
+	holder.SetTypeParams(parameters)
+	instance, _ := types.Instantiate(nil, holder, arguments, false)
+	return instance.(*types.Named).TypeArgs()
 }

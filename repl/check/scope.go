@@ -38,7 +38,7 @@ func (d *Decl) IsVariable() bool {
 type definition struct {
 	Object types.Object
 	syntax ast.Decl // nil for a variable or an import
-	cell   string
+	home   *source.Syntax
 	uses   []string
 }
 
@@ -50,7 +50,9 @@ type Scope struct {
 	users       map[string]map[*Decl]bool
 	generic     map[*Decl]bool
 	dropped     map[string]string // why a name no longer stands for anything
+	retyped     map[string]string // the cell that last changed a type
 	cells       map[*token.File]*source.Syntax
+	holds       map[*source.Syntax]int
 	serial      int
 	lastID      int
 }
@@ -87,7 +89,8 @@ func NewScope(predeclared *types.Package) *Scope {
 	return &Scope{
 		Fset: token.NewFileSet(), predeclared: predeclared,
 		live: map[string]*Decl{}, users: map[string]map[*Decl]bool{}, generic: map[*Decl]bool{},
-		dropped: map[string]string{}, cells: map[*token.File]*source.Syntax{},
+		dropped: map[string]string{}, retyped: map[string]string{}, cells: map[*token.File]*source.Syntax{},
+		holds: map[*source.Syntax]int{},
 	}
 }
 
@@ -146,7 +149,13 @@ func (s *Scope) Place(pos token.Pos) source.Place {
 
 // bind makes a declaration the live one of its name, or with a nil decl leaves the name free.
 func (s *Scope) bind(name string, decl *Decl, def definition) {
+	if def.syntax != nil {
+		s.hold(def.home, +1)
+	}
 	if old := s.live[name]; old != nil {
+		if old.syntax != nil {
+			s.hold(old.home, -1)
+		}
 		for _, used := range old.uses {
 			delete(s.users[used], old)
 		}
@@ -166,6 +175,18 @@ func (s *Scope) bind(name string, decl *Decl, def definition) {
 	}
 	if def.syntax != nil && isGeneric(def.Object) {
 		s.generic[decl] = true
+	}
+}
+
+// hold counts what needs a cell's positions, and frees them when nothing does.
+func (s *Scope) hold(cell *source.Syntax, change int) {
+	if s.holds[cell] += change; s.holds[cell] > 0 {
+		return
+	}
+	delete(s.holds, cell)
+	for _, file := range cell.Files() {
+		delete(s.cells, file)
+		s.Fset.RemoveFile(file)
 	}
 }
 

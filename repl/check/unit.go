@@ -54,7 +54,7 @@ func (s *Scope) Check(cell repl.Cell) *Unit {
 // Analyze checks as much as it can of code that may not parse. The unit needs no Release, and cannot be committed.
 func (s *Scope) Analyze(code string) *Unit {
 	u := s.newUnit(repl.Cell{Code: code, Name: "cell"})
-	defer u.release()
+	defer u.Release()
 	u.restated = u.affected()
 	u.checkOnce()
 	return u
@@ -65,8 +65,9 @@ func (s *Scope) newUnit(cell repl.Cell) *Unit {
 	for _, file := range syntax.Files() {
 		s.cells[file] = syntax
 	}
+	s.hold(syntax, +1)
 	u := &Unit{
-		Syntax: syntax, scope: s, own: s.split(syntax.Decls, cell.Name), shadowed: map[string]bool{},
+		Syntax: syntax, scope: s, own: s.split(syntax.Decls, syntax), shadowed: map[string]bool{},
 		changed: map[string]bool{}, stubbed: map[*Decl]string{}, dropped: map[*Decl]string{},
 		unkeyed: map[*ast.CompositeLit]*types.Struct{},
 	}
@@ -169,24 +170,18 @@ func (u *Unit) explain(message string) string {
 	if reason := u.scope.dropped[name]; undefined && reason != "" {
 		return "\n" + reason
 	}
+	seen := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(message, func(r rune) bool { return !token.IsIdentifier("_" + string(r)) }) {
+		if cell := u.scope.retyped[word]; cell != "" && seen[word] && strings.Contains(message, "cannot use") {
+			return "\n" + word + " was redefined in " + cell + ", and values made before that keep the old type"
+		}
+		seen[word] = true
+	}
 	return ""
 }
 
-// Release frees the cell's positions, unless a declaration needs them.
-func (u *Unit) Release() {
-	if !slices.ContainsFunc(u.own, func(d declared) bool {
-		return u.scope.live[d.name] != nil && u.scope.live[d.name].syntax == d.syntax && d.syntax != nil
-	}) {
-		u.release()
-	}
-}
-
-func (u *Unit) release() {
-	for _, file := range u.Syntax.Files() {
-		delete(u.scope.cells, file)
-		u.scope.Fset.RemoveFile(file)
-	}
-}
+// Release frees the cell's positions, unless a live declaration needs them.
+func (u *Unit) Release() { u.scope.hold(u.Syntax, -1) }
 
 // Visible returns the objects that are in scope at a byte offset of the cell, nearest first.
 func (u *Unit) Visible(offset int) (objects []types.Object) {

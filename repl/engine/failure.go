@@ -101,13 +101,13 @@ func startOfCall(place source.Place) source.Place {
 	return place
 }
 
-// callStack lists the calls, innermost first. A run of calls from one place is shown once.
+// callStack lists the calls, innermost first. Each place in a recursion is shown once.
 func callStack(stack host.Stack) (lines []string) {
 	const shown = 20
 	frames, hidden := stack.Frames, 0
 	for i, frame := range frames {
 		last := i == len(frames)-1
-		if !last && (i > 0 && frame == frames[i-1] || len(lines) >= shown) {
+		if !last && (slices.Contains(frames[:i], frame) || len(lines) >= shown) {
 			hidden++
 			continue
 		}

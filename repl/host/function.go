@@ -40,9 +40,24 @@ func (f *Function) Leave(at *int) {
 	if *at == 0 {
 		return
 	}
-	if r := f.Runtime.current(); r != nil {
-		stack := r.stack
-		stack.add(Frame{f.Name, f.Sites[*at-1]})
-		f.Runtime.setStack(r, stack)
+	r := f.Runtime.current()
+	if r == nil {
+		return
+	}
+	stack := r.stack
+	stack.add(Frame{f.Name, f.Sites[*at-1]})
+	f.Runtime.setStack(r, stack)
+
+	// Yaegi panics anew in each frame, which takes time quadratic in the depth. Exiting does not, so a long unwinding
+	// that no deferred call could stop, or that is interrupted, becomes an exit.
+	const longUnwinding = 1000
+	if stack.Depth < longUnwinding || r.fatal != nil || !r.leaving.IsZero() {
+		return
+	}
+	if r.group.stopped.Load() {
+		r.stop()
+	}
+	if value := goroutine().panicValue; r.guards == 0 && value != nil && *value != nil {
+		f.Runtime.die(&Fault{Kind: Panicked, Value: r.authentic(*value)})
 	}
 }

@@ -2,8 +2,12 @@ package host
 
 import "unsafe"
 
-// descriptor is the start of the runtime's record of a goroutine, which cgo and debuggers rely on too.
-type descriptor struct{ stackLow, stackHigh uintptr }
+// descriptor is the start of the runtime's record of a goroutine, whose layout the linker and debuggers rely on too.
+type descriptor struct {
+	_, stackHigh uintptr
+	_            [2]uintptr
+	panicValue   *any // the start of the record of the panic in progress
+}
 
 // goroutine returns the caller's descriptor.
 func goroutine() *descriptor

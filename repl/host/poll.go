@@ -12,7 +12,7 @@ func (rt *Runtime) Poll() {
 	}
 	// A goroutine that has not stopped by now is blocked in a call, and will see Pending. Loops need not pay for it.
 	rt.locked(func() {
-		if rt.Stopping && time.Since(rt.raised) > 5*patience {
+		if !rt.Calm && time.Since(rt.raised) > 5*patience {
 			rt.setStopping(false)
 		}
 	})
@@ -69,12 +69,12 @@ func (rt *Runtime) setFlagged(r *routine, flagged bool) {
 		rt.pending--
 	}
 	r.flagged, rt.Pending = flagged, rt.pending > 0
-	rt.Stopping = rt.Stopping && rt.Pending
+	rt.Calm = rt.Calm || !rt.Pending
 }
 
 //go:norace
 func (rt *Runtime) setStopping(stopping bool) {
-	if rt.Stopping = stopping; stopping {
+	if rt.Calm = !stopping; stopping {
 		rt.raised = time.Now()
 	}
 }

@@ -24,15 +24,15 @@ type Runtime struct {
 	Stdin  io.Reader
 	Stderr io.Writer
 
-	// Lowered code reads these two flags and calls Poll if they are set.
-	Stopping bool // some goroutine was told to stop a moment ago; read in loops
-	Pending  bool // some goroutine has business in Poll; read around calls
+	// Lowered code reads these two flags to learn when to call Poll.
+	Calm    bool // no goroutine was told to stop a moment ago; read in loops
+	Pending bool // some goroutine has business in Poll; read around calls
 
 	epoch    atomic.Int64
 	routines sync.Map // by goroutine address
 	mu       sync.Mutex
 	pending  int
-	raised   time.Time // when Stopping was last set
+	raised   time.Time // when Calm was last cleared
 }
 
 // group is a cell's goroutine and those that it starts.

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"go/types"
 	"io"
+	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,7 +19,6 @@ import (
 	"github.com/tensorrepl/tensorrepl/repl/host"
 	"github.com/tensorrepl/tensorrepl/repl/lower"
 	"github.com/tensorrepl/tensorrepl/repl/rtype"
-	"github.com/tensorrepl/tensorrepl/repl/source"
 	"github.com/tensorrepl/tensorrepl/repl/symbols"
 )
 
@@ -42,13 +43,14 @@ func (l *Linker) Slot(fn *ssa.Function) *rtype.Slot {
 	}
 	if key != "" {
 		b.functions[key] = keyedSlot{slot, serial}
+		l.note(fn)
 	}
 	if code := l.compiled(fn); code.IsValid() {
 		slot.Set(code)
 	} else if fn.Blocks != nil {
-		b.queue = append(b.queue, fn)
+		b.queue, b.waiting[slot] = append(b.queue, fn), fn
 	} else if known.slot == nil {
-		panic(fmt.Errorf("%s is not supported", fn.Object().(*types.Func).Origin().FullName()))
+		panic(fmt.Errorf("the generic function %s is not supported", fn.Object().(*types.Func).Origin().FullName()))
 	}
 	return slot
 }
@@ -108,18 +110,42 @@ func (l *Linker) compiled(fn *ssa.Function) reflect.Value {
 // PredeclaredPath is the path of the package that holds the predeclared functions.
 const PredeclaredPath = "tensorrepl"
 
-func (l *Linker) compile(fn *ssa.Function) reflect.Value {
-	code := lower.Function(fn, l, &host.Function{Runtime: l.runtime, Name: displayName(fn), Outdated: l.outdated(fn)})
-	// Yaegi writes to Stderr as a panic passes through a function.
+// Code implements lower.Linker. It lowers a function that is waiting for that, but not one that is being lowered.
+func (l *Linker) Code(fn *ssa.Function) *lower.Code {
+	b, slot := l.build, l.Slot(fn)
+	if waiting := b.waiting[slot]; waiting != nil {
+		delete(b.waiting, slot)
+		b.lowered[slot] = nil
+		l.count++
+		record := &host.Function{Runtime: l.runtime, Name: displayName(waiting), Outdated: l.outdated(waiting)}
+		request := lower.Request{Name: "F" + strconv.Itoa(l.count), Record: record, RunsOnce: record.Name == ""}
+		b.lowered[slot] = lower.Function(waiting, l, request)
+	}
+	if code, ok := b.lowered[slot]; ok {
+		return code
+	}
+	return l.lowered[slot]
+}
+
+// interpret returns the function that code declares.
+func interpret(code *lower.Code) (reflect.Value, error) {
+	all, symbols := append(slices.Clip(code.Copies), code), map[string]reflect.Value{}
+	for _, c := range all {
+		maps.Copy(symbols, c.Symbols)
+	}
+	// Yaegi writes to Stderr as a panic passes through a function, after a search of that function's file.
 	interpreter := interp.New(interp.Options{Stderr: io.Discard})
-	err := interpreter.Use(interp.Exports{lower.Package + "/" + lower.Package: code.Symbols})
-	if err == nil {
-		_, err = interpreter.Eval(code.Source)
+	if err := interpreter.Use(interp.Exports{"h/h": symbols}); err != nil {
+		return reflect.Value{}, err
 	}
-	if err != nil {
-		panic(&source.Error{Place: l.Place(fn.Pos()), Message: fmt.Sprintf("internal error: %v\n%s", err, code.Source)})
+	header := "package main; import . \"h\"; "
+	for _, c := range all {
+		if _, err := interpreter.Eval(header + c.Source); err != nil {
+			return reflect.Value{}, fmt.Errorf("internal error: %w\n%s", err, c.Source)
+		}
+		header = "package main; "
 	}
-	return code.Finish(interpreter.Symbols("main")["main"][lower.Entry])
+	return code.Finish(interpreter.Symbols("main")["main"][code.Name]), nil
 }
 
 func outermost(fn *ssa.Function) *ssa.Function {

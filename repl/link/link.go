@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"maps"
 	"reflect"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/tensorrepl/tensorrepl/repl/check"
 	"github.com/tensorrepl/tensorrepl/repl/host"
+	"github.com/tensorrepl/tensorrepl/repl/lower"
 	"github.com/tensorrepl/tensorrepl/repl/reify"
 	"github.com/tensorrepl/tensorrepl/repl/rtype"
 	"github.com/tensorrepl/tensorrepl/repl/source"
@@ -28,6 +28,9 @@ type Linker struct {
 	types       *reify.Types
 	program     program
 	functions   map[string]keyedSlot
+	lowered     map[*rtype.Slot]*lower.Code // of those functions
+	instances   instances
+	count       int
 	storage     map[*check.Decl]reflect.Value // pointers to the variables
 	build       *build                        // while Link runs
 }
@@ -38,6 +41,8 @@ type build struct {
 	slots     map[*ssa.Function]*rtype.Slot
 	functions map[string]keyedSlot
 	queue     []*ssa.Function
+	waiting   map[*rtype.Slot]*ssa.Function
+	lowered   map[*rtype.Slot]*lower.Code
 	code      map[*rtype.Slot]reflect.Value
 	hidden    map[types.Object]reflect.Value
 }
@@ -45,8 +50,8 @@ type build struct {
 // New returns a linker for a scope whose predeclared functions have the given values.
 func New(scope *check.Scope, runtime *host.Runtime, predeclared map[string]any) *Linker {
 	l := &Linker{
-		scope: scope, runtime: runtime, predeclared: predeclared,
-		functions: map[string]keyedSlot{}, storage: map[*check.Decl]reflect.Value{},
+		scope: scope, runtime: runtime, predeclared: predeclared, instances: instances{},
+		functions: map[string]keyedSlot{}, lowered: map[*rtype.Slot]*lower.Code{}, storage: map[*check.Decl]reflect.Value{},
 	}
 	l.types = reify.New(l)
 	return l
@@ -81,6 +86,7 @@ func (l *Linker) Link(unit *check.Unit) (*Cell, *source.Error) {
 	unit.Declare()
 	l.build = &build{
 		unit: unit, slots: map[*ssa.Function]*rtype.Slot{}, functions: map[string]keyedSlot{},
+		waiting: map[*rtype.Slot]*ssa.Function{}, lowered: map[*rtype.Slot]*lower.Code{},
 		code: map[*rtype.Slot]reflect.Value{}, hidden: map[types.Object]reflect.Value{},
 	}
 	defer func() { l.build = nil }()
@@ -96,7 +102,12 @@ func (l *Linker) Link(unit *check.Unit) (*Cell, *source.Error) {
 	for slot, code := range l.build.code {
 		slot.Set(code)
 	}
-	maps.Copy(l.functions, l.build.functions)
+	for key, function := range l.build.functions {
+		if old := l.lowered[function.slot]; old != nil {
+			old.Current = false
+		}
+		l.functions[key], l.lowered[function.slot] = function, l.build.lowered[function.slot]
+	}
 	if unit.Commit() {
 		l.runtime.Invalidate()
 	}
@@ -111,16 +122,19 @@ func (l *Linker) Link(unit *check.Unit) (*Cell, *source.Error) {
 }
 
 func (l *Linker) compileUnit(unit *check.Unit) (cell *Cell, err *source.Error) {
+	var pos token.Pos
 	defer func() {
 		if problem := recover(); problem != nil {
 			if err, _ = problem.(*source.Error); err == nil {
-				err = &source.Error{Message: fmt.Sprint(problem)}
+				err = &source.Error{Place: l.Place(pos), Message: fmt.Sprint(problem)}
 			}
 		}
 	}()
 	runnable := unit.Runnable()
+	l.renewInstances(unit)
 	pkg := l.program.add(l.scope, unit, runnable.Progress.Pkg())
 	for obj := range unit.Defined() {
+		pos = obj.Pos()
 		l.define(obj)
 	}
 
@@ -132,6 +146,7 @@ func (l *Linker) compileUnit(unit *check.Unit) (cell *Cell, err *source.Error) {
 	}
 	cell = &Cell{progress: l.variable(runnable.Progress), fresh: runnable.Fresh}
 	for _, result := range runnable.Results {
+		pos = result.Pos()
 		cell.results = append(cell.results, l.variable(result))
 	}
 	var zeroed []reflect.Value
@@ -147,7 +162,12 @@ func (l *Linker) compileUnit(unit *check.Unit) (cell *Cell, err *source.Error) {
 		}
 	}
 	for b := l.build; len(b.queue) > 0; b.queue = b.queue[1:] {
-		b.code[b.slots[b.queue[0]]] = l.compile(b.queue[0])
+		fn := b.queue[0]
+		code, err := interpret(l.Code(fn))
+		if err != nil {
+			return nil, &source.Error{Place: l.Place(fn.Pos()), Message: err.Error()}
+		}
+		b.code[b.slots[fn]] = code
 	}
 	return cell, nil
 }
@@ -200,6 +220,7 @@ func (l *Linker) Variable(decl *check.Decl) reflect.Value {
 func (l *Linker) free(decl *check.Decl) {
 	if l.scope.Lookup(decl.Object.Name()) != decl {
 		delete(l.storage, decl)
+		delete(l.instances, decl)
 	}
 }
 

@@ -37,7 +37,7 @@ func lowerBound(v ssa.Value, active map[ssa.Value]bool, depth int) int64 {
 	defer delete(active, v)
 	switch v := v.(type) {
 	case *ssa.Const:
-		return min(max(v.Int64(), unbounded), 1)
+		return min(max(v.Int64(), unbounded), circular/2)
 	case *ssa.Call:
 		if callsBuiltin(v, "len") {
 			return 0
@@ -50,7 +50,9 @@ func lowerBound(v ssa.Value, active map[ssa.Value]bool, depth int) int64 {
 		return bound
 	case *ssa.BinOp:
 		x, y := lowerBound(v.X, active, depth+1), lowerBound(v.Y, active, depth+1)
-		switch {
+		switch c, constant := v.Y.(*ssa.Const); {
+		case v.Op == token.SUB && constant && y >= 0 && y == c.Int64() && x < circular/2:
+			return max(x-y, unbounded)
 		case v.Op == token.ADD && x >= -1 && y >= 0:
 			return min(x+y, circular)
 		case x >= 0 && y >= 0 && (v.Op == token.MUL || v.Op == token.QUO || v.Op == token.REM || v.Op == token.AND):
@@ -69,6 +71,9 @@ func isBelowLength(index, sequence ssa.Value, in *ssa.BasicBlock) bool {
 	array, isArray := typ.(*types.Array)
 	if c, ok := index.(*ssa.Const); ok {
 		return isArray && c.Int64() < array.Len()
+	}
+	if difference, ok := index.(*ssa.BinOp); ok && difference.Op == token.SUB && isNonNegative(difference.Y, false) {
+		return isBelowLength(difference.X, sequence, in)
 	}
 	bounds := func(limit ssa.Value) bool {
 		if c, ok := limit.(*ssa.Const); ok {

@@ -17,8 +17,10 @@
 //  4. phis: replaces φ-nodes by copies.
 //  5. share: lets variables that are never live together be one, since yaegi allocates each on every call. That
 //     also removes most of the copies.
-//  6. polls: adds the checks that let a goroutine be stopped.
-//  7. sites: records where the function is before anything that can fault, polls included, for call stacks.
+//  6. direct: calls small functions through copies in the same interpreter. It duplicates calls, so it follows the
+//     passes that count uses.
+//  7. polls: adds the checks that let a goroutine be stopped.
+//  8. sites: records where the function is before anything that can fault, polls included, for call stacks.
 //
 // Then print.go writes the result as source.
 package lower

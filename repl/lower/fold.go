@@ -1,9 +1,14 @@
 package lower
 
-import "slices"
+import (
+	"go/token"
+	"slices"
+	"strings"
+)
 
 // fold moves an expression to its one use where that saves yaegi a step: a load anywhere, since yaegi reads it in
-// place, a comparison into its branch, and arithmetic into its store.
+// place, a comparison into its branch, and arithmetic into its store. Arithmetic goes into more arithmetic only in a
+// loop, because each inner operation is a variable that yaegi allocates on every call.
 func fold(f *function) {
 	uses := make([]int, len(f.variables))
 	count := func(v *variable) { uses[v.id]++ }
@@ -22,7 +27,7 @@ func fold(f *function) {
 		for _, user := range b.statements {
 			const reach = 8
 			for i := len(kept) - 1; i >= max(len(kept)-reach, 0); i-- {
-				if s := kept[i]; isTemporary(s) && uses[s.to[0].variable.id] == 1 && f.moveInto(user, s, i == len(kept)-1) {
+				if s := kept[i]; isTemporary(s) && uses[s.to[0].variable.id] == 1 && moveInto(user, s, i == len(kept)-1, b.inLoop) {
 					kept = slices.Delete(kept, i, i+1)
 				} else if !onlyReads(s) {
 					break
@@ -47,40 +52,61 @@ func onlyReads(s *statement) bool {
 }
 
 // moveInto replaces user's mention of the variable that s assigns by its value, if it may.
-func (f *function) moveInto(user, s *statement, adjacent bool) bool {
-	v := s.to[0].variable
+func moveInto(user, s *statement, adjacent, inLoop bool) bool {
+	v, value := s.to[0].variable, s.from
 	if s.site != 0 && (!adjacent || user.site != 0 && user.site != s.site) {
 		return false
 	}
-	is := func(e *expr) bool { return e != nil && e.variable == v }
+	var accepts func(parent *expr, operand int) bool
 	switch {
-	case s.from.kind == isOperation && adjacent && is(user.when):
-		user.when = s.from
-	case s.from.kind == isOperation && adjacent && is(user.from) && user.to[0].kind != isEntry:
-		user.from = s.from
-	case s.from.kind != isLocation && (s.from.kind != isVariable || !s.from.variable.fixed), pointsToArray(v.typ):
+	case pointsToArray(v.typ):
 		return false
-	case substitute(&user.from, v, s.from), substitute(&user.when, v, s.from):
-	case len(user.to) != 1 || !substitute(&user.to[0], v, s.from):
+	case value.kind == isLocation || value.kind == isVariable && value.variable.fixed:
+		accepts = func(*expr, int) bool { return true }
+	case value.kind == isEntry:
+		accepts = func(parent *expr, _ int) bool { return parent != nil && parent.kind == isOperation }
+	case value.kind == isOperation:
+		whole := adjacent && (user.when != nil || len(user.to) == 1 && user.to[0].kind != isEntry)
+		accepts = func(parent *expr, operand int) bool {
+			return parent == nil && whole || parent != nil && inLoop && nests(value, parent, operand)
+		}
+	default:
 		return false
 	}
-	user.site = max(user.site, s.site)
-	return true
+	moved := substitute(&user.from, nil, 0, v, value, accepts) || substitute(&user.when, nil, 0, v, value, accepts) ||
+		len(user.to) == 1 && user.to[0].kind != isVariable && substitute(&user.to[0], nil, 0, v, value, accepts)
+	if moved {
+		user.site = max(user.site, s.site)
+	}
+	return moved
 }
 
-// substitute replaces v by value in a copy of *e, except under an address operator. Expressions may be shared.
-func substitute(e **expr, v *variable, value *expr) bool {
+// nests reports whether an operation may be an operand of parent with no parentheses, and keep its type in yaegi.
+func nests(child, parent *expr, operand int) bool {
+	switch {
+	case parent.kind == isLocation:
+		return operand == 1 // an index
+	case parent.op == token.ILLEGAL || child.typ == boolType || parent.op == token.SHL || parent.op == token.SHR:
+		return false
+	case child.op == token.ILLEGAL:
+		return strings.HasSuffix(child.form, ")")
+	}
+	return child.op.Precedence() > parent.op.Precedence() || child.op.Precedence() == parent.op.Precedence() && operand == 0
+}
+
+// substitute replaces v by value in a copy of *e, since expressions may be shared. It never does so under an &.
+func substitute(e **expr, parent *expr, operand int, v *variable, value *expr, accepts func(*expr, int) bool) bool {
 	switch {
 	case *e == nil || (*e).kind == isAddress:
 		return false
-	case (*e).variable == v:
+	case (*e).variable == v && accepts(parent, operand):
 		*e = value
 		return true
 	}
 	copied := **e
 	copied.operands = slices.Clone(copied.operands)
 	for i := range copied.operands {
-		if substitute(&copied.operands[i], v, value) {
+		if substitute(&copied.operands[i], &copied, i, v, value, accepts) {
 			*e = &copied
 			return true
 		}

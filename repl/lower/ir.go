@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"cmp"
+	"go/token"
 	"reflect"
 	"slices"
 
@@ -11,24 +13,25 @@ import (
 
 // function is what the passes work on.
 type function struct {
+	Request
 	ssa    *ssa.Function
 	linker Linker
-	record *host.Function
 
 	schedule [][]ssa.Instruction // each block's instructions, by block index
 	blocks   []*block            // in reverse postorder
 
 	captured, parameters, results []*variable
 	variables                     []*variable // those and the locals
-	calls, recovers               bool
+	recovers                      bool
+	copies                        []*Code
 	symbols                       map[string]reflect.Value
 	exported                      map[any]*expr
 	sites                         map[host.Site]int
 }
 
-func newFunction(fn *ssa.Function, linker Linker, record *host.Function) *function {
+func newFunction(fn *ssa.Function, linker Linker, request Request) *function {
 	f := &function{
-		ssa: fn, linker: linker, record: record,
+		Request: request, ssa: fn, linker: linker,
 		symbols: map[string]reflect.Value{}, exported: map[any]*expr{}, sites: map[host.Site]int{},
 	}
 	for _, b := range fn.Blocks {
@@ -42,7 +45,30 @@ type block struct {
 	phis       []phi
 	statements []*statement // the last one or two jump or return
 	successors []*block
-	site       int // where the block starts
+	dominator  *block // the nearest that every path here passes through
+	site       int
+	inLoop     bool
+	calls      bool // it calls a function that may call others
+}
+
+// dominator returns the last block outside any loop that precedes every wanted block.
+func (f *function) dominator(wanted func(*block) bool) (common *block) {
+	for _, b := range f.blocks {
+		if !wanted(b) {
+			continue
+		}
+		for common = cmp.Or(common, b); common != b; {
+			if common.index > b.index {
+				common = common.dominator
+			} else {
+				b = b.dominator
+			}
+		}
+	}
+	for common != nil && common.inLoop {
+		common = common.dominator
+	}
+	return common
 }
 
 // phi gives a variable one value for each block that control may come from.
@@ -54,16 +80,18 @@ type phi struct {
 
 // statement is one of: "to = from", where to may be empty; "if when { then }"; "goto jump"; "return".
 type statement struct {
-	to      []*expr
-	from    *expr
-	when    *expr
-	then    []*statement
-	jump    *block
-	returns bool
+	to        []*expr
+	from      *expr
+	when      *expr
+	then      []*statement
+	otherwise *statement // only from the pass direct on
+	jump      *block
+	returns   bool
 
-	partial bool // it may leave to as it was
-	blocks  bool // it calls code that may take long, or recover from a panic
-	site    int  // where it may fault, or 0
+	callee  *ssa.Function // of a call by name
+	partial bool          // it may leave to as it was
+	blocks  bool          // it calls code that may take long, or recover from a panic
+	site    int           // where it may fault, or 0
 }
 
 type variable struct {
@@ -75,7 +103,8 @@ type variable struct {
 
 type expr struct {
 	kind     kind
-	form     string // source text, with %s for each operand
+	form     string      // source text, with %s for each operand
+	op       token.Token // of a binary operation
 	operands []*expr
 	variable *variable
 	typ      reflect.Type

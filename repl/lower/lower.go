@@ -17,22 +17,28 @@ type Linker interface {
 	Types() *reify.Types
 	// Slot returns the slot of a function. For one with free variables, that holds the function that makes its closures.
 	Slot(*ssa.Function) *rtype.Slot
+	// Code returns a function's lowered code, or nil if it has none yet.
+	Code(*ssa.Function) *Code
 	// Address returns a pointer to a top-level variable.
 	Address(*ssa.Global) reflect.Value
 	Place(token.Pos) source.Place
 }
 
-// The names that lowered source gives its package of symbols, and its one function.
-const (
-	Package = "h"
-	Entry   = "F"
-)
+// Request says how to lower a function.
+type Request struct {
+	Name     string         // for the lowered function, and the start of its symbols' names; unique and exported
+	Record   *host.Function // receives the function's sites
+	RunsOnce bool
+}
 
 // Code is a lowered function.
 type Code struct {
-	Source  string
-	Symbols map[string]reflect.Value // the contents of Package
-	// Finish turns the interpreted Entry into the function for the slot.
+	Name    string
+	Source  string                   // its declaration
+	Symbols map[string]reflect.Value // the other names in that
+	Copies  []*Code                  // the functions to declare before it, in order
+	Current bool                     // copies are called only while this is set
+	// Finish turns the interpreted function into the one for the slot.
 	Finish func(reflect.Value) reflect.Value
 }
 
@@ -45,32 +51,34 @@ var passes = []struct {
 	{"fold", fold},
 	{"phis", eliminatePhis},
 	{"share", share},
+	{"direct", callDirectly},
 	{"polls", addPolls},
 	{"sites", trackSites},
 }
 
-// Function lowers fn, and adds its sites to record. It panics with a *source.Error on what it must refuse.
-func Function(fn *ssa.Function, linker Linker, record *host.Function) Code {
-	f := newFunction(fn, linker, record)
+// Function lowers fn. It panics with a *source.Error on what it must refuse.
+func Function(fn *ssa.Function, linker Linker, request Request) *Code {
+	f := newFunction(fn, linker, request)
 	for _, pass := range passes {
 		pass.run(f)
 	}
-	return Code{f.print(), f.symbols, f.finish}
+	return &Code{Name: f.Name, Source: f.print(), Symbols: f.symbols, Copies: f.copies, Current: true, Finish: f.finisher()}
 }
 
-// finish wraps a function that defers, or each closure that it makes, in what runs the deferred calls.
-func (f *function) finish(compiled reflect.Value) reflect.Value {
+// finisher returns what wraps a function that defers, or each closure that it makes, to run the deferred calls.
+func (f *function) finisher() func(reflect.Value) reflect.Value {
 	if f.ssa.Recover == nil {
-		return compiled
+		return func(compiled reflect.Value) reflect.Value { return compiled }
 	}
-	rt, signature := f.record.Runtime, f.signature(f.ssa)
-	if len(f.ssa.FreeVars) == 0 {
-		return rt.Guard(signature, compiled)
+	rt, signature, maker := f.Record.Runtime, f.signature(f.ssa), f.makerSignature(f.ssa)
+	return func(compiled reflect.Value) reflect.Value {
+		if maker.NumIn() == 0 {
+			return rt.Guard(signature, compiled)
+		}
+		return reflect.MakeFunc(maker, func(captured []reflect.Value) []reflect.Value {
+			closure := reflect.New(maker.Out(0)).Elem()
+			closure.Field(0).Set(rt.Guard(signature, compiled.Call(captured)[0].Field(0)))
+			return []reflect.Value{closure}
+		})
 	}
-	maker := f.makerSignature(f.ssa)
-	return reflect.MakeFunc(maker, func(captured []reflect.Value) []reflect.Value {
-		closure := reflect.New(maker.Out(0)).Elem()
-		closure.Field(0).Set(rt.Guard(signature, compiled.Call(captured)[0].Field(0)))
-		return []reflect.Value{closure}
-	})
 }

@@ -5,44 +5,68 @@ import (
 	"slices"
 )
 
-// addPolls lets the runtime stop a goroutine: as a function starts, once in each turn of a loop, and after each call
+// addPolls lets the runtime stop a goroutine: as a function starts, on each jump back in a loop, and after each call
 // of compiled code, which may return long after the goroutine was given up for lost.
 func addPolls(f *function) {
-	rt := f.record.Runtime
-	poll := func(name string, flag *bool, site int) *statement {
-		raised := f.exportOnce(flag, name, func() reflect.Value { return reflect.ValueOf(flag) })
-		callee := f.exportOnce("Poll", "Poll", func() reflect.Value { return reflect.ValueOf(rt.Poll) })
-		return &statement{when: newExpr(isLocation, boolType, "*%s", raised), then: []*statement{{from: call(callee), site: site}}}
+	rt := f.Record.Runtime
+	flag := func(name string, address *bool) *expr {
+		return newExpr(isLocation, boolType, "*%s", f.exportOnce(address, name, func() reflect.Value { return reflect.ValueOf(address) }))
 	}
-	loopHeads := map[*block]bool{}
-	for _, b := range f.blocks {
-		for _, next := range b.successors {
-			loopHeads[next] = loopHeads[next] || next.index <= b.index
-		}
+	poll := func(site int) *statement {
+		return &statement{from: call(f.exportOnce("Poll", "Poll", func() reflect.Value { return reflect.ValueOf(rt.Poll) })), site: site}
 	}
+	ifPending := func(site int) *statement {
+		return &statement{when: flag("Pending", &rt.Pending), then: []*statement{poll(site)}}
+	}
+
 	for _, b := range f.blocks {
 		var statements []*statement
-		if loopHeads[b] {
-			statements = append(statements, poll("Stopping", &rt.Stopping, b.site))
-		}
 		for _, s := range b.statements {
 			if statements = append(statements, s); s.blocks {
-				statements = append(statements, poll("Pending", &rt.Pending, s.site))
+				statements = append(statements, ifPending(s.site))
 			}
 		}
 		b.statements = statements
+		for i, head := range b.successors {
+			if head.index > b.index {
+				continue
+			}
+			// The jump goes by way of two blocks: one tests the flag, and the other polls.
+			slow := f.newBlock(head, ifPending(head.site), &statement{jump: head})
+			test := &statement{when: flag("Calm", &rt.Calm), then: []*statement{{jump: head}}}
+			b.redirect(i, f.newBlock(head, test, &statement{jump: slow}))
+			b.successors[i].successors = append(b.successors[i].successors, slow)
+		}
 	}
 
 	if f.ssa.Syntax() == nil { // a wrapper, which recover must see through
 		return
 	}
-	enter := poll("Pending", &rt.Pending, 0)
-	if f.calls || f.record.Outdated != nil {
-		enter = &statement{from: f.helper("Enter", f.record.Enter, nil)}
+	calls := func(b *block) bool { return b.calls }
+	enter, start, position := ifPending(0), f.blocks[0], 0
+	if f.Record.Outdated != nil || slices.ContainsFunc(f.blocks, calls) {
+		enter = &statement{from: f.helper("Enter", f.Record.Enter, nil)}
 	}
-	afterClaim := 0
 	if f.recovers {
-		afterClaim = 1
+		position = 1 // after the claim
+	} else if f.Record.Outdated == nil && f.isRecursive() {
+		start = f.dominator(calls) // the base case need not pay
 	}
-	f.blocks[0].statements = slices.Insert(f.blocks[0].statements, afterClaim, enter)
+	start.statements = slices.Insert(start.statements, position, enter)
+}
+
+// newBlock adds a block on the way to next.
+func (f *function) newBlock(next *block, statements ...*statement) *block {
+	b := &block{index: len(f.blocks), statements: statements, successors: []*block{next}, dominator: next, inLoop: true}
+	f.blocks = append(f.blocks, b)
+	return b
+}
+
+// redirect changes the block's i-th jump.
+func (b *block) redirect(i int, to *block) {
+	exit := b.statements[len(b.statements)-len(b.successors)+i]
+	if exit.when != nil {
+		exit = exit.then[0]
+	}
+	b.successors[i], exit.jump = to, to
 }

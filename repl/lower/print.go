@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/token"
 	"reflect"
 	"slices"
 	"strconv"
@@ -13,25 +14,27 @@ import (
 type printer struct {
 	*function
 	strings.Builder
-	locals []*variable
-	named  variableSet
+	entries []int // how many jumps lead to each block
+	locals  []*variable
+	named   variableSet
 }
 
+// print writes the function. Each jump costs yaegi a step, so a block that only one leads to stands in its place.
 func (f *function) print() string {
-	p := &printer{function: f, named: variableSet{}}
+	p := &printer{function: f, entries: make([]int, len(f.blocks)), named: variableSet{}}
 	captured, parameters, results := p.declare(f.captured), p.declare(f.parameters), p.declare(f.results)
+	for _, b := range f.blocks {
+		for _, next := range b.successors {
+			p.entries[next.index]++
+		}
+	}
 	for i, b := range f.blocks {
-		fmt.Fprintf(p, "b%d:\n", i)
-		for _, phi := range b.phis {
-			fmt.Fprintf(p, "\t%s = φ(%s)\n", p.expr(phi.variable.expr()), p.list(phi.values))
-		}
-		if b.statements[0].returns { // yaegi loops for ever on a return that two jumps lead to
-			p.WriteString("\t{}\n")
-		}
-		for j, s := range b.statements {
-			if s.jump == nil || s.jump.index != i+1 || j == 0 {
-				p.WriteString("\t" + p.statement(s) + "\n")
+		if p.entries[i] != 1 {
+			fmt.Fprintf(p, "b%d:\n", i)
+			if b.statements[0].returns { // yaegi loops for ever on a return that two jumps lead to
+				p.WriteString("\t{}\n")
 			}
+			p.block(b, "\t")
 		}
 	}
 	// Yaegi zeroes a frame as it makes it, so running the declarations would only allocate each variable twice.
@@ -44,7 +47,7 @@ func (f *function) print() string {
 		closure := f.typeName(rtype.WrapFunc(reflect.FuncOf(typesOf(f.parameters), typesOf(f.results), false)))
 		literal = fmt.Sprintf("(%s) (closure %s) {\nclosure.%s = func%s\nreturn\n}", captured, closure, rtype.FuncField, literal)
 	}
-	return fmt.Sprintf("package main\nimport %q\nfunc %s%s\n", Package, Entry, literal)
+	return "func " + f.Name + literal + "\n"
 }
 
 func typesOf(variables []*variable) (types []reflect.Type) {
@@ -70,22 +73,52 @@ func (v *variable) String() string {
 	return "v" + strconv.Itoa(v.id)
 }
 
-func (p *printer) statement(s *statement) string {
-	switch {
-	case s.returns:
-		return "return"
-	case s.jump != nil:
-		return "goto b" + strconv.Itoa(s.jump.index)
-	case s.when != nil:
-		var parts []string
-		for _, inner := range s.then {
-			parts = append(parts, p.statement(inner))
-		}
-		return "if " + p.expr(s.when) + " { " + strings.Join(parts, "; ") + " }"
-	case len(s.to) == 0:
-		return p.expr(s.from)
+func (p *printer) block(b *block, indent string) {
+	for _, phi := range b.phis {
+		fmt.Fprintf(p, "%s%s = φ(%s)\n", indent, p.expr(phi.variable.expr()), p.list(phi.values))
 	}
-	return p.list(s.to) + " = " + p.expr(s.from)
+	for _, s := range b.statements {
+		p.statement(s, indent)
+	}
+}
+
+func (p *printer) statement(s *statement, indent string) {
+	switch {
+	case s.jump != nil && p.entries[s.jump.index] == 1:
+		p.block(s.jump, indent)
+	case s.jump != nil:
+		fmt.Fprintf(p, "%sgoto b%d\n", indent, s.jump.index)
+	case s.returns:
+		p.WriteString(indent + "return\n")
+	case s.when != nil:
+		p.WriteString(indent + "if " + p.expr(s.when) + " {\n")
+		const deepest = 16
+		inner := indent + "\t"[:min(deepest-len(indent), 1)]
+		for _, then := range s.then {
+			p.statement(then, inner)
+		}
+		if s.otherwise != nil {
+			p.WriteString(indent + "} else {\n")
+			p.statement(s.otherwise, inner)
+		}
+		p.WriteString(indent + "}\n")
+	case len(s.to) == 0:
+		p.WriteString(indent + p.expr(s.from) + "\n")
+	default:
+		p.WriteString(indent + p.assignment(s) + "\n")
+	}
+}
+
+// assignment uses the forms x++ and x += y where it can, which are one step each.
+func (p *printer) assignment(s *statement) string {
+	to, from := p.list(s.to), s.from
+	if (from.op == token.ADD || from.op == token.SUB || from.op == token.MUL) && to == p.expr(from.operands[0]) {
+		if y := p.expr(from.operands[1]); y != "1" || from.op == token.MUL {
+			return to + " " + from.op.String() + "= " + y
+		}
+		return to + from.op.String() + from.op.String()
+	}
+	return to + " = " + p.expr(from)
 }
 
 func (p *printer) list(exprs []*expr) string {
@@ -107,10 +140,9 @@ func (p *printer) expr(e *expr) string {
 		return e.form
 	}
 	operands := make([]any, len(e.operands))
+	postfix := slices.ContainsFunc([]string{"%s.", "%s["}, func(prefix string) bool { return strings.HasPrefix(e.form, prefix) })
 	for i, operand := range e.operands {
-		operands[i] = p.expr(operand)
-		postfix := slices.ContainsFunc([]string{"%s.", "%s["}, func(prefix string) bool { return strings.HasPrefix(e.form, prefix) })
-		if i == 0 && postfix && strings.HasPrefix(operand.form, "*") {
+		if operands[i] = p.expr(operand); i == 0 && postfix && strings.HasPrefix(operand.form, "*") {
 			operands[i] = "(" + operands[i].(string) + ")"
 		}
 	}

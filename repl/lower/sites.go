@@ -6,7 +6,8 @@ import "slices"
 // function ends early. It assigns the variable only where the number changes.
 func trackSites(f *function) {
 	sited := func(s *statement) bool { return s.site != 0 || len(s.then) > 0 && s.then[0].site != 0 }
-	if !slices.ContainsFunc(f.blocks, func(b *block) bool { return slices.ContainsFunc(b.statements, sited) }) {
+	start := f.dominator(func(b *block) bool { return slices.ContainsFunc(b.statements, sited) })
+	if start == nil {
 		return
 	}
 	at := f.newVariable(intType)
@@ -30,9 +31,9 @@ func trackSites(f *function) {
 		}
 		b.statements = statements
 	}
-	leave := f.helper("Leave", f.record.Leave, nil, address(at))
+	leave := f.helper("Leave", f.Record.Leave, nil, address(at))
 	leave.form = "defer " + leave.form
-	f.blocks[0].statements = slices.Insert(f.blocks[0].statements, 0, &statement{from: leave})
+	start.statements = slices.Insert(start.statements, 0, &statement{from: leave})
 }
 
 const unknownSite = -1
@@ -40,9 +41,14 @@ const unknownSite = -1
 // sitesOnEntry returns the site that is current as each block starts, where all paths agree on it.
 func sitesOnEntry(f *function) []int {
 	entering, reached := make([]int, len(f.blocks)), make([]bool, len(f.blocks))
+	reached[0] = true
 	for changed := true; changed; {
 		changed = false
 		for _, b := range f.blocks {
+			if !reached[b.index] {
+				changed = true
+				continue
+			}
 			current := entering[b.index]
 			for _, s := range b.statements {
 				if s.site != 0 {

@@ -28,12 +28,12 @@ func (f *function) export(hint string, value reflect.Value) *expr {
 	if !token.IsIdentifier(hint) {
 		hint = "f"
 	}
-	name := hint
+	name := f.Name + "_" + hint
 	if _, taken := f.symbols[name]; taken {
 		name += "_" + strconv.Itoa(len(f.symbols))
 	}
 	f.symbols[name] = value
-	return newExpr(isConstant, value.Type(), Package+"."+name)
+	return newExpr(isConstant, value.Type(), name)
 }
 
 // exportOnce is export for a value that a key identifies.

@@ -40,7 +40,7 @@ func translate(f *function) {
 	t.declareSignature()
 	ordered := reversePostorder(f.ssa.Blocks[0])
 	for i, b := range ordered {
-		t.blockOf[b] = &block{index: i}
+		t.blockOf[b] = &block{index: i, dominator: t.blockOf[b.Idom()]}
 		f.blocks = append(f.blocks, t.blockOf[b])
 	}
 	for _, b := range ordered {
@@ -55,6 +55,18 @@ func translate(f *function) {
 	}
 	for _, b := range ordered {
 		t.connectPhis(b)
+	}
+	markLoops(f.blocks)
+}
+
+// markLoops marks the blocks that a jump back passes over.
+func markLoops(blocks []*block) {
+	head := len(blocks)
+	for _, b := range slices.Backward(blocks) {
+		for _, next := range b.successors {
+			head = min(head, next.index)
+		}
+		b.inLoop = head <= b.index
 	}
 }
 
@@ -158,6 +170,8 @@ func (t *translator) emit(s *statement) *statement {
 	return s
 }
 
+func (t *translator) last() *statement { return t.block.statements[len(t.block.statements)-1] }
+
 // compute assigns e to a new variable.
 func (t *translator) compute(e *expr) *expr {
 	v := t.newVariable(e.typ)
@@ -168,7 +182,7 @@ func (t *translator) compute(e *expr) *expr {
 // computeAt is compute for an expression that may fault at a site.
 func (t *translator) computeAt(e *expr, site int) *expr {
 	v := t.compute(e)
-	t.block.statements[len(t.block.statements)-1].site = site
+	t.last().site = site
 	return v
 }
 
@@ -192,7 +206,7 @@ func (t *translator) doSafe(call *expr) []*expr {
 // do makes a call, and returns its results.
 func (t *translator) do(call *expr) []*expr {
 	results := t.doSafe(call)
-	t.block.statements[len(t.block.statements)-1].site = t.site(false)
+	t.last().site = t.site(false)
 	return results
 }
 
@@ -217,15 +231,15 @@ func (t *translator) raise(message string) *expr {
 // site numbers the current place, or its line. Code that the user did not write has no sites.
 func (t *translator) site(unchecked bool) int {
 	site := host.Site{Place: t.linker.Place(t.pos), Unchecked: unchecked}
-	if site.Place.Cell == nil {
+	if isWrapper := t.ssa.Syntax() == nil && t.ssa.Object() != nil; isWrapper || site.Place.Cell == nil {
 		return 0
 	}
 	if unchecked {
 		site.Place = site.Place.StartOfLine()
 	}
 	if t.sites[site] == 0 {
-		t.record.Sites = append(t.record.Sites, site)
-		t.sites[site] = len(t.record.Sites)
+		t.Record.Sites = append(t.Record.Sites, site)
+		t.sites[site] = len(t.Record.Sites)
 	}
 	return t.sites[site]
 }

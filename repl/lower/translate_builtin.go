@@ -103,7 +103,7 @@ func (t *translator) builtin(name string, values []ssa.Value) *expr {
 	for _, v := range values {
 		arguments = append(arguments, t.value(v))
 	}
-	switch rt := t.record.Runtime; name {
+	switch rt := t.Record.Runtime; name {
 	case "append":
 		return t.helper(name, host.Append, returning(arguments[0].typ), arguments[0], t.elementsFor(arguments[0], arguments[1]))
 	case "copy":
@@ -141,7 +141,7 @@ func (t *translator) elementsFor(slice, elements *expr) *expr {
 func (t *translator) claimed() *expr {
 	if t.claim == nil {
 		t.claim, t.recovers = t.newVariable(opaqueType), true
-		claim := assign(t.claim, t.helper("Claim", t.record.Runtime.Claim, returning(opaqueType)))
+		claim := assign(t.claim, t.helper("Claim", t.Record.Runtime.Claim, returning(opaqueType)))
 		t.blocks[0].statements = slices.Insert(t.blocks[0].statements, 0, claim)
 	}
 	return t.claim

@@ -19,7 +19,7 @@ func (t *translator) invocation(instr ssa.Instruction) bool {
 			t.call(instr)
 		}
 	case *ssa.Go:
-		rt := t.record.Runtime
+		rt := t.Record.Runtime
 		start := func(in []reflect.Value) []reflect.Value {
 			rt.Go(host.Bind(in))
 			return nil
@@ -27,7 +27,7 @@ func (t *translator) invocation(instr ssa.Instruction) bool {
 		t.doSafe(t.helper("Go", start, nil, t.postponed(&instr.Call)...))
 	case *ssa.Defer:
 		defers := t.defers
-		t.calls = true
+		t.block.calls = true
 		if instr.DeferStack != nil { // the body of a loop over a function defers in the function around it
 			defers = t.value(instr.DeferStack)
 		}
@@ -50,37 +50,21 @@ func (t *translator) invocation(instr ssa.Instruction) bool {
 func (t *translator) call(instr *ssa.Call) {
 	prepared := t.prepare(&instr.Call)
 	callee := instr.Call.StaticCallee()
-	if callee == t.ssa && t.callsItselfDirectly() {
-		prepared.operands[0] = newExpr(isConstant, prepared.typ, Entry)
-	}
 	if callee != nil && callee.Pkg != nil && callee.Pkg.Pkg.Path() == "math" {
 		t.define(instr, t.doSafe(prepared)...)
 		return
 	}
 	results := t.do(prepared)
-	t.calls = true
-	_, builtin := instr.Call.Value.(*ssa.Builtin)
-	t.block.statements[len(t.block.statements)-1].blocks = !builtin && (callee == nil || !isInterpreted(callee))
+	if _, builtin := instr.Call.Value.(*ssa.Builtin); !builtin {
+		s := t.last()
+		s.callee, _ = instr.Call.Value.(*ssa.Function)
+		s.blocks, t.block.calls = callee == nil || !isInterpreted(callee), true
+	}
 	t.define(instr, results...)
 }
 
 func isInterpreted(fn *ssa.Function) bool {
 	return fn.Parent() != nil || fn.Pkg != nil && fn.Pkg.Pkg.Path() == "main"
-}
-
-// callsItselfDirectly reports whether recursion may skip the slot. Yaegi's own calls turn an argument of -0 into 0.
-func (t *translator) callsItselfDirectly() bool {
-	return t.ssa.Recover == nil && !slices.ContainsFunc(t.parameters, func(p *variable) bool { return holdsFloat(p.typ) })
-}
-
-func holdsFloat(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return holdsFloat(t.Elem())
-	case reflect.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return holdsFloat(f.Type) })
-	}
-	return reflect.Float32 <= t.Kind() && t.Kind() <= reflect.Complex128
 }
 
 // prepare evaluates the function and the arguments of a call, and returns the call.

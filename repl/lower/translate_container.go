@@ -11,7 +11,7 @@ import (
 
 // container translates the operations on slices, maps and channels.
 func (t *translator) container(instr ssa.Instruction) bool {
-	rt := t.record.Runtime
+	rt := t.Record.Runtime
 	switch instr := instr.(type) {
 	case *ssa.MakeSlice:
 		t.makeSlice(instr, t.asInt(instr.Len), t.asInt(instr.Cap))
@@ -134,5 +134,5 @@ func (t *translator) choose(instr *ssa.Select) {
 			results = append(results, channel.typ.Elem())
 		}
 	}
-	t.define(instr, t.do(t.helper("Select", t.record.Runtime.Select(directions, instr.Blocking), results, arguments...))...)
+	t.define(instr, t.do(t.helper("Select", t.Record.Runtime.Select(directions, instr.Blocking), results, arguments...))...)
 }

@@ -94,7 +94,7 @@ func (t *translator) box(instr *ssa.MakeInterface) *expr {
 	}
 	x := t.held(t.value(instr.X))
 	if instr.X.Type().String() == "*os.File" {
-		switch rt := t.record.Runtime; instr.Type().String() {
+		switch rt := t.Record.Runtime; instr.Type().String() {
 		case "io.Reader":
 			return t.doSafe(t.helper("Reader", rt.Reader, returning(typ), x))[0]
 		case "io.Writer":

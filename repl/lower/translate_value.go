@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -93,10 +94,9 @@ func (t *translator) operator(instr ssa.Instruction) bool {
 }
 
 func operation(result reflect.Type, x *expr, op token.Token, y *expr) *expr {
-	if op == token.REM {
-		return newExpr(isOperation, result, "%s %% %s", x, y)
-	}
-	return newExpr(isOperation, result, "%s "+op.String()+" %s", x, y)
+	e := newExpr(isOperation, result, "%s "+strings.ReplaceAll(op.String(), "%", "%%")+" %s", x, y)
+	e.op = op
+	return e
 }
 
 func (t *translator) binary(instr *ssa.BinOp) *expr {

@@ -190,7 +190,8 @@ func (t *Types) fields(s *types.Struct) []reflect.StructField {
 
 // methodSets returns the methods of a type and of a pointer to it, except private ones of compiled types.
 func methodSets(typ types.Type) (value, pointer []*types.Selection) {
-	if types.IsInterface(typ) {
+	named, _ := typ.(*types.Named)
+	if types.IsInterface(typ) || named != nil && !named.Obj().Exported() && !declaredHere(named.Obj()) {
 		return nil, nil
 	}
 	callable := func(receiver types.Type) []*types.Selection {

@@ -1,0 +1,162 @@
+package language_test
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/repl/engine"
+)
+
+// interrupter returns a notebook whose cells call Ready() to be interrupted a moment later.
+func interrupter(t *testing.T) (*notebook, func(code string) outcome) {
+	var cancel context.CancelFunc
+	n := newNotebook(t, engine.Options{Predeclared: map[string]any{"Ready": func() { time.AfterFunc(5*time.Millisecond, cancel) }}})
+	return n, func(code string) outcome {
+		var ctx context.Context
+		ctx, cancel = context.WithCancel(t.Context())
+		defer cancel()
+		return n.runWith(ctx, code)
+	}
+}
+
+func (n *notebook) expect(code, want string) {
+	n.t.Helper()
+	if got := strings.TrimSpace(n.run(code).String()); got != want {
+		n.t.Errorf("%s\ngave %q, want %q", code, got, want)
+	}
+}
+
+func TestInterruptEndsTheCellAndKeepsItsVariables(t *testing.T) {
+	for name, code := range map[string]string{
+		"loop":          "for {}",
+		"goto":          "again: goto again",
+		"recursion":     "fib(90)",
+		"receive":       "<-c",
+		"send":          "c <- 1",
+		"select":        "select {}",
+		"range":         "for range c {}",
+		"sleep":         "time.Sleep(time.Hour)",
+		"wait group":    "wg.Add(1); wg.Wait()",
+		"mutex":         "mu.Lock(); mu.Lock()",
+		"pipe":          "pipe.Read(make([]byte, 1))",
+		"callback":      "io.Copy(io.Discard, endless{})",
+		"recover":       "for { func() { defer func() { recover() }(); for {} }() }",
+		"deferred loop": "defer func() { for {} }(); for {}",
+		"coroutine":     "next, _ := iter.Pull(func(func(int) bool) { for {} }); next()",
+		"op":            "x := ragged.Dense(make([]float32, 1<<20)); for { ops.Tanh(x) }",
+	} {
+		t.Run(name, func(t *testing.T) {
+			n, interrupt := interrupter(t)
+			n.must(`import ("io"; "iter"; "sync"; "time")
+				var wg sync.WaitGroup
+				var mu sync.Mutex
+				c := make(chan int)
+				pipe, feed := io.Pipe()
+				type endless struct{}
+				func (endless) Read(b []byte) (int, error) { return len(b), nil }
+				func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }`)
+			got := interrupt("step := 1; Ready(); " + code + "\nstep = 2")
+			if got.failure == nil || got.failure.Kind != "interrupted" {
+				t.Fatalf("got %s", got)
+			}
+			// What the cell waited for now happens, and must not let it run on or take a value.
+			n.expect("feed.Close(); time.Sleep(time.Millisecond); go func() { c <- 7 }(); fmt.Println(step, <-c)", "1 7")
+		})
+	}
+}
+
+func TestInterruptRunsDeferredCallsAndSparesEarlierGoroutines(t *testing.T) {
+	n, interrupt := interrupter(t)
+	n.must(`import "sync"
+		var mu sync.Mutex
+		echo, ended := make(chan int), make(chan bool, 1)
+		go func() { for v := range echo { echo <- v + 1 } }()`)
+	interrupt("mu.Lock(); defer mu.Unlock(); go func() { defer close(ended); Ready(); for {} }(); select {}")
+	n.expect("<-ended; mu.Lock(); echo <- 1; <-echo", "2")
+}
+
+func TestRunawayRecursionIsAnError(t *testing.T) {
+	n := newNotebook(t, engine.Options{})
+	n.must(`kept := 7
+		func down(n int) int { return down(n+1) + 1 }
+		type T struct{}
+		func (t T) String() string { return fmt.Sprint(t) }`)
+	for _, code := range []string{"down(0)", "fmt.Println(T{})"} {
+		if got := n.run(code); got.failure == nil || got.failure.Kind != "stack overflow" || len(got.failure.Detail) > 10 {
+			t.Errorf("%s gave %.500s", code, got)
+		}
+	}
+	n.expect("kept", "7")
+}
+
+func TestPanicFromDeepRecursion(t *testing.T) {
+	n := newNotebook(t, engine.Options{})
+	n.must(`func sum(xs []int, i int) int { x := xs[i]; return x + sum(xs, i+1) }
+		func try(f func()) (problem any) { defer func() { problem = recover() }(); f(); return }
+		xs := make([]int, 50000)`)
+	for code, want := range map[string]string{
+		"sum(xs, 0)":                        "panic: runtime error: index out of range [50000] with length 50000",
+		"try(func() { sum(xs[:1500], 0) })": "index out of range [1500] with length 1500",
+	} {
+		if got := n.run(code).String(); !strings.Contains(got, want) {
+			t.Errorf("%s gave %.500s", code, got)
+		}
+	}
+}
+
+func TestPanicOfAnEarlierCellsGoroutineIsReported(t *testing.T) {
+	reports := make(chan *repl.Failure, 1)
+	n := newNotebook(t, engine.Options{Background: func(f *repl.Failure) { reports <- f }})
+	n.run("start := make(chan int)\ngo func() { panic(<-start) }()")
+	n.expect("start <- 3", "")
+	if got, want := (<-reports).Message, "cell 1:2:13: panic: 3"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func liveHeap() int64 {
+	runtime.GC()
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestRunningACellAgainHoldsNoMore(t *testing.T) {
+	const size, rounds = 1 << 20, 256
+	n := newNotebook(t, engine.Options{})
+	round := func(i int) {
+		n.must(fmt.Sprintf("x := make([]%s, %d)", []string{"byte", "int8", "int8"}[i%3], size))
+		n.must("type T struct{ n int }\nfunc (t T) Get() int { return t.n + len(x) }\nget := func() int { return T{1}.Get() }\nget()")
+	}
+	for i := range rounds {
+		round(i)
+	}
+	before := liveHeap()
+	for i := range rounds {
+		round(i)
+	}
+	if grown := liveHeap() - before; grown > size {
+		t.Errorf("the heap grew by %d bytes in %d rounds", grown, rounds)
+	}
+}
+
+func TestStandInStreams(t *testing.T) {
+	var stderr strings.Builder
+	n := newNotebook(t, engine.Options{Stdin: strings.NewReader("4 rest\n"), Stderr: &stderr})
+	n.expect(`import ("bufio"; "os")
+		var n int
+		fmt.Scan(&n)
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		fmt.Fprint(os.Stderr, "a")
+		println(1.5)
+		fmt.Print(n, line)`, "4 rest")
+	if got := stderr.String(); got != "a1.5\n" {
+		t.Errorf("stderr has %q", got)
+	}
+}
