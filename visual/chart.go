@@ -10,6 +10,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/wholefile"
 	"github.com/tensorrepl/tensorrepl/visual/display"
 	"github.com/tensorrepl/tensorrepl/visual/internal/figure"
+	"github.com/tensorrepl/tensorrepl/visual/internal/scene"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
 
@@ -34,9 +35,17 @@ func (c *Chart) render(m display.Medium) display.Data {
 	data := display.MIMEMap{display.MIMETypeText: c.text(m)}
 	if m.Rich {
 		script, sources := echartsForNotebook()
-		data[display.MIMETypeHTML] = script + c.figure.Scene().HTML(sources...)
+		data[display.MIMETypeHTML] = script + c.html(sources...)
 	}
 	return display.Data{Data: data}
+}
+
+// html returns the figure's scene, unless the figure has an interactive form of its own.
+func (c *Chart) html(sources ...scene.Source) string {
+	if own, ok := c.figure.(interface{ HTML(...scene.Source) string }); ok {
+		return own.HTML(sources...)
+	}
+	return c.figure.Scene().HTML(sources...)
 }
 
 // Save writes the chart to a file, in the format that its extension names: .svg or .png for the
@@ -65,7 +74,7 @@ func (c *Chart) encode(extension string) ([]byte, error) {
 	case ".html", ".htm":
 		script, err := inlineECharts()
 		return fmt.Appendf(nil, `<!doctype html><meta charset="utf-8"><meta name="color-scheme" content="light dark">`+
-			"<title>%s</title><body>%s%s</body>\n", html.EscapeString(picture.Alt), script, picture.HTML(publishedECharts)), err
+			"<title>%s</title><body>%s%s</body>\n", html.EscapeString(picture.Alt), script, c.html(publishedECharts)), err
 	}
 	return nil, errors.New("a chart's file name must end in .svg, .png or .html")
 }

@@ -25,7 +25,7 @@ func Render(v any, m display.Medium) (display.Data, bool) {
 	}
 	var describe func(listing.Room) listing.Page
 	switch v := v.(type) {
-	case *Chart:
+	case selfRendering:
 		return v.render(m), true
 	case *ragged.Tensor:
 		describe = func(room listing.Room) listing.Page { return listing.Tensor((*array.Array)(v), room) }
@@ -48,6 +48,11 @@ func Render(v any, m display.Medium) (display.Data, bool) {
 		data[display.MIMETypeHTML] = describe(room).HTML(room)
 	}
 	return display.Data{Data: data}, true
+}
+
+// selfRendering is a chart, or another of this package's values that shows itself.
+type selfRendering interface {
+	render(display.Medium) display.Data
 }
 
 // window returns the size to lay text out for.

@@ -22,6 +22,12 @@ type Source struct {
 // HTML returns the scene as a static picture, which is all that an untrusted or offline notebook
 // shows, and a script that puts a live chart in its place once ECharts loads from one of sources.
 func (s *Scene) HTML(sources ...Source) string {
+	picture, call := s.parts(sources)
+	return picture + "<script>(() => {\n" + liveScript + "\n" + call + "\n})()</script>"
+}
+
+// parts returns the static picture, and the call into live.js that makes it live.
+func (s *Scene) parts(sources []Source) (picture, call string) {
 	option, layers := s.echarts()
 	// Marshal writes < as \u003c, so no label can end the script.
 	spec, err := json.Marshal(map[string]any{
@@ -38,9 +44,15 @@ func (s *Scene) HTML(sources ...Source) string {
 	}
 	id := fnv.New64a()
 	id.Write(spec)
-	return fmt.Sprintf(`<div class="tensorrepl-chart tensorrepl-%x mathjax_ignore tex2jax_ignore" style="overflow-x:auto">`+
-		`<img alt="%s" width="%g" style="max-width:100%%;height:auto" src="data:image/svg+xml;base64,%s"></div>`+
-		"<script>(() => {\n%s\nshow(%q, %s);\n})()</script>",
-		id.Sum64(), html.EscapeString(s.Alt), s.Width, base64.StdEncoding.EncodeToString(s.adaptiveSVG()),
-		liveScript, fmt.Sprintf(".tensorrepl-%x", id.Sum64()), spec)
+	class := fmt.Sprintf("tensorrepl-%x", id.Sum64())
+	return s.picture(class), fmt.Sprintf("show(%q, %s);", "."+class, spec)
+}
+
+// Still returns the static picture alone, for a frame that is about to be replaced.
+func (s *Scene) Still() string { return s.picture("tensorrepl-still") }
+
+func (s *Scene) picture(class string) string {
+	return fmt.Sprintf(`<div class="tensorrepl-chart %s mathjax_ignore tex2jax_ignore" style="overflow-x:auto">`+
+		`<img alt="%s" width="%g" style="max-width:100%%;height:auto" src="data:image/svg+xml;base64,%s"></div>`,
+		class, html.EscapeString(s.Alt), s.Width, base64.StdEncoding.EncodeToString(s.adaptiveSVG()))
 }
