@@ -11,6 +11,7 @@ type Backward struct {
 	steps  []entry
 	sums   []sum
 	others []*Mark // one for each other tape that the cotangents depend on
+	mirror *mirror
 }
 
 // sum is the cotangent of a column so far. It is written in place only once the walk owns it.
@@ -40,10 +41,15 @@ func (b *Backward) Seed(result *Mark, cotangent device.Buffer, cotangentMark *Ma
 
 // Run pulls the cotangents back through every step.
 func (b *Backward) Run() {
+	b.mirror = newMirror()
 	for i := len(b.steps) - 1; i >= 0; i-- {
 		if step, cotangent := b.steps[i], b.sums[i].value; step.Pull != nil && cotangent.Present() {
 			b.sums[i] = sum{}
-			step.Pull(cotangent, Inputs{b, step.inputs})
+			if pull := func() { step.Pull(cotangent, Inputs{b, step.inputs}) }; b.mirror == nil {
+				pull()
+			} else {
+				b.mirror.pull(step.Recorded, cotangent, pull)
+			}
 		}
 	}
 }
@@ -91,4 +97,9 @@ func (in Inputs) Wants(i int) bool { return in.steps[i] >= 0 }
 func (in Inputs) Add(i int, cotangent device.Buffer) { in.AddAt(i, 0, cotangent) }
 
 // AddAt adds to the cotangent of input i, from element at on.
-func (in Inputs) AddAt(i, at int, part device.Buffer) { in.walk.add(in.steps[i], at, part) }
+func (in Inputs) AddAt(i, at int, part device.Buffer) {
+	if in.walk.mirror != nil && in.Wants(i) {
+		in.walk.mirror.add(i, Part{at, part})
+	}
+	in.walk.add(in.steps[i], at, part)
+}

@@ -1,8 +1,10 @@
-// Package trace records what ops do to the columns of watched tensors.
+// Package trace records what ops do to columns. An op states each [Step] once, and two kinds of listener keep it.
 //
-// The record travels with the data: a column carries a [Mark] for each open tape that it depends on. So
-// views and constructors, which only rearrange columns, are traced without knowing it, and goroutines
+// A [Tape], for gradients, travels with the data: a column carries a [Mark] for each open tape that it depends
+// on. So views and constructors, which only rearrange columns, are traced without knowing it, and goroutines
 // that trace at the same time do not meet.
+//
+// A [Recorder], for explanations, belongs to a goroutine. It keeps every step there, with the calls around them.
 package trace
 
 import (
@@ -19,6 +21,10 @@ type Step struct {
 	Items device.Runs
 	// Pull passes the cotangent of the column back to the step's inputs. It must not write to it.
 	Pull func(cotangent device.Buffer, inputs Inputs)
+	// Reads says which elements of the inputs made each element of the column.
+	Reads Relation
+	// Recorded is the column in the goroutine's recording, if there is one.
+	Recorded *Column
 }
 
 // Tape is the steps made from some watched columns, in order.

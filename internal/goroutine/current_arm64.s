@@ -1,0 +1,6 @@
+#include "textflag.h"
+
+// func current() *descriptor
+TEXT ·current(SB), NOSPLIT, $0-8
+	MOVD g, ret+0(FP)
+	RET
