@@ -35,9 +35,12 @@ func deviceOf(values ...any) device.Backend {
 
 // integersIn returns integers in any structure as Int64, refusing null rows.
 func integersIn(op fault.Op, name string, dev device.Backend, v any) *array.Array {
+	if v == nil {
+		panic(op.Errorf("%s is nil; want integers", name))
+	}
 	a := valueOn(op, name, dev, v)
 	elements := a.Elements()
-	if v == nil || elements.Kind() != array.Leaf || elements.Len() > 0 && !a.DType().IsInteger() {
+	if elements.Kind() != array.Leaf || elements.Len() > 0 && !a.DType().IsInteger() {
 		panic(op.Errorf("%s must hold integers, got %s", name, a.Type()))
 	}
 	a.Rows().RefuseNulls(op, name)

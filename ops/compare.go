@@ -10,11 +10,13 @@ import (
 
 // Equal returns a mask of where a == b. It takes the operands that [Add] does, and bools and strings too.
 // NaN equals nothing, and comparing with null gives null. To compare two whole tensors, use [ragged.Equal].
-func Equal(a, b any) *ragged.Tensor { return elementwise("Equal", a, b, comparing(equal)) }
+func Equal(a, b any) *ragged.Tensor { return elementwise("Equal", a, b, equalColumns) }
 
 // NotEqual returns a mask of where a != b; NotEqual(x, x) finds NaN. It takes the operands that [Equal] does.
 func NotEqual(a, b any) *ragged.Tensor {
-	return elementwise("NotEqual", a, b, comparing(func(a, b device.Buffer) device.Buffer { return not(equal(a, b)) }))
+	return elementwise("NotEqual", a, b, func(op fault.Op, a, b operand) *array.Array {
+		return array.NewLeaf(not(equalColumns(op, a, b).Data()))
+	})
 }
 
 // Less returns a mask of where a < b. Strings compare byte by byte, as in Go. It takes the operands that [Equal] does.
@@ -48,6 +50,21 @@ func Or(a, b any) *ragged.Tensor {
 // Not inverts a mask.
 func Not(x *ragged.Tensor) *ragged.Tensor { return unary("Not", x, needBools, not, nil) }
 
+func equalColumns(_ fault.Op, a, b operand) *array.Array {
+	if a.Kind() != array.Text {
+		return array.NewLeaf(equal(a.Data(), b.Data()))
+	}
+	// Only strings of one length need their bytes read.
+	alike := equal(device.Lengths(a.Offsets()), device.Lengths(b.Offsets()))
+	pairs := trues(alike)
+	stringsOf := func(text operand) *array.Array {
+		return array.Take(device.Rows(device.MapConstant(device.Rem, pairs, max(text.Len(), 1))), text.Array) // the shorter repeats
+	}
+	left, right := stringsOf(a), stringsOf(b)
+	differ := device.Reduce(device.Greatest, not(equal(left.Child().Data(), right.Child().Data())), left.Offsets(), 1)
+	return array.NewLeaf(maskAt(lookUp(pairs, trues(not(differ))), alike.Len()))
+}
+
 func comparing(compare func(a, b device.Buffer) device.Buffer) combiner {
 	return func(_ fault.Op, a, b operand) *array.Array {
 		if a.Kind() == array.Text {
@@ -69,7 +86,7 @@ func compareStrings(a, b *array.Array) device.Buffer {
 
 	// Each byte that differs gets a negative score that rises with its position, and is odd if a's is the
 	// greater. The least score is then the first difference, and 0 says that there is none.
-	scores := add(device.Iota(a.Device(), plan.Total, -2*plan.Total, 2), device.Cast(less(right, left), dtype.Int64))
+	scores := add(device.Iota(a.Device(), left.Len(), -2*left.Len(), 2), device.Cast(less(right, left), dtype.Int64))
 	first := device.Reduce(device.Least, orConstant(not(equal(left, right)), scores, 0), plan.Bounds, 1)
 	byBytes := device.Select(device.Cast(device.MapConstant(device.Rem, first, 2), dtype.Bool), constant(first, 1), first)
 	return device.Select(device.Cast(first, dtype.Bool), byBytes, sub(aLengths, bLengths))

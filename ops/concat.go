@@ -56,7 +56,10 @@ func interleave(op fault.Op, number int, xs []*ragged.Tensor) (levels []level, g
 		if first := levels[0]; number != Whole {
 			l.x.On(op, l.x.name, first.Device())
 			checkLevels(op, first.x, l.x, max(first.above, l.above))
-			l.Child().Like(op, "a column of "+l.x.name, first.Child(), "one of xs[0]")
+			if !array.SameType(l.Child(), first.Child()) {
+				panic(op.Errorf("%s is %s, but xs[0] is %s; only their numbers of columns may differ%s",
+					l.x.name, l.x.Type(), first.x.Type(), promotionHint(l.Array, first.Array)))
+			}
 		}
 	}
 	dev, n := parts[0].Device(), parts[0].Len()

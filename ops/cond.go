@@ -83,8 +83,12 @@ type selection struct {
 
 func selectionOf(op fault.Op, dev device.Backend, mask any) selection {
 	m := valueOn(op, "mask", dev, mask)
-	isBool := func(t dtype.DType) bool { return t == dtype.Bool }
-	flags := device.Cast(m.Rows().Vector(op, "mask", "bools", isBool), dtype.Bool)
+	rows := m.Rows()
+	if rows.Kind() != array.Leaf || m.IsScalar() || rows.Len() > 0 && m.DType() != dtype.Bool {
+		panic(op.Errorf("mask is %s; want bools, flat or in sequences, such as ops.Equal or ops.Less gives", m.Type()))
+	}
+	rows.RefuseNulls(op, "mask")
+	flags := device.Cast(rows.Data(), dtype.Bool)
 	order, trues := device.Partition(flags)
 	return selection{operand{"mask", m}, flags, order, trues}
 }

@@ -44,6 +44,11 @@ func owners(offsets device.Buffer) device.Buffer {
 	return device.Expand(device.Iota(offsets.Device(), offsets.Len()-1, 0, 1), offsets, total(offsets))
 }
 
+// prefixes returns the plan that fills each sequence from the start of one source.
+func prefixes(offsets device.Buffer) device.Runs {
+	return device.Runs{Starts: device.Iota(offsets.Device(), offsets.Len()-1, 0, 0), Bounds: offsets, Total: total(offsets)}
+}
+
 // local turns positions that count through all sequences, one for each entry, into positions within them.
 func local(positions, offsets device.Buffer) device.Buffer {
 	return device.Spread(device.Sub, positions, offsets.Starts(), offsets)
@@ -80,6 +85,18 @@ func trues(mask device.Buffer) device.Buffer {
 // keptOffsets returns the offsets that sequences would have with only the entries where mask is true.
 func keptOffsets(offsets, mask device.Buffer) device.Buffer {
 	return lookUp(device.Scan(device.Cast(mask, dtype.Int64)), offsets)
+}
+
+// lastPositions returns where each number below n last occurs among values, or -1.
+func lastPositions(values device.Buffer, n int) device.Buffer {
+	positions := device.Iota(values.Device(), n, -1, 0)
+	positions.Device().Invert(positions, values, 0)
+	return positions
+}
+
+// maskAt returns n bools that are true at positions.
+func maskAt(positions device.Buffer, n int) device.Buffer {
+	return less(constant(positions, -1), lastPositions(positions, n))
 }
 
 // histogram counts how often each value below n occurs.

@@ -81,8 +81,7 @@ func exceeding(sizes device.Buffer, most int) device.Buffer {
 func (t *RankTable) stepSources(bounds device.Buffer) device.Buffer {
 	dev, steps := t.order.Device(), bounds.Len()-1
 	// Every step is a prefix of the ranked sequences.
-	prefixes := device.Runs{Starts: device.Iota(dev, steps, 0, 0), Bounds: bounds, Total: bounds.Int(steps)}
-	sources := prefixes.Move(1, lookUp(t.offsets, t.order))
+	sources := prefixes(bounds).Move(1, lookUp(t.offsets, t.order))
 	dev.Spread(device.Add, sources, sources, device.Iota(dev, steps, 0, 1), bounds)
 	return sources
 }

@@ -49,8 +49,7 @@ func positionsIn(words, values *array.Array) *array.Array {
 	dev, n := words.Device(), words.Len()
 	numbers, count := compact(ordinals(array.Concat(words, values)))
 	// Of duplicates the last wins, so the words go in backwards.
-	fromEnd := device.Iota(dev, count, -1, 0)
-	dev.Invert(fromEnd, lookUp(numbers, device.Iota(dev, n, n-1, -1)), 0)
-	positions := sub(constant(fromEnd, n-1), lookUp(fromEnd, numbers.Slice(n, numbers.Len())))
+	fromEnd := lastPositions(lookUp(numbers, device.Iota(dev, n, n-1, -1)), count)
+	positions := lookUp(sub(constant(fromEnd, n-1), fromEnd), numbers.Slice(n, numbers.Len()))
 	return nullUnless(less(positions, constant(positions, n)), array.NewLeaf(positions).WithValid(values.Valid()))
 }

@@ -74,6 +74,30 @@ func TestOpsOnOuterLevelsReachTheRows(t *testing.T) {
 	})
 }
 
+func TestScanningWithAddIsCumSum(t *testing.T) {
+	forLevels(t, func(t *testing.T, x T, level int) {
+		n := ops.Positions(x, -1)
+		collapsed := func(n T, levels int) T {
+			if n.Levels() > levels {
+				return ops.Sum(n, levels)
+			}
+			return n
+		}
+		start := ops.Count(n, level)
+		states, final := ops.Scan(n, level, ops.Zip("sum", start), func(state, input T) T {
+			return ops.Zip("sum", ops.Add(state.Field("sum"), collapsed(input, 0)))
+		})
+		requireEqual(t, states.Field("sum"), ops.Add(ops.CumSum(collapsed(n, level+1), level), start))
+		requireEqual(t, final.Field("sum"), ops.Add(ops.Sum(n, level), start))
+	})
+	matrix := ragged.Dense(ops.Range(0, 6, 1), 2, 3)
+	for level, zero := range map[int]any{ops.Whole: [][3]int{{}}, ops.Columns: 0} {
+		states, final := ops.Scan(matrix, level, zero, func(state, input T) T { return ops.Add(state, input) })
+		requireEqual(t, states, ops.CumSum(matrix, level))
+		requireEqual(t, final, ops.Sum(matrix, level))
+	}
+}
+
 func TestBucketsHoldTheirLengths(t *testing.T) {
 	forLevels(t, func(t *testing.T, x T, level int) {
 		short := ops.Less(ops.Count(x, level), 2)
@@ -120,6 +144,7 @@ func TestStringsOrderAsInGo(t *testing.T) {
 	sorted := slices.Sorted(slices.Values(a))
 	requireEqual(t, ops.Sort(ragged.Of(a), ops.Whole, ops.Ascending), ragged.Of(sorted))
 	requireEqual(t, ops.Unique(ragged.Of(a), ops.Whole), ragged.Of(slices.Compact(sorted)))
+	requirePrints(t, ops.Equal([]string{"a", "b"}, [][2]string{{"a", "a"}, {"bb", "b"}}), "[[true false] [false true]]")
 	less, same, found := ops.Less(a, b).Data().([]bool), ops.Equal(a, b).Data().([]bool), ops.FillNull(ops.IndexOf(a, b), -1).Data().([]int64)
 	for i := range a {
 		if less[i] != (a[i] < b[i]) || same[i] != (a[i] == b[i]) || int(found[i]) != slices.Index(a, b[i]) {

@@ -57,6 +57,8 @@ func TestMisuseIsNamed(t *testing.T) {
 		"times[1] is -1; want 0 or more":                         func() { ops.Repeat(flat, ops.Whole, []int{1, -1, 1}) },
 		"ids[2] is 3, but with 3 parts":                          func() { ops.Partition(x, flat, 3) },
 		"the bounds must rise":                                   func() { ops.Bucket(x, 0, 2, 2) },
+		"mask is 3 × var × float32; want bools":                  func() { ops.Filter(x, x) },
+		"only their numbers of columns may differ":               func() { ops.ConcatWithin(ops.Columns, matrix, ops.Cast(matrix, ragged.Int8)) },
 		"Stride: step is 0":                                      func() { ops.Stride(x, 0, 0) },
 		"Chunk: size is 0; want 1 or more":                       func() { ops.Chunk(x, 0, 0) },
 		`the name "a" is given twice`:                            func() { ops.Combinations(x, 0, "a", "a") },
