@@ -40,11 +40,11 @@ func (u *Unit) checkOnce() []types.Error {
 	removeKeys := u.addKeys()
 	problems := u.run(u.Package, u.Files, u.Info)
 	removeKeys()
-	if u.noteUnkeyed(problems) {
+	u.makeTwins()
+	if u.noteUnkeyed(problems) || u.allowForward(problems) {
 		return u.checkOnce()
 	}
 	clear(u.unkeyed)
-	u.makeTwins()
 	return withoutMiscounted(problems)
 }
 
@@ -108,10 +108,10 @@ func (u *Unit) makeTwins() {
 	}
 }
 
+// newVariable declares a top-level variable beside the package, unless it is there already.
 func (u *Unit) newVariable(pos token.Pos, name string, typ types.Type) *types.Var {
-	v := types.NewVar(pos, u.variables, name, typ)
-	u.variables.Scope().Insert(v)
-	return v
+	u.variables.Scope().Insert(types.NewVar(pos, u.variables, name, typ))
+	return u.variables.Scope().Lookup(name).(*types.Var)
 }
 
 // newFile returns the i-th file of a package. Its one import makes the checker call the importer just after making
@@ -134,7 +134,13 @@ func (u *Unit) fill(scope *types.Scope, pkg *types.Package, file *ast.File) {
 		mentioned[d.name] = u.imports[d.name] != nil && file == u.Files[0] // so that the checker reports the clash
 	}
 	for name, wanted := range mentioned {
-		if !wanted || u.shadowed[name] && file != u.Files[0] {
+		if u.shadowed[name] && file != u.Files[0] {
+			if typ := u.early[name]; typ != nil {
+				scope.Insert(u.newVariable(token.NoPos, name, typ))
+			}
+			continue
+		}
+		if !wanted {
 			continue
 		}
 		switch obj := u.earlier(name).(type) {

@@ -34,7 +34,7 @@ func (s *Scope) split(decls []ast.Decl, home *source.Syntax) (names []declared) 
 			}
 		case *ast.GenDecl:
 			var given *ast.ValueSpec // the last with values, which later constants repeat
-			for iota, spec := range decl.Specs {
+			for line, spec := range decl.Specs {
 				switch spec := spec.(type) {
 				case *ast.TypeSpec:
 					add(spec.Name.Name, spec.Name, &ast.GenDecl{Tok: token.TYPE, Specs: []ast.Spec{spec}})
@@ -46,7 +46,7 @@ func (s *Scope) split(decls []ast.Decl, home *source.Syntax) (names []declared) 
 						if decl.Tok == token.VAR {
 							add(name.Name, name, nil)
 						} else if given != nil && i < len(given.Values) {
-							add(name.Name, name, loneConstant(name, given.Type, given.Values[i], iota))
+							add(name.Name, name, loneConstant(name, given.Type, given.Values[i], line))
 						}
 					}
 				}
@@ -57,15 +57,15 @@ func (s *Scope) split(decls []ast.Decl, home *source.Syntax) (names []declared) 
 }
 
 // loneConstant declares one constant of a group, after as many blank ones as keep its iota.
-func loneConstant(name *ast.Ident, typ, value ast.Expr, iota int) ast.Decl {
+func loneConstant(name *ast.Ident, typ, value ast.Expr, line int) ast.Decl {
 	usesIota := false
 	eachIdent(value, func(id *ast.Ident) { usesIota = usesIota || id.Name == "iota" })
 	if !usesIota {
-		iota = 0
+		line = 0
 	}
 	filler := &ast.ValueSpec{Names: []*ast.Ident{ast.NewIdent("_")}, Values: []ast.Expr{integer(0)}}
 	own := &ast.ValueSpec{Names: []*ast.Ident{name}, Type: typ, Values: []ast.Expr{value}}
-	return &ast.GenDecl{Tok: token.CONST, Specs: append(slices.Repeat([]ast.Spec{filler}, iota), own)}
+	return &ast.GenDecl{Tok: token.CONST, Specs: append(slices.Repeat([]ast.Spec{filler}, line), own)}
 }
 
 // receiverName returns the name of the type that a method is declared on, through an earlier cell's alias.

@@ -38,7 +38,8 @@ type Unit struct {
 	restated map[*Decl]bool
 
 	unkeyed  map[*ast.CompositeLit]*types.Struct
-	names    []declared // own and restated
+	early    map[string]types.Type // the variables that constants and types mention
+	names    []declared            // own and restated
 	replaced []replacement
 }
 
@@ -69,7 +70,7 @@ func (s *Scope) newUnit(cell repl.Cell) *Unit {
 	u := &Unit{
 		Syntax: syntax, scope: s, own: s.split(syntax.Decls, syntax), shadowed: map[string]bool{},
 		changed: map[string]bool{}, stubbed: map[*Decl]string{}, dropped: map[*Decl]string{},
-		unkeyed: map[*ast.CompositeLit]*types.Struct{},
+		unkeyed: map[*ast.CompositeLit]*types.Struct{}, early: map[string]types.Type{},
 	}
 	if err != nil {
 		u.Errors = append(u.Errors, err)

@@ -27,7 +27,7 @@ func (e *Engine) refusal(problems []*source.Error) *repl.Failure {
 	if more := len(problems) - shown; more > 0 {
 		lines = append(lines, "and "+fault.Count(more, "more error"))
 	}
-	return &repl.Failure{Kind: "compile error", Message: lines[0], Detail: lines[1:]}
+	return &repl.Failure{Kind: repl.Refused, Message: lines[0], Detail: lines[1:]}
 }
 
 // located returns a message's first line after its place, then the source line, then the message's other lines.
@@ -54,12 +54,12 @@ func (e *Engine) describe(ctx context.Context, f *host.Fault) *repl.Failure {
 	if len(frames) > 0 {
 		innermost = frames[0].Site
 	}
-	var kind, message string
+	kind, message, status := "", "", 0
 	switch f.Kind {
 	case host.Interrupted:
-		kind, message = "interrupted", "interrupted"
+		kind, message = repl.Interrupted, "interrupted"
 	case host.Exited:
-		kind, message = "exit", fmt.Sprint("exit status ", f.Value)
+		kind, message, status = repl.Exit, fmt.Sprint("exit status ", f.Value), f.Value.(int)
 	case host.Overflowed:
 		kind, message = "stack overflow", fmt.Sprintf("stack overflow after %d nested calls", f.Stack.Depth)
 	case host.Outdated:
@@ -74,7 +74,7 @@ func (e *Engine) describe(ctx context.Context, f *host.Fault) *repl.Failure {
 	if f.InGoroutine {
 		lines = append(lines, "  in a goroutine")
 	}
-	return &repl.Failure{Kind: kind, Message: lines[0], Detail: lines[1:]}
+	return &repl.Failure{Kind: kind, Message: lines[0], Detail: lines[1:], ExitCode: status}
 }
 
 func (e *Engine) describePanic(ctx context.Context, value any) (kind, message string) {

@@ -97,7 +97,10 @@ func (l *Linker) compiled(fn *ssa.Function) reflect.Value {
 	if override := l.runtime.Override(name); override != nil {
 		return reflect.ValueOf(override)
 	}
-	if receiver := fn.Signature.Recv(); receiver != nil {
+	if receiver := fn.Signature.Recv(); receiver != nil && !obj.Exported() {
+		// Reflect cannot reach it. Most only seal an interface, and a type that embeds theirs needs just the name.
+		return reflect.ValueOf(func() { panic(host.Error("calling the private method " + name + " is not supported")) })
+	} else if receiver != nil {
 		method, _ := l.types.Real(receiver.Type()).MethodByName(obj.Name())
 		return method.Func
 	}

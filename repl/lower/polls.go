@@ -39,7 +39,7 @@ func addPolls(f *function) {
 		}
 	}
 
-	if f.ssa.Syntax() == nil { // a wrapper, which recover must see through
+	if f.RunsOnce || f.ssa.Syntax() == nil { // the latter is a wrapper, which recover must see through
 		return
 	}
 	calls := func(b *block) bool { return b.calls }

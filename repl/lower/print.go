@@ -38,8 +38,11 @@ func (f *function) print() string {
 		}
 	}
 	// Yaegi zeroes a frame as it makes it, so running the declarations would only allocate each variable twice.
-	body := "\tgoto b0\n"
-	for _, local := range p.locals {
+	body := ""
+	for i, local := range p.locals {
+		if i == 0 {
+			body = "\tgoto b0\n"
+		}
 		body += "\tvar " + p.declare([]*variable{local}) + "\n"
 	}
 	literal := fmt.Sprintf("(%s) (%s) {\n%s%s}", parameters, results, body, p.String())

@@ -41,7 +41,7 @@ func (t *Types) build(typ types.Type) reflect.Type {
 	case *types.Slice:
 		return reflect.SliceOf(t.start(typ.Elem()))
 	case *types.Array:
-		return reflect.ArrayOf(int(typ.Len()), t.start(typ.Elem()))
+		return arrayOf(typ, t.start(typ.Elem()))
 	case *types.Chan:
 		return reflect.ChanOf(directions[typ.Dir()], t.start(typ.Elem()))
 	case *types.Map:
@@ -67,6 +67,15 @@ func (t *Types) build(typ types.Type) reflect.Type {
 		panic(fmt.Errorf("%s has no values", typ))
 	}
 	return t.draft(typ)
+}
+
+// arrayOf refuses an array so large that allocating one would end the process.
+func arrayOf(array *types.Array, elem reflect.Type) reflect.Type {
+	const limit = 1 << 33
+	if elem.Size() > 0 && uintptr(array.Len()) > limit/elem.Size() {
+		panic(fmt.Errorf("type %s is larger than 8 GiB", spell(array, false)))
+	}
+	return reflect.ArrayOf(int(array.Len()), elem)
 }
 
 // draft returns a type that reflect cannot make: the one already built, unless its methods have changed since.
@@ -137,7 +146,7 @@ func (t *Types) layout(typ types.Type) reflect.Type {
 	case *types.Signature:
 		return reflect.FuncOf(each(u.Params(), word), each(u.Results(), word), false)
 	case *types.Array:
-		return reflect.ArrayOf(int(u.Len()), t.layout(u.Elem()))
+		return arrayOf(u, t.layout(u.Elem()))
 	case *types.Interface:
 		if u.NumMethods() > 0 {
 			return reflect.TypeFor[error]()
@@ -188,19 +197,13 @@ func (t *Types) fields(s *types.Struct) []reflect.StructField {
 	return fields
 }
 
-// methodSets returns the methods of a type and of a pointer to it, except private ones of compiled types.
+// methodSets returns the methods of a type and of a pointer to it. A private type that the binary lacks has none.
 func methodSets(typ types.Type) (value, pointer []*types.Selection) {
 	named, _ := typ.(*types.Named)
 	if types.IsInterface(typ) || named != nil && !named.Obj().Exported() && !declaredHere(named.Obj()) {
 		return nil, nil
 	}
-	callable := func(receiver types.Type) []*types.Selection {
-		return slices.DeleteFunc(slices.Collect(types.NewMethodSet(receiver).Methods()), func(s *types.Selection) bool {
-			return !s.Obj().Exported() && s.Obj().Pkg().Path() != "main" &&
-				!types.IsInterface(s.Obj().(*types.Func).Signature().Recv().Type())
-		})
-	}
-	return callable(typ), callable(types.NewPointer(typ))
+	return slices.Collect(types.NewMethodSet(typ).Methods()), slices.Collect(types.NewMethodSet(types.NewPointer(typ)).Methods())
 }
 
 func (t *Types) methods(set []*types.Selection) []rtype.Method {

@@ -118,13 +118,11 @@ func (m *migration) updateInterface(iface rtype.Interface, w *rtype.Words) (chan
 		return false
 	}
 	m.update(rtype.Held(dynamic, w))
-	if latest := m.types.Latest(dynamic); latest != dynamic {
-		if moved, ok := iface.Hold(latest, w.Data); ok {
-			w.Type = moved.Type
-			return true
-		}
+	moved, ok := iface.Hold(m.types.Latest(dynamic), w.Data)
+	if changed = ok && moved != *w; changed {
+		*w = moved
 	}
-	return false
+	return changed
 }
 
 func (m *migration) updateMap(v reflect.Value) {

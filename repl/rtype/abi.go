@@ -33,6 +33,7 @@ const (
 	flagDirect // an interface holds the value itself, not a pointer to it
 )
 
+//nolint:unused // the runtime reads these fields
 type (
 	elemType struct {
 		header

@@ -6,11 +6,11 @@ import (
 	"unsafe"
 )
 
-// Any and Iface are the erasures of interfaces without and with methods.
-type (
-	Any   struct{ V any }
-	Iface struct{ V interface{ erased() } }
-)
+// Any is the erasure of an interface without methods.
+type Any struct{ V any }
+
+// iface is the erasure of any other interface.
+type iface struct{ V interface{ erased() } }
 
 // Opaque is the erasure of a pointer that is only passed around.
 type Opaque = *struct{}
@@ -84,7 +84,7 @@ func (e *Eraser) eraseParts(t reflect.Type) reflect.Type {
 		if InterfaceOf(t).empty {
 			return reflect.TypeFor[Any]()
 		}
-		return reflect.TypeFor[Iface]()
+		return reflect.TypeFor[iface]()
 	case reflect.Func:
 		var in, out []reflect.Type
 		for parameter := range t.Ins() {

@@ -12,7 +12,7 @@ import (
 type (
 	sampleStruct struct {
 		A int8 `tag:"x"`
-		b *string
+		_ *string
 		fmt.Stringer
 	}
 	sampleArray   [3]string

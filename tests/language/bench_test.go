@@ -146,7 +146,7 @@ func BenchmarkSortAndSearch(b *testing.B) {
 		for b.Loop() {
 			ys := slices.Clone(xs)
 			slices.Sort(ys)
-			slices.BinarySearch(ys, 7)
+			_, _ = slices.BinarySearch(ys, 7)
 			_ = slices.Index(ys, -1)
 		}
 	})
@@ -170,6 +170,30 @@ func BenchmarkCell(b *testing.B) {
 			b.Run(fmt.Sprintf("after %d/%s", history, code), func(b *testing.B) {
 				for b.Loop() {
 					n.must(code)
+				}
+			})
+		}
+	}
+}
+
+// BenchmarkLargeCell times pasted data and long code, which must take time in proportion to their size.
+func BenchmarkLargeCell(b *testing.B) {
+	for _, cell := range []struct{ name, form, item string }{
+		{"numbers", "x := []float64{%s}", "%d.5, "},
+		{"rows", "x := [][]int{%s}", "{%d, 2}, "},
+		{"structs", "type T struct{ n int; s string }; x := []T{%s}", `{%d, "s"}, `},
+		{"map", "x := map[int][]any{%s}", "%d: {1, fmt.Sprint()}, "},
+		{"statements", "x := []int{0}; %s", "if x[0] < %d { x[0]++ }\n"},
+		{"switch", "func f(n int) int { switch n { %s }; return 0 }", "case %d: return n * 2\n"},
+	} {
+		for _, size := range []int{1000, 4000} {
+			var items strings.Builder
+			for i := range size {
+				fmt.Fprintf(&items, cell.item, i)
+			}
+			b.Run(fmt.Sprint(cell.name, "/", size), func(b *testing.B) {
+				for b.Loop() {
+					newNotebook(b, engine.Options{}).must(fmt.Sprintf(cell.form, &items))
 				}
 			})
 		}

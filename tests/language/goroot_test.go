@@ -35,8 +35,8 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	_, failure := engine.New(engine.Options{}).Run(context.Background(), repl.Cell{Code: string(code), Name: filepath.Base(path)})
-	if failure != nil && !strings.HasSuffix(failure.Message, "exit status 0") {
-		fmt.Fprintln(os.Stderr, failure.Kind+"!", failure.Message+"\n"+strings.Join(failure.Detail, "\n"))
+	if failure != nil && (failure.Kind != repl.Exit || failure.ExitCode != 0) {
+		fmt.Fprintln(os.Stderr, failure.Kind+"!", failure.Text())
 		os.Exit(1)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/tensorrepl/tensorrepl/repl"
@@ -60,7 +59,7 @@ func (o outcome) String() string {
 		text += fmt.Sprintln(o.values...)
 	}
 	if o.failure != nil {
-		text += strings.Join(append([]string{o.failure.Kind + "! " + o.failure.Message}, o.failure.Detail...), "\n") + "\n"
+		text += o.failure.Kind + "! " + o.failure.Text() + "\n"
 	}
 	return text
 }
