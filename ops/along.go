@@ -57,8 +57,11 @@ func CumSum(x *ragged.Tensor, level int) *ragged.Tensor {
 // pullback turns the cotangent of a column into that of the column it was made from.
 type pullback func(g device.Buffer) device.Buffer
 
+// rowFunction maps the rows of each sequence, of width elements, to as many.
+type rowFunction func(values, offsets device.Buffer, width int) (device.Buffer, pullback)
+
 // alongRows replaces the rows under each sequence of a level with as many, a column at a time.
-func alongRows(op fault.Op, x *ragged.Tensor, level int, need requirement, f func(values, offsets device.Buffer, width int) (device.Buffer, pullback)) *ragged.Tensor {
+func alongRows(op fault.Op, x *ragged.Tensor, level int, need requirement, f rowFunction) *ragged.Tensor {
 	l := levelOf(op, "x", x, level)
 	rows, offsets := l.Rows(), l.RowOffsets()
 	rows.RefuseNulls(op, "x")

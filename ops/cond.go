@@ -130,7 +130,8 @@ func (s selection) grouped(part *array.Array, side bool) *array.Array {
 // checkPart refuses sequences that do not fit one side of a nested mask.
 func (s selection) checkPart(op fault.Op, part operand, side bool) {
 	depth := s.mask.Levels()
-	checkImplied(op, part, operand{"mask", s.grouped(s.mask.Rows(), side)}, depth, "mask%s has %d "+strconv.FormatBool(side)+", but "+part.name+"%[1]s has length %[3]d")
+	complaint := "mask%s has %d " + strconv.FormatBool(side) + ", but " + part.name + "%[1]s has length %[3]d"
+	checkImplied(op, part, operand{"mask", s.grouped(s.mask.Rows(), side)}, depth, complaint)
 }
 
 func (s selection) merge(yes, no *array.Array) *array.Array {

@@ -43,7 +43,8 @@ func partIDs(op fault.Op, dev device.Backend, ids any, n int) *array.Array {
 	}
 	given := integersIn(op, "ids", dev, ids)
 	if i, id, found := outside(given.Elements().Data(), n-1); found {
-		panic(op.Errorf("%s is %d, but with %s, an id must be at least 0 and below %d", elementName(operand{"ids", given}, i), id, fault.Count(n, "part"), n))
+		panic(op.Errorf("%s is %d, but with %s, an id must be at least 0 and below %d",
+			elementName(operand{"ids", given}, i), id, fault.Count(n, "part"), n))
 	}
 	return given
 }

@@ -30,7 +30,9 @@ func Where(mask, yes, no any) *ragged.Tensor {
 		lead, other = other, lead
 	}
 	model := operand{lead.name, valueOn(op, lead.name, dev, lead.value)}
-	if x, isTensor := other.value.(*ragged.Tensor); other.value != nil && model.Levels() > m.Levels() && (!isTensor || x.Levels() < model.Levels()) {
+	// A branch that has no sequence to offer in place of the other's fills that one row by row.
+	x, isTensor := other.value.(*ragged.Tensor)
+	if shallower := other.value != nil && (!isTensor || x.Levels() < model.Levels()); shallower && model.Levels() > m.Levels() {
 		m.Array = deepened(op, m, model, model.Levels())
 	}
 	first := underElements(op, model, m)
