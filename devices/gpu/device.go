@@ -23,7 +23,8 @@ var _ device.Backend = (*Device)(nil)
 // New returns the device that a driver controls.
 func New(driver Driver) *Device {
 	d := &Device{properties: driver.Properties(), driver: driver}
-	d.blocks = pool.Pool[block]{New: d.newBlock, Free: d.freeBlock, Capacity: d.properties.Memory}
+	// A GPU fills memory far faster than Go collects, so garbage may take a good share of it.
+	d.blocks = pool.Pool[block]{New: d.newBlock, Free: d.freeBlock, Capacity: d.Memory(), LeastBudget: d.Memory() / 8}
 	return d
 }
 

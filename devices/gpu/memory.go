@@ -26,7 +26,6 @@ func blockOf(b device.Buffer) (*block, int) {
 
 // Alloc implements [device.Backend].
 func (d *Device) Alloc(t dtype.DType, n int) device.Buffer {
-	const gib = 1 << 30
 	size := device.Product(n, t.Size())
 	switch largest := d.properties.LargestBlock; {
 	case t == dtype.Float64 && !d.properties.Float64:
@@ -34,8 +33,7 @@ func (d *Device) Alloc(t dtype.DType, n int) device.Buffer {
 	case size == 0:
 		return device.NewBuffer(d, t, 0, nil)
 	case largest < size && size <= d.Memory():
-		panic(fault.Op("").Errorf("out of memory: %s allows %.3g GiB in one piece, and this needs %.3g GiB",
-			d, float64(largest)/gib, float64(size)/gib))
+		panic(fault.Op("").Errorf("out of memory: %s allows %s in one piece, and this needs %s", d, fault.Bytes(largest), fault.Bytes(size)))
 	}
 	b := d.blocks.Get(size)
 	if b == nil {

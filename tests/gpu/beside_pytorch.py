@@ -3,6 +3,7 @@
 import argparse
 import re
 import statistics
+import sys
 import time
 
 import torch
@@ -54,6 +55,15 @@ def seconds(method, wait):
     return took / calls
 
 
+def timings(size, wait):
+    """A method that PyTorch refuses at this size must not waste the rest of the run."""
+    for op, label, method in methods(*size):
+        try:
+            yield op, seconds(method, wait), label
+        except RuntimeError as error:
+            print(f"{size} {label}: {error}", file=sys.stderr)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("log", type=argparse.FileType())
@@ -70,7 +80,7 @@ def main():
     print("| sequences, longest, width | op | µs | TB/s | PyTorch µs | its fastest method | ratio |\n|---|---|--:|--:|--:|---|--:|")
     ratios = []
     for size, results in ours.items():
-        theirs = [(op, seconds(method, wait), label) for op, label, method in methods(*size)]
+        theirs = list(timings(size, wait))
         for op, (took, bandwidth) in results.items():
             best, label = min(timing[1:] for timing in theirs if timing[0] == op)
             if op != "copy":

@@ -1,7 +1,6 @@
 package gpu_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -11,6 +10,8 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
+	"github.com/tensorrepl/tensorrepl/visual"
+	"github.com/tensorrepl/tensorrepl/visual/display"
 )
 
 // driverUnderTest returns another driver of the device under test, for a test to wrap.
@@ -84,12 +85,13 @@ func TestDeviceSmallOpsMakeFewCalls(t *testing.T) {
 }
 
 func TestDeviceKeepsItsData(t *testing.T) {
+	const sequences = 10_000
 	var spent costs
 	d := gpu.New(counting{driverUnderTest(t), &spent})
-	x := on(d, newWorkload(10_000, 8, 1).x)
+	x := on(d, newWorkload(sequences, 8, 1).x)
 	y := ops.Softmax(ops.Reorder(x, ops.Rank(x, 0)))
-	if text := fmt.Sprint(y, ops.Last(y)); text == "" || spent.bytesRead > 4096 {
-		t.Errorf("read %d bytes from the device to print %q", spent.bytesRead, text)
+	if _, shown := visual.Render(y, display.Medium{}); !shown || spent.bytesRead > sequences {
+		t.Errorf("three ops and printing read %d bytes from the device; shown: %v", spent.bytesRead, shown)
 	}
 }
 

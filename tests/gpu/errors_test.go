@@ -31,6 +31,9 @@ func TestDeviceSurvivesErrors(t *testing.T) {
 	wantError(t, "is on cpu, but the call runs on "+d.Name(), func() { ops.Add(x, x.To("cpu")) })
 	wantError(t, `no device "cuda:99"`, func() { x.To("cuda:99") })
 	wantError(t, "out of memory", func() { ops.PadTo(x, d.Memory(), 0) })
+	if largest := d.Properties().LargestBlock; largest < d.Memory() {
+		wantError(t, "in one piece", func() { d.Alloc(dtype.Uint8, largest+1) })
+	}
 }
 
 func TestDeviceMemoryFillsAndReturns(t *testing.T) {

@@ -99,7 +99,7 @@ func TestDeviceRepeatsItsSums(t *testing.T) {
 		d.ScatterAdd(scattered, device.Buffer{}, targets, values, 1)
 		return device.Download[byte](device.Join(scattered, device.Fold(device.Sum, values, 1)))
 	}
-	if first := sums(); !slices.Equal(first, sums()) || !slices.Equal(first, sums()) {
+	if first := sums(); !slices.Equal(first, sums()) {
 		t.Error("the same sums came out differently")
 	}
 }

@@ -18,15 +18,15 @@ func runTests(t *testing.T, cmd *exec.Cmd) {
 	}
 }
 
-// runSuites runs this package's tests of a device, and every test of the ops.
-func runSuites(t *testing.T, r rig) {
+// runSuites runs this package's tests of a device, and the tests of the ops, with some flags.
+func runSuites(t *testing.T, r rig, flags ...string) {
 	t.Run("device", func(t *testing.T) { runTests(t, r.command(os.Args[0], "-test.run=^TestDevice")) })
-	for _, suite := range []string{"ops"} {
+	for _, suite := range []string{"ops", "library"} {
 		t.Run(suite, func(t *testing.T) {
 			folder := filepath.Join(testenv.Root(t), "tests", suite)
 			cmd := r.command(built(t, suite+".test", func(path string) *exec.Cmd {
 				return exec.Command(testenv.Tool(t, "go"), "test", "-c", "-vet=off", "-o", path, folder)
-			}))
+			}), flags...)
 			cmd.Dir = folder
 			runTests(t, cmd)
 		})
@@ -41,7 +41,7 @@ func TestOpenCLOnPoCL(t *testing.T) {
 func TestCUDAOnTheStandIn(t *testing.T) {
 	t.Parallel()
 	r := standIn(t)
-	runSuites(t, r)
+	runSuites(t, r, "-test.skip=GRU") // interpreted, training takes over a minute
 	t.Run("without memory pools", func(t *testing.T) {
 		runTests(t, r.with("STANDIN_GPUS=4:6:0").command(os.Args[0], "-test.run=^TestDevice(Memory|Survives)"))
 	})
