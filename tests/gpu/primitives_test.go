@@ -128,7 +128,7 @@ func TestDeviceCheckCatchesAMissedElement(t *testing.T) {
 func TestDeviceCountsPast32Bits(t *testing.T) {
 	const n, period = 1<<32 + 1000, 251
 	d := deviceUnderTest(t)
-	if *effort != "most" || d.Properties().LargestBlock < 2*n {
+	if *effort != "most" || d.Properties().LargestBlock < n || d.Memory() < 3*n {
 		t.Skip("needs -effort=most, and a large device")
 	}
 	values := device.Repeat(device.Cast(device.Iota(d, period, 0, 1), dtype.Uint8), n)
