@@ -3,8 +3,12 @@ package goroutine
 
 import "unsafe"
 
-// descriptor is the start of the runtime's record of a goroutine, which cgo and debuggers rely on too.
-type descriptor struct{ stackLow, stackHigh uintptr }
+// descriptor is the start of the runtime's record of a goroutine, whose layout the linker and debuggers rely on too.
+type descriptor struct {
+	_, stackHigh uintptr
+	_            [2]uintptr
+	panicValue   *any // the start of the record of the panic in progress
+}
 
 // current returns the caller's descriptor.
 func current() *descriptor
@@ -16,4 +20,12 @@ func ID() uintptr { return uintptr(unsafe.Pointer(current())) }
 func StackUsed() uintptr {
 	var here byte
 	return current().stackHigh - uintptr(unsafe.Pointer(&here))
+}
+
+// PanicValue returns the value of the panic whose deferred calls are running, even if one has recovered it, or nil.
+func PanicValue() any {
+	if value := current().panicValue; value != nil {
+		return *value
+	}
+	return nil
 }

@@ -57,17 +57,15 @@ type Scope struct {
 	lastID      int
 }
 
-const module = "github.com/tensorrepl/tensorrepl/"
-
 // preimported returns the path of a package that needs no import, or "".
 func preimported(name string) string {
 	switch name {
 	case "fmt", "math":
 		return name
 	case "ragged", "ops", "visual", "devices", "tensorio":
-		return module + name
+		return symbols.Module + name
 	case "display":
-		return module + "visual/display"
+		return symbols.Module + "visual/display"
 	case "mat":
 		return "gonum.org/v1/gonum/mat"
 	}

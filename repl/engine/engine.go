@@ -87,7 +87,11 @@ func (e *Engine) Run(ctx context.Context, cell repl.Cell) ([]any, *repl.Failure)
 	if len(refusals) > 0 {
 		return nil, e.refusal(refusals)
 	}
-	fault := e.runtime.Run(ctx, linked.Run)
+	run := linked.Run
+	if wrap, ok := ctx.Value(aroundKey{}).(func(run func())); ok {
+		run = func() { wrap(linked.Run) }
+	}
+	fault := e.runtime.Run(ctx, run)
 	finish()
 	if fault != nil {
 		return nil, e.describe(ctx, fault)
@@ -99,6 +103,13 @@ func (e *Engine) Run(ctx context.Context, cell repl.Cell) ([]any, *repl.Failure)
 		}
 	}
 	return values, nil
+}
+
+type aroundKey struct{}
+
+// Around returns a context with which Run calls wrap on the cell's goroutine, to run the cell in its turn.
+func Around(ctx context.Context, wrap func(run func())) context.Context {
+	return context.WithValue(ctx, aroundKey{}, wrap)
 }
 
 // compile checks and links a cell. Call finish when it has run.

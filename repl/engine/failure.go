@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/repl"
@@ -48,7 +47,7 @@ func located(place source.Place, message string, caret bool) []string {
 func (e *Engine) describe(ctx context.Context, f *host.Fault) *repl.Failure {
 	frames := f.Stack.Frames
 	for i := range frames {
-		frames[i].Place = startOfCall(frames[i].Place)
+		frames[i].Place = frames[i].Place.StartOfCall()
 	}
 	var innermost host.Site
 	if len(frames) > 0 {
@@ -89,16 +88,6 @@ func (e *Engine) describePanic(ctx context.Context, value any) (kind, message st
 		return "panic", fmt.Sprintf("panic: a %T", value)
 	}
 	return "panic", "panic: " + <-text
-}
-
-// startOfCall moves a place from a call's parenthesis to the name before it.
-func startOfCall(place source.Place) source.Place {
-	if code := place.Cell.Code; strings.HasPrefix(code[place.Offset:], "(") {
-		inName := func(r rune) bool { return r == '.' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-		name := code[len(strings.TrimRightFunc(code[:place.Offset], inName)):place.Offset]
-		place.Offset -= len(strings.TrimPrefix(name, "."))
-	}
-	return place
 }
 
 // callStack lists the calls, innermost first. Each place in a recursion is shown once.

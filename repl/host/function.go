@@ -1,6 +1,11 @@
 package host
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/tensorrepl/tensorrepl/internal/goroutine"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
+)
 
 // stackLimit is the most stack that a goroutine may use. Go's own limit would end the process.
 const stackLimit = 240 << 20
@@ -24,7 +29,7 @@ func (f *Function) Enter() {
 	if rt.Pending {
 		rt.Poll()
 	}
-	if stackUsed() > stackLimit {
+	if goroutine.StackUsed() > stackLimit {
 		rt.die(&Fault{Kind: Overflowed})
 	}
 	if epoch := rt.epoch.Load() + 1; f.Outdated != nil && f.checked.Load() != epoch {
@@ -35,8 +40,21 @@ func (f *Function) Enter() {
 	}
 }
 
+// Trace lets a recording of ops find the line that calls each. A function that may call one calls it, and then Leave.
+func (f *Function) Trace(at *int) {
+	if trace.Recording() {
+		trace.EnterFrame(at, func(at int) trace.Site {
+			place := f.Sites[at-1].Place.StartOfCall()
+			return trace.Site{File: place.Cell.Name, Line: place.Line(), Column: place.Column(), Text: place.Text()}
+		})
+	}
+}
+
 // Leave is deferred by the function, which keeps the number of its current site in *at and clears it to return.
 func (f *Function) Leave(at *int) {
+	if trace.Recording() {
+		trace.LeaveFrame(at)
+	}
 	if *at == 0 {
 		return
 	}
@@ -57,7 +75,7 @@ func (f *Function) Leave(at *int) {
 	if r.group.stopped.Load() {
 		r.stop()
 	}
-	if value := goroutine().panicValue; r.guards == 0 && value != nil && *value != nil {
-		f.Runtime.die(&Fault{Kind: Panicked, Value: r.authentic(*value)})
+	if value := goroutine.PanicValue(); r.guards == 0 && value != nil {
+		f.Runtime.die(&Fault{Kind: Panicked, Value: r.authentic(value)})
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/tensorrepl/tensorrepl/internal/goroutine"
 )
 
 // Override returns the stand-in for a compiled function or method that would end the process, block past an
@@ -139,10 +141,10 @@ func (rt *Runtime) pull(seq iter.Seq[struct{}]) (func() (struct{}, bool), func()
 	var resumer *routine
 	adopt := func() {
 		if resumer != nil {
-			rt.routines.Store(goroutine().id(), resumer)
+			rt.routines.Store(goroutine.ID(), resumer)
 		}
 	}
-	leave := func() { rt.routines.Delete(goroutine().id()) }
+	leave := func() { rt.routines.Delete(goroutine.ID()) }
 	next, stop := iter.Pull(func(yield func(struct{}) bool) {
 		adopt()
 		defer leave()

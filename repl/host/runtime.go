@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/goroutine"
 )
 
 // Runtime runs the goroutines of one engine.
@@ -154,7 +155,7 @@ func (rt *Runtime) serve(g *group, f func(), end func(*Fault)) {
 
 func (rt *Runtime) register(g *group) *routine {
 	r := &routine{group: g}
-	rt.routines.Store(goroutine().id(), r)
+	rt.routines.Store(goroutine.ID(), r)
 	if g.stopped.Load() {
 		rt.flag(r)
 	}
@@ -164,14 +165,14 @@ func (rt *Runtime) register(g *group) *routine {
 func (rt *Runtime) unregister(r *routine) {
 	r.takeStack()
 	rt.locked(func() {
-		rt.routines.Delete(goroutine().id())
+		rt.routines.Delete(goroutine.ID())
 		rt.setFlagged(r, false)
 	})
 }
 
 // current returns the caller's routine, or nil on a goroutine that compiled code started.
 func (rt *Runtime) current() *routine {
-	found, _ := rt.routines.Load(goroutine().id())
+	found, _ := rt.routines.Load(goroutine.ID())
 	r, _ := found.(*routine)
 	return r
 }

@@ -22,7 +22,7 @@ type function struct {
 
 	captured, parameters, results []*variable
 	variables                     []*variable // those and the locals
-	recovers                      bool
+	recovers, mayCallOps          bool
 	copies                        []*Code
 	symbols                       map[string]reflect.Value
 	exported                      map[any]*expr

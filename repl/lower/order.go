@@ -114,7 +114,7 @@ func literal(v ssa.Value) ssa.Value {
 func mayWait(instr ssa.Instruction) bool {
 	switch instr := instr.(type) {
 	case *ssa.UnOp:
-		return instr.Op != token.ARROW
+		return instr.Op != token.ARROW && len(*instr.Referrers()) > 0 // an unused load is a check for nil
 	case *ssa.Store:
 		_, whole := instr.Addr.(*ssa.Alloc)
 		return !whole && literal(instr.Addr) != nil

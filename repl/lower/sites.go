@@ -31,6 +31,9 @@ func trackSites(f *function) {
 		}
 		b.statements = statements
 	}
+	if f.mayCallOps {
+		start.statements = slices.Insert(start.statements, 0, &statement{from: f.helper("Trace", f.Record.Trace, nil, address(at))})
+	}
 	leave := f.helper("Leave", f.Record.Leave, nil, address(at))
 	leave.form = "defer " + leave.form
 	start.statements = slices.Insert(start.statements, 0, &statement{from: leave})

@@ -4,11 +4,13 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/tensorrepl/tensorrepl/repl/host"
 	"github.com/tensorrepl/tensorrepl/repl/rtype"
+	"github.com/tensorrepl/tensorrepl/repl/symbols"
 )
 
 // invocation translates calls, go, defer and the making of closures.
@@ -58,9 +60,14 @@ func (t *translator) call(instr *ssa.Call) {
 	if _, builtin := instr.Call.Value.(*ssa.Builtin); !builtin {
 		s := t.last()
 		s.callee, _ = instr.Call.Value.(*ssa.Function)
+		t.mayCallOps = t.mayCallOps || callee == nil || isLibrary(callee)
 		s.blocks, t.block.calls = callee == nil || !isInterpreted(callee), true
 	}
 	t.define(instr, results...)
+}
+
+func isLibrary(fn *ssa.Function) bool {
+	return fn.Object() != nil && fn.Object().Pkg() != nil && strings.HasPrefix(fn.Object().Pkg().Path(), symbols.Module)
 }
 
 func isInterpreted(fn *ssa.Function) bool {

@@ -59,6 +59,9 @@ func (t *translator) memory(instr ssa.Instruction) bool {
 
 // onlyRangedOver reports whether a load is the array of a loop that takes only its indices, which Go does not read.
 func (t *translator) onlyRangedOver(load *ssa.UnOp) (ranged bool) {
+	if _, called := load.X.(*ssa.Call); called {
+		return false
+	}
 	if _, isArray := load.Type().Underlying().(*types.Array); !isArray || len(*load.Referrers()) > 0 || t.ssa.Syntax() == nil {
 		return false
 	}

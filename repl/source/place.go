@@ -34,9 +34,22 @@ func (p Place) StartOfLine() Place {
 	return Place{p.Cell, p.Offset - len(strings.TrimLeft(p.Cell.Code[start:p.Offset], " \t"))}
 }
 
+// StartOfCall moves a place from a call's parenthesis to the name before it.
+func (p Place) StartOfCall() Place {
+	if code := p.Cell.Code; strings.HasPrefix(code[p.Offset:], "(") {
+		inName := func(r rune) bool { return r == '.' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+		name := code[len(strings.TrimRightFunc(code[:p.Offset], inName)):p.Offset]
+		p.Offset -= len(strings.TrimPrefix(name, "."))
+	}
+	return p
+}
+
+// Column returns the place's byte on its line, from 1.
+func (p Place) Column() int { return p.Offset - p.lineStart() + 1 }
+
 // String returns "name:line:column".
 func (p Place) String() string {
-	return fmt.Sprintf("%s:%d:%d", p.Cell.Name, p.Line(), p.Offset-p.lineStart()+1)
+	return fmt.Sprintf("%s:%d:%d", p.Cell.Name, p.Line(), p.Column())
 }
 
 // Excerpt returns the place's line and a caret under it, both indented. A long line is cut around the place.

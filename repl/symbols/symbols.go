@@ -17,6 +17,9 @@ import (
 	"github.com/tensorrepl/tensorrepl/repl/symbols/stdlib"
 )
 
+// Module starts the paths of the library's packages.
+const Module = "github.com/tensorrepl/tensorrepl/"
+
 var groups = [...]struct {
 	paths        func() []string
 	declarations func(path string) string

@@ -10,10 +10,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/tensorrepl/tensorrepl/internal/testenv"
 	"github.com/tensorrepl/tensorrepl/repl"
@@ -41,61 +40,76 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func interpret(ctx context.Context, path string) ([]byte, error) {
-	command := exec.CommandContext(ctx, os.Args[0])
-	command.Env = append(os.Environ(), programVariable+"="+path)
-	return command.CombinedOutput()
-}
-
 // needsInternals matches a program that tests the toolchain or the runtime, and not the language.
 var needsInternals = regexp.MustCompile(`"(unsafe|C|os/exec|syscall|runtime/(debug|pprof|cgo|trace|metrics))"|(?m)^//go:(build|linkname|debug)|` +
 	`runtime\.(Callers?|CallersFrames|FuncForPC|Stack|SetFinalizer|AddCleanup|ReadMemStats|MemProfile\w*|Breakpoint)\b|AllocsPerRun`)
 
-// TestGoInstallationPrograms runs the "// run" programs in the Go installation's test folder, where they lie.
-func TestGoInstallationPrograms(t *testing.T) {
+// failing are the programs that do not pass, and why.
+var failing = map[string]string{
+	"divmod.go":                "too many operations for an interpreter",
+	"fixedbugs/issue13169.go":  "too many operations for an interpreter",
+	"fixedbugs/issue16249.go":  "too many operations for an interpreter",
+	"fixedbugs/issue59680.go":  "too many operations for an interpreter",
+	"fixedbugs/issue79186.go":  "too many operations for an interpreter",
+	"ken/divconst.go":          "too many operations for an interpreter",
+	"ken/modconst.go":          "too many operations for an interpreter",
+	"fixedbugs/issue4316.go":   "recursion deeper than the limit",
+	"peano.go":                 "recursion deeper than the limit",
+	"fixedbugs/issue29190.go":  "the wording of append past the largest int",
+	"fixedbugs/issue30116.go":  "the wording of slicing an array out of range",
+	"fixedbugs/issue30116u.go": "the wording of an unsigned index past the largest int",
+	"typeparam/nested.go":      "the names of types declared inside generic functions",
+}
+
+// slow programs pass, but take seconds.
+var slow = []string{"copy.go", "stack.go", "fixedbugs/issue39541.go", "fixedbugs/issue67255.go", "fixedbugs/issue80188.go"}
+
+// installationPrograms returns the test folder of the Go installation, and its "// run" programs of one file.
+func installationPrograms(t *testing.T) (dir string, names []string) {
 	root, err := exec.Command(testenv.Tool(t, "go"), "env", "GOROOT").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir := filepath.Join(string(bytes.TrimSpace(root)), "test")
+	dir = filepath.Join(string(bytes.TrimSpace(root)), "test")
 	if _, err := os.Stat(dir); err != nil {
 		testenv.Missing(t, "the test folder of the Go installation")
 	}
-	var total, passed atomic.Int32
-	t.Cleanup(func() {
-		t.Logf("%d of %d programs pass", passed.Load(), total.Load())
-		if passed.Load()*100 < total.Load()*97 || total.Load() == 0 {
-			t.Error("want 97%")
-		}
-	})
-	count := 0
-	err = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".go" {
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(name) != ".go" || strings.Contains(name, ".dir/") {
 			return err
 		}
-		code, err := os.ReadFile(path)
-		if !bytes.HasPrefix(code, []byte("// run\n")) || needsInternals.Match(code) {
-			return err
+		code, err := os.ReadFile(filepath.Join(dir, name))
+		if bytes.HasPrefix(code, []byte("// run\n")) && !needsInternals.Match(code) {
+			names = append(names, name)
 		}
-		const sample = 5 // without -sweep, every fifth
-		if count++; !*sweep && count%sample != 0 {
-			return nil
-		}
-		t.Run(strings.TrimPrefix(filepath.ToSlash(path[len(dir):]), "/"), func(t *testing.T) {
-			t.Parallel()
-			total.Add(1)
-			ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
-			defer cancel()
-			got, err := interpret(ctx, path)
-			want, _ := os.ReadFile(strings.TrimSuffix(path, ".go") + ".out")
-			if err != nil || !bytes.Equal(got, want) {
-				t.Skipf("differs (%v): %.400s", err, got)
-			}
-			passed.Add(1)
-		})
-		return nil
+		return err
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+	return dir, names
+}
+
+// TestGoInstallationPrograms runs every fourth of those programs where it lies, or with -sweep all.
+func TestGoInstallationPrograms(t *testing.T) {
+	dir, names := installationPrograms(t)
+	t.Logf("%d of %d programs should pass", len(names)-len(failing), len(names))
+	if len(failing)*100 > len(names)*3 {
+		t.Error("that is under 97%")
+	}
+	for i, name := range names {
+		if failing[name] != "" || !*sweep && (i%4 != 0 || slices.Contains(slow, name)) {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path := filepath.Join(dir, name)
+			command := exec.CommandContext(t.Context(), os.Args[0])
+			command.Env = append(os.Environ(), programVariable+"="+path)
+			got, err := command.CombinedOutput()
+			if want, _ := os.ReadFile(strings.TrimSuffix(path, ".go") + ".out"); err != nil || !bytes.Equal(got, want) {
+				t.Errorf("%v: %.1000s", err, got)
+			}
+		})
 	}
 }

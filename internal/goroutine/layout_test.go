@@ -1,10 +1,10 @@
-package host
+package goroutine
 
 import "testing"
 
 func usedBelow(depth int) uintptr {
 	if depth == 0 {
-		return stackUsed()
+		return StackUsed()
 	}
 	return usedBelow(depth - 1)
 }
@@ -15,8 +15,8 @@ func TestDescriptorHasTheRuntimesLayout(t *testing.T) {
 		t.Errorf("a small call takes %d bytes of stack", perCall)
 	}
 	defer func() {
-		if want := recover(); *goroutine().panicValue != want {
-			t.Errorf("the panic in progress is %v, want %v", *goroutine().panicValue, want)
+		if want := recover(); PanicValue() != want {
+			t.Errorf("the panic in progress is %v, want %v", PanicValue(), want)
 		}
 	}()
 	panic("this one")
