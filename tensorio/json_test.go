@@ -98,7 +98,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		"[1],\n[2]":                                        `:1:4: expected the end of the line, found ","`,
 		"[007]":                                            ":1:2: a number cannot start with 0",
 		"1e999":                                            "too large for float64",
-		"null\n\"caf\xe9\"":                                ":2:1: this string is not valid UTF-8",
+		"null\n\"caf\xe9\"":                                `:2: the byte 0xE9 is not valid UTF-8; name the file's encoding, as in tensorio.Encoding`,
 		`"C:\Users"`:                                       "invalid escape",
 		"\"a\tb\"":                                         `:1:3: the control character '\t'`,
 		"\x1b[2J":                                          `found "\x1b[2J"`,

@@ -2,90 +2,37 @@
 package tensorio
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/tensorrepl/tensorrepl/devices"
+	"github.com/tensorrepl/tensorrepl/devices/cpu"
 	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/wholefile"
 	"github.com/tensorrepl/tensorrepl/ragged"
-	"github.com/tensorrepl/tensorrepl/tensorio/internal/jsoncol"
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/source"
 )
-
-// format is a kind of file. Each has a source file of its own, and a place in formats.
-type format struct {
-	extensions []string
-	read       func(io.Reader) (*array.Array, error) // onto the CPU
-	write      func(*array.Array) ([]byte, error)
-}
-
-var formats = []format{
-	{[]string{".jsonl", ".ndjson", ".jsonlines"}, readJSONLines, writeJSONLines},
-	{[]string{".json"}, readJSON, writeJSON},
-}
-
-func findFormat(extension string) (format, error) {
-	var known []string
-	for _, f := range formats {
-		if slices.Contains(f.extensions, strings.ToLower(extension)) {
-			return f, nil
-		}
-		known = append(known, f.extensions...)
-	}
-	return format{}, fmt.Errorf("the extension %q names no format; those known are %s", extension, strings.Join(known, " "))
-}
-
-// Option changes how a file is read.
-type Option func(*settings)
-
-type settings struct{ extension string }
-
-// Format reads a file as if its name ended in extension, such as ".jsonl".
-func Format(extension string) Option {
-	return func(s *settings) { s.extension = "." + strings.TrimPrefix(extension, ".") }
-}
 
 // Load reads a file into a tensor on the current device.
 //
-// JSON Lines (.jsonl) gives an item for each line, and JSON (.json) an item for each element of its
-// array. Objects become records and arrays become levels. Types are inferred over the whole file:
-// integers stay exact, and a missing key is null. An error names the file and the line.
+// JSON (.json, .jsonl), tables (.csv, .tsv, .parquet, .arrow, .arrows) and plain text (.txt) give an item for
+// each line or row. NumPy's .npy, Paddle's .lod and TensorFlow's .pb give the tensor that they hold, and .npz and
+// .safetensors a bundle. Any of them may end in .gz. An error names the file and the place in it.
 func Load(path string, options ...Option) (*ragged.Tensor, error) {
-	s := settings{extension: filepath.Ext(path)}
-	for _, option := range options {
-		if option != nil {
-			option(&s)
-		}
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	f, err := findFormat(s.extension)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w; choose one with tensorio.Format", path, err)
-	}
-
-	var x *ragged.Tensor
-	refusal := fault.Catch(func() {
-		var a *array.Array
-		if a, err = f.read(interruptible{file, fault.NewWatch()}); err == nil {
-			x = (*ragged.Tensor)(a).To(devices.Current().Name())
-		}
+	var a *array.Array
+	err := load(path, options, func(f *source.File, format format, s settings) {
+		a = s.arrange(format.read(f, s)).To(devices.Current().(device.Backend))
 	})
-	if err = cmp.Or(refusal, err); err != nil {
-		return nil, inFile(path, err)
-	}
-	return x, nil
+	return (*ragged.Tensor)(a), err
 }
 
 // MustLoad is [Load] for a prompt: it panics with a [*ragged.Error] in place of returning an error.
@@ -99,14 +46,73 @@ func MustLoad(path string, options ...Option) *ragged.Tensor {
 	return x
 }
 
-// Save writes x to a file. A failure leaves an existing file as it was.
+// Save writes x to a file, in any format that [Load] reads. An .arrow file holds any tensor exactly; another
+// format refuses what it cannot hold. A failure leaves an existing file as it was.
 func Save(path string, x *ragged.Tensor) error {
-	f, err := findFormat(filepath.Ext(path))
-	var content []byte
-	if err == nil {
-		refusal := fault.Catch(func() { content, err = f.write((*array.Array)(x).Given("", "x")) })
-		err = cmp.Or(refusal, err)
+	return save(path, tensorWriter(x))
+}
+
+func tensorWriter(x *ragged.Tensor) func(format) []byte {
+	return func(format format) []byte { return format.write((*array.Array)(x).Given("", "x").To(cpu.Device)) }
+}
+
+func load(path string, options []Option, read func(*source.File, format, settings)) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
 	}
+	defer file.Close()
+	content, size, err := seekable(file)
+	if err != nil {
+		return err
+	}
+	return decode(path, content, size, options, read)
+}
+
+func decode(path string, content io.ReaderAt, size int, options []Option, read func(*source.File, format, settings)) error {
+	err := source.Catch(func() {
+		s := settings{extension: path}
+		for _, option := range options {
+			if option != nil {
+				option(&s)
+			}
+		}
+		format, _, err := findFormat(s.extension)
+		if err != nil {
+			panic(source.Errorf("%w; choose one with tensorio.Format", err))
+		}
+		f := source.New(content, size, s.maxBytes)
+		defer reportProgress(path, f)()
+		if f = f.Unzipped(); !format.streams {
+			f = f.Seekable()
+		}
+		read(f, format, s)
+	})
+	if placed, _ := errors.AsType[*source.Error](err); placed != nil && placed.Line > 0 {
+		return fmt.Errorf("%s:%w", path, err) // as a compiler does: "events.jsonl:3:17: …"
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// seekable returns a file's content, which for a pipe it has to read first.
+func seekable(file *os.File) (_ io.ReaderAt, size int, _ error) {
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, 0, err
+	case info.Mode().IsRegular():
+		return file, int(info.Size()), nil
+	case info.Mode()&fs.ModeNamedPipe == 0:
+		return nil, 0, fmt.Errorf("%s: it is a folder or a device; name one file", file.Name())
+	}
+	content, err := io.ReadAll(file)
+	return bytes.NewReader(content), len(content), err
+}
+
+func save(path string, write func(format) []byte) error {
+	content, err := encode(path, write)
 	if err == nil {
 		err = wholefile.Write(path, content)
 	}
@@ -116,26 +122,17 @@ func Save(path string, x *ragged.Tensor) error {
 	return nil
 }
 
-// inFile puts the path before a fault, as a compiler does: "events.jsonl:3:17: …".
-func inFile(path string, err error) error {
-	if _, named := errors.AsType[*fs.PathError](err); named {
-		return err
+func encode(path string, write func(format) []byte) (content []byte, _ error) {
+	format, gzipped, err := findFormat(path)
+	if err == nil {
+		err = source.Catch(func() { content = write(format) })
 	}
-	if _, placed := errors.AsType[*jsoncol.Error](err); placed {
-		return fmt.Errorf("%s:%w", path, err)
+	if err != nil || !gzipped {
+		return content, err
 	}
-	return fmt.Errorf("%s: %w", path, err)
-}
-
-// interruptible stops reading when the user interrupts the cell.
-type interruptible struct {
-	io.Reader
-	watch fault.Watch
-}
-
-func (r interruptible) Read(p []byte) (int, error) {
-	if r.watch.Fired() {
-		return 0, fault.ErrInterrupted
-	}
-	return r.Reader.Read(p)
+	var compressed bytes.Buffer
+	w := gzip.NewWriter(&compressed)
+	_, err = w.Write(content)
+	err = cmp.Or(err, w.Close())
+	return compressed.Bytes(), err
 }

@@ -53,11 +53,11 @@ func (n numbers) float(word uint64) float64 {
 	return float64(int64(word))
 }
 
-// column holds the values at one path in one block.
-type column struct {
-	parent *column
-	name   string  // in the parent, when that is a record
-	like   *column // the same path in an earlier block, if known
+// node is the column of the values at one path in one block.
+type node struct {
+	parent *node
+	name   string // in the parent, when that is a record
+	like   *node  // the same path in an earlier block, if known
 
 	kind  kind
 	line  int      // of the value that decided the kind
@@ -69,8 +69,8 @@ type column struct {
 	inexact *literal // the first integer that a float64 would change
 
 	bytes    []byte
-	elements *column
-	fields   []*column // in order of first appearance
+	elements *node
+	fields   []*node // in order of first appearance
 	byName   map[string]int
 }
 
@@ -83,7 +83,7 @@ type literal struct {
 }
 
 // padTo appends nulls up to count.
-func (c *column) padTo(count int) {
+func (c *node) padTo(count int) {
 	if count == c.count {
 		return
 	}
@@ -96,7 +96,7 @@ func (c *column) padTo(count int) {
 }
 
 // widen makes the column able to hold more sorts of number.
-func (c *column) widen(more numbers) {
+func (c *node) widen(more numbers) {
 	before := c.numbers
 	if c.numbers |= more; c.numbers.areFloats() && !before.areFloats() {
 		for i, word := range c.words {
@@ -106,7 +106,7 @@ func (c *column) widen(more numbers) {
 }
 
 // addNumber appends a number whose word is what a column of only that sort would hold.
-func (c *column) addNumber(word uint64, sort numbers) {
+func (c *node) addNumber(word uint64, sort numbers) {
 	if c.numbers|sort != c.numbers {
 		c.widen(sort)
 	}
@@ -118,7 +118,7 @@ func (c *column) addNumber(word uint64, sort numbers) {
 
 // field returns the position of a key's column, which it adds if the key is new. Objects tend to
 // repeat their keys in order, so the guess saves most look-ups.
-func (c *column) field(key []byte, guess int) int {
+func (c *node) field(key []byte, guess int) int {
 	if guess < len(c.fields) && c.fields[guess].name == string(key) {
 		return guess
 	}
@@ -128,7 +128,7 @@ func (c *column) field(key []byte, guess int) int {
 	if c.byName == nil {
 		c.byName = map[string]int{}
 	}
-	field := &column{parent: c, name: string(key)}
+	field := &node{parent: c, name: string(key)}
 	if c.like != nil {
 		field.like = c.like.named(field.name)
 	}
@@ -138,7 +138,7 @@ func (c *column) field(key []byte, guess int) int {
 }
 
 // named returns a field, or nil.
-func (c *column) named(name string) *column {
+func (c *node) named(name string) *node {
 	if i, found := c.byName[name]; found {
 		return c.fields[i]
 	}
@@ -146,22 +146,23 @@ func (c *column) named(name string) *column {
 }
 
 // begin gives the column its kind. Blocks tend to be alike, so it reserves what an earlier one needed.
-func (c *column) begin(k kind, line int) {
+func (c *node) begin(k kind, line int) {
 	c.kind, c.line = k, line
 	if k == list {
-		c.elements = &column{parent: c}
+		c.elements = &node{parent: c}
 	}
 	if c.like == nil {
 		return
 	}
-	c.words, c.bytes = make([]uint64, 0, min(len(c.like.words), blockSize)*9/8), make([]byte, 0, min(len(c.like.bytes), blockSize)*9/8)
+	const mostReserved = 1 << 20
+	c.words, c.bytes = make([]uint64, 0, min(len(c.like.words), mostReserved)*17/16), make([]byte, 0, min(len(c.like.bytes), mostReserved)*17/16)
 	if k == list {
 		c.elements.like = c.like.elements
 	}
 }
 
 // path names the column as jq would: .muons[].pt.
-func (c *column) path() string {
+func (c *node) path() string {
 	switch {
 	case c.parent == nil:
 		return ""
@@ -172,7 +173,7 @@ func (c *column) path() string {
 }
 
 // subject names the column in a message.
-func (c *column) subject() string {
+func (c *node) subject() string {
 	if c.parent == nil {
 		return "the value"
 	}
@@ -180,24 +181,11 @@ func (c *column) subject() string {
 }
 
 // mixed says that a value has another kind than the column's.
-func (c *column) mixed(found kind) string {
+func (c *node) mixed(found kind) string {
 	first := c.kind.String()
 	if c.kind == text {
 		first = fmt.Sprintf("the string %.20q", c.bytes[:c.words[0]])
 	}
 	return fmt.Sprintf("%s is %v here but %s on line %d; a tensor holds one type at each place (write null for a missing value)",
 		c.subject(), found, first, c.line)
-}
-
-// Error is a fault at a place in the text.
-type Error struct {
-	Line, Column int // from 1; Column counts characters, and is 0 when the fault is not at one
-	Reason       string
-}
-
-func (e *Error) Error() string {
-	if e.Column == 0 {
-		return fmt.Sprintf("%d: %s", e.Line, e.Reason)
-	}
-	return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Reason)
 }

@@ -1,15 +1,14 @@
 package jsoncol
 
 import (
-	"fmt"
-
 	"slices"
-	"unsafe"
 
 	"github.com/tensorrepl/tensorrepl/devices/cpu"
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/column"
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/source"
 )
 
 // Objects that are really maps, each with keys of its own, would need memory that grows with the square
@@ -22,14 +21,14 @@ const (
 
 // part is a block's share of a column of the file.
 type part struct {
-	*column     // nil if the block has nothing there
+	*node       // nil if the block has nothing there
 	entries int // the column's own, and the nulls that it lacks at its end
 }
 
 type joiner struct{ nullsLeft int }
 
 // join makes one array of the blocks of a file of size bytes.
-func join(roots []*column, size int) (*array.Array, error) {
+func join(roots []*node, size int) *array.Array {
 	parts := make([]part, len(roots))
 	for i, root := range roots {
 		parts[i] = part{root, root.count}
@@ -39,14 +38,14 @@ func join(roots []*column, size int) (*array.Array, error) {
 }
 
 // join makes a column, of whose nulls some number are excused by lying in null records.
-func (j *joiner) join(parts []part, excused int) (*array.Array, error) {
-	first := &column{}
+func (j *joiner) join(parts []part, excused int) *array.Array {
+	first := &node{}
 	entries, nulls := 0, 0
 	for i, p := range parts {
-		if p.column == nil {
-			parts[i].column = &column{}
+		if p.node == nil {
+			parts[i].node = &node{}
 		}
-		c := parts[i].column
+		c := parts[i].node
 		c.padTo(p.entries)
 		entries += p.entries
 		for _, g := range c.gaps {
@@ -56,16 +55,16 @@ func (j *joiner) join(parts []part, excused int) (*array.Array, error) {
 		case first.kind == unknown:
 			first = c
 		case c.kind != unknown && c.kind != first.kind:
-			return nil, &Error{Line: c.line, Reason: first.mixed(c.kind)}
+			panic(source.OnLine(c.line, "%s", first.mixed(c.kind)))
 		}
 	}
 	if j.nullsLeft -= nulls; j.nullsLeft < 0 {
-		return nil, &Error{Line: max(first.line, 1), Reason: "the objects share too few keys to make records: nearly every value would be null; " + asPairs}
+		panic(source.OnLine(max(first.line, 1), "the objects share too few keys to make records: nearly every value would be null; %s", asPairs))
 	}
 
-	a, err := j.values(first, parts, entries, nulls)
-	if err != nil || nulls == excused {
-		return a, err
+	a := j.values(first, parts, entries, nulls)
+	if nulls == excused {
+		return a
 	}
 	valid := slices.Repeat([]bool{true}, entries)
 	rest := valid
@@ -75,23 +74,23 @@ func (j *joiner) join(parts []part, excused int) (*array.Array, error) {
 		}
 		rest = rest[p.entries:]
 	}
-	return a.WithValid(adopt(dtype.Bool, valid)), nil
+	return a.WithValid(column.Adopt(dtype.Bool, valid))
 }
 
 const asPairs = `write a map as an array of {"key": …, "value": …}`
 
-func (j *joiner) values(first *column, parts []part, entries, nulls int) (*array.Array, error) {
+func (j *joiner) values(first *node, parts []part, entries, nulls int) *array.Array {
 	switch first.kind {
 	case record:
 		return j.records(first, parts, entries, nulls)
 	case boolean:
-		return array.NewLeaf(device.Cast(adopt(dtype.Int64, spread(parts, entries, 0)), dtype.Bool)), nil
+		return array.NewLeaf(device.Cast(spread(dtype.Int64, parts, entries), dtype.Bool))
 	case text:
-		pieces := make([][]byte, len(parts))
+		pieces := make([]device.Buffer, len(parts))
 		for i, p := range parts {
-			pieces[i], p.bytes = p.bytes, nil
+			pieces[i], p.bytes = column.Adopt(dtype.Uint8, p.bytes), nil
 		}
-		return array.NewText(offsets(parts, entries), adopt(dtype.Uint8, slices.Concat(pieces...))), nil
+		return array.NewText(offsets(parts, entries), device.Join(pieces...))
 	case list:
 		inner := make([]part, len(parts))
 		for i, p := range parts {
@@ -99,17 +98,12 @@ func (j *joiner) values(first *column, parts []part, entries, nulls int) (*array
 				inner[i] = part{p.elements, p.elements.count}
 			}
 		}
-		elements, err := j.join(inner, 0)
-		if err != nil {
-			return nil, err
-		}
-		return array.NewLevel(offsets(parts, entries), elements), nil
+		return array.NewLevel(offsets(parts, entries), j.join(inner, 0))
 	}
-	t, err := unifyNumbers(first, parts)
-	return array.NewLeaf(adopt(t, spread(parts, entries, 0))), err
+	return array.NewLeaf(spread(unifyNumbers(first, parts), parts, entries))
 }
 
-func (j *joiner) records(first *column, parts []part, entries, nulls int) (*array.Array, error) {
+func (j *joiner) records(first *node, parts []part, entries, nulls int) *array.Array {
 	var names []string
 	seen := map[string]bool{}
 	for _, p := range parts {
@@ -118,7 +112,7 @@ func (j *joiner) records(first *column, parts []part, entries, nulls int) (*arra
 				seen[field.name], names = true, append(names, field.name)
 			}
 			if len(names) > MaxFields {
-				return nil, &Error{Line: first.line, Reason: fmt.Sprintf("%s has more than %d different keys; %s", first.subject(), MaxFields, asPairs)}
+				panic(source.OnLine(first.line, "%s has more than %d different keys; %s", first.subject(), MaxFields, asPairs))
 			}
 		}
 	}
@@ -128,16 +122,13 @@ func (j *joiner) records(first *column, parts []part, entries, nulls int) (*arra
 		for i, p := range parts {
 			inner[i] = part{p.named(name), p.entries}
 		}
-		var err error
-		if fields[k], err = j.join(inner, nulls); err != nil {
-			return nil, err
-		}
+		fields[k] = j.join(inner, nulls)
 	}
-	return array.NewRecord(cpu.Device, entries, names, fields), nil
+	return array.NewRecord(cpu.Device, entries, names, fields)
 }
 
 // unifyNumbers returns the dtype that holds the numbers of every part, and converts them to it.
-func unifyNumbers(first *column, parts []part) (dtype.DType, error) {
+func unifyNumbers(first *node, parts []part) dtype.DType {
 	var all numbers
 	for _, p := range parts {
 		all |= p.numbers
@@ -145,47 +136,42 @@ func unifyNumbers(first *column, parts []part) (dtype.DType, error) {
 	switch {
 	case first.kind == unknown || all.areFloats():
 	case all&aboveInt64 != 0:
-		return dtype.Uint64, nil
+		return dtype.Uint64
 	default:
-		return dtype.Int64, nil
+		return dtype.Int64
 	}
 	for _, p := range parts {
 		if p.inexact != nil {
-			return dtype.Float64, &Error{Line: p.inexact.line, Reason: fmt.Sprintf(
+			panic(source.OnLine(p.inexact.line,
 				"%s needs float64 to hold all its numbers, which would change the integer %.40s; "+
-					"write it in double quotes to keep it, or with .0 to round it", p.subject(), p.inexact.text)}
+					"write it in double quotes to keep it, or with .0 to round it", p.subject(), p.inexact.text))
 		}
 		p.widen(all)
 	}
-	return dtype.Float64, nil
+	return dtype.Float64
 }
 
-// spread returns the words of all parts after some leading zeros, with a zero for each null.
-func spread(parts []part, entries, leading int) []uint64 {
-	words := make([]uint64, leading+entries)
-	rest := words[leading:]
-	for _, p := range parts {
-		at := 0
-		for _, g := range p.gaps {
-			p.words = p.words[copy(rest[at:g.at], p.words):]
-			at = g.at + g.count
-		}
-		copy(rest[at:p.entries], p.words)
-		rest, p.words = rest[p.entries:], nil
+// spread returns the words of all parts, with a zero for each null.
+func spread(t dtype.DType, parts []part, entries int) device.Buffer {
+	words := cpu.Device.Alloc(t, entries)
+	rest, shares := column.View[uint64](words), make([][]uint64, len(parts))
+	for i, p := range parts {
+		shares[i], rest = rest[:p.entries], rest[p.entries:]
 	}
+	source.Each(len(parts), func(i int) {
+		p, share, at := parts[i], shares[i], 0
+		for _, g := range p.gaps {
+			p.words = p.words[copy(share[at:g.at], p.words):]
+			at = g.at + g.count
+			clear(share[g.at:at])
+		}
+		copy(share[at:], p.words)
+		p.words = nil
+	})
 	return words
 }
 
 // offsets returns the running sum of the parts' lengths.
 func offsets(parts []part, entries int) device.Buffer {
-	sums := spread(parts, entries, 1)
-	for i := range entries {
-		sums[i+1] += sums[i]
-	}
-	return adopt(dtype.Int64, sums)
-}
-
-// adopt makes a buffer of memory that nothing else refers to, without copying it.
-func adopt[T bool | byte | uint64](t dtype.DType, values []T) device.Buffer {
-	return device.NewBuffer(cpu.Device, t, len(values), unsafe.Pointer(unsafe.SliceData(values)))
+	return device.Scan(spread(dtype.Int64, parts, entries))
 }

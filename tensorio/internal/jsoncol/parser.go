@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"math"
 	"unicode/utf8"
+
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/source"
 )
 
-// MaxDepth is how deep arrays and objects may nest.
-const MaxDepth = 64
-
-// parser reads one block of text into columns. Its methods panic with an *Error, which parse recovers.
+// parser reads one block of text into columns.
 type parser struct {
 	text      []byte
 	at        int
@@ -20,25 +19,16 @@ type parser struct {
 }
 
 // parse reads the values in text, which starts on the given line. Like is an earlier block, or nil.
-func parse(text []byte, line int, oneALine bool, like *column) (root *column, err error) {
-	defer func() {
-		switch fault := recover().(type) {
-		case nil:
-		case *Error:
-			err = fault
-		default:
-			panic(fault)
-		}
-	}()
+func parse(text []byte, line int, oneALine bool, like *node) *node {
 	p := &parser{text: text, line: line, oneALine: oneALine}
-	root = &column{like: like}
+	root := &node{like: like}
 	for p.skipLines(); p.at < len(text); {
 		p.value(root, 0)
 		if !p.skipLines() && p.at < len(text) {
 			p.expected("the end of the line")
 		}
 	}
-	return root, nil
+	return root
 }
 
 // skipLines skips the space between top-level values, and reports whether a line ended in it.
@@ -96,7 +86,7 @@ func (p *parser) word(w string) bool {
 	return false
 }
 
-func (p *parser) value(c *column, depth int) {
+func (p *parser) value(c *node, depth int) {
 	switch b := p.peek(); {
 	case b == '"':
 		p.settle(c, text)
@@ -127,7 +117,7 @@ func (p *parser) value(c *column, depth int) {
 }
 
 // settle gives a column its kind, or checks the one it has.
-func (p *parser) settle(c *column, k kind) {
+func (p *parser) settle(c *node, k kind) {
 	if c.kind != k {
 		if c.kind != unknown {
 			p.fail("%s", c.mixed(k))
@@ -137,15 +127,15 @@ func (p *parser) settle(c *column, k kind) {
 }
 
 // open steps into an array or an object.
-func (p *parser) open(c *column, k kind, depth int) {
-	if depth > MaxDepth {
-		p.fail("arrays and objects nest more than %d deep", MaxDepth)
+func (p *parser) open(c *node, k kind, depth int) {
+	if depth > source.MaxDepth {
+		p.fail("arrays and objects nest more than %d deep", source.MaxDepth)
 	}
 	p.settle(c, k)
 	p.at++
 }
 
-func (p *parser) array(c *column, depth int) {
+func (p *parser) array(c *node, depth int) {
 	p.open(c, list, depth)
 	before := c.elements.count
 	for more := !p.take(']'); more; more = p.another(']') {
@@ -154,7 +144,7 @@ func (p *parser) array(c *column, depth int) {
 	c.words = append(c.words, uint64(c.elements.count-before))
 }
 
-func (p *parser) object(c *column, depth int) {
+func (p *parser) object(c *node, depth int) {
 	p.open(c, record, depth)
 	position := -1
 	for more := !p.take('}'); more; more = p.another('}') {
@@ -206,6 +196,6 @@ func (p *parser) expected(what string) {
 
 func (p *parser) fail(format string, args ...any) {
 	before := p.text[:p.at]
-	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
-	panic(&Error{p.line, column, fmt.Sprintf(format, args...)})
+	position := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+	panic(&source.Error{Line: p.line, Column: position, Cause: fmt.Errorf(format, args...)})
 }

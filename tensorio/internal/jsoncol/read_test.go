@@ -8,9 +8,18 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/source"
 )
+
+func read(reader func(source.Text) *array.Array, text []byte, blockSize int) (a *array.Array, err error) {
+	err = source.Catch(func() {
+		a = reader(source.Text{File: source.New(bytes.NewReader(text), len(text), 0), BlockSize: blockSize})
+	})
+	return a, err
+}
 
 // FuzzReadLines checks that the result does not depend on where blocks end, that it survives being
 // written and read again, and that nothing is taken for JSON that is not.
@@ -23,19 +32,15 @@ func FuzzReadLines(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		whole, err := readBlocks(bytes.NewReader(text), len(text)+1)
-		split, splitErr := readBlocks(bytes.NewReader(text), 1)
+		whole, err := read(ReadLines, text, len(text)+1)
+		split, splitErr := read(ReadLines, text, 1)
 		if (err == nil) != (splitErr == nil) {
 			t.Fatalf("in one block: %v; in many: %v", err, splitErr)
 		}
-		if err != nil {
+		if err != nil || !utf8.Valid(text) {
 			return
 		}
-		written, err := Append(nil, whole, "\n")
-		if err != nil {
-			t.Fatal(err)
-		}
-		again, err := Read(bytes.NewReader(written))
+		again, err := read(Read, Append(nil, whole, "\n"), 1)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -44,7 +49,7 @@ func FuzzReadLines(f *testing.F) {
 				t.Fatal(diff)
 			}
 		}
-		strict := strings.NewReplacer("NaN", "0", "Infinity", "0").Replace(string(text))
+		strict := strings.NewReplacer("NaN", "0", "Infinity", "0", "\ufeff", "").Replace(string(text))
 		for decoder := json.NewDecoder(strings.NewReader(strict)); decoder.More(); {
 			if err := decoder.Decode(new(json.RawMessage)); err != nil {
 				t.Fatalf("accepted what encoding/json refuses: %v", err)
@@ -58,7 +63,7 @@ func TestErrorInALaterBlockHasItsLine(t *testing.T) {
 		"1\n2\n\n3\n?\n4\n?":   "5:1: expected a value",
 		"null\n1\n2\n3\n\"x\"": "5: the value is a string here but a number on line 2",
 	} {
-		if _, err := readBlocks(strings.NewReader(text), 1); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := read(ReadLines, []byte(text), 1); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -68,9 +73,9 @@ func TestDecimalsAreCorrectlyRounded(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	literals := make([]string, 50_000)
 	for i := range literals {
-		literals[i] = strconv.FormatFloat(random.NormFloat64()*math.Pow10(random.IntN(12)-3), 'f', 1+random.IntN(17), 64)
+		literals[i] = strconv.FormatFloat(random.NormFloat64()*math.Pow10(random.IntN(12)-3), 'f', 1+random.IntN(19), 64)
 	}
-	a, err := Read(strings.NewReader(strings.Join(literals, "\n")))
+	a, err := read(Read, []byte(strings.Join(literals, "\n")), 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,25 +3,24 @@ package jsoncol
 import (
 	"math"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/decimal"
 )
 
 // quoted reads a string. The result is valid until the next call.
 func (p *parser) quoted() []byte {
 	start := p.at
-	var bits byte
 	escaped := false
 	for i := start + 1; i < len(p.text); i++ {
 		b := p.text[i]
-		bits |= b
 		switch {
 		case b > '"' && b != '\\':
 		case b == '"':
 			content := p.text[start+1 : i]
-			if escaped || bits >= utf8.RuneSelf {
-				content = p.decode(p.text[start:i+1], escaped)
+			if escaped {
+				content = p.unescape(p.text[start : i+1])
 			}
 			p.at = i + 1
 			return content
@@ -40,14 +39,8 @@ func (p *parser) quoted() []byte {
 	return nil
 }
 
-// decode checks a string with its quotes, and returns what it stands for.
-func (p *parser) decode(quoted []byte, escaped bool) []byte {
-	if !utf8.Valid(quoted) {
-		p.fail("this string is not valid UTF-8; save the file as UTF-8")
-	}
-	if !escaped {
-		return quoted[1 : len(quoted)-1]
-	}
+// unescape returns what a string with its quotes stands for.
+func (p *parser) unescape(quoted []byte) []byte {
 	var err error
 	if p.unescaped, err = jsontext.AppendUnquote(p.unescaped[:0], quoted); err != nil {
 		p.fail(`this string has an invalid escape, or half of a surrogate pair; a backslash is written \\`)
@@ -58,7 +51,7 @@ func (p *parser) decode(quoted []byte, escaped bool) []byte {
 // exactDigits is how many decimal digits a float64 always holds exactly.
 const exactDigits = 15
 
-func (p *parser) number(c *column) {
+func (p *parser) number(c *node) {
 	start := p.at
 	minus := p.word("-")
 	if minus && p.word("Infinity") {
@@ -81,17 +74,16 @@ func (p *parser) number(c *column) {
 		p.digits(0)
 	}
 
-	switch short := whole+decimals <= exactDigits; {
-	case exponent || decimals > 0 && !short:
+	switch {
+	case exponent || decimals > 0 && whole+decimals > decimal.MaxDigits:
 		p.addFloat(c, p.parseFloat(start))
 	case decimals > 0:
-		// Both operands are exact, so the quotient is correctly rounded.
-		value := float64(mantissa) / math.Pow10(decimals)
+		value := decimal.Float(mantissa, decimals)
 		if minus {
 			value = -value
 		}
 		p.addFloat(c, value)
-	case !short:
+	case whole > exactDigits:
 		p.longInteger(c, start)
 	case minus && mantissa != 0:
 		p.addNumber(c, -mantissa, negative)
@@ -102,13 +94,7 @@ func (p *parser) number(c *column) {
 
 // digits reads one or more digits onto the end of value, which may overflow.
 func (p *parser) digits(value uint64) (_ uint64, count int) {
-	for _, b := range p.text[p.at:] {
-		if b-'0' > 9 {
-			break
-		}
-		value = value*10 + uint64(b-'0')
-		count++
-	}
+	value, count = decimal.Digits(p.text[p.at:], value)
 	if count == 0 {
 		p.expected("a digit")
 	}
@@ -116,7 +102,7 @@ func (p *parser) digits(value uint64) (_ uint64, count int) {
 	return value, count
 }
 
-func (p *parser) longInteger(c *column, start int) {
+func (p *parser) longInteger(c *node, start int) {
 	digits := string(p.text[start:p.at])
 	if c.inexact == nil && strconv.FormatFloat(p.parseFloat(start), 'f', 0, 64) != digits {
 		c.inexact = &literal{digits, p.line}
@@ -141,16 +127,16 @@ func (p *parser) parseFloat(start int) float64 {
 	return value
 }
 
-func (p *parser) addFloat(c *column, value float64) {
+func (p *parser) addFloat(c *node, value float64) {
 	p.addNumber(c, math.Float64bits(value), fractional)
 }
 
-func (p *parser) addNumber(c *column, word uint64, sort numbers) {
+func (p *parser) addNumber(c *node, word uint64, sort numbers) {
 	p.settle(c, number)
 	c.addNumber(word, sort)
 }
 
-func (p *parser) addBoolean(c *column, bit uint64) {
+func (p *parser) addBoolean(c *node, bit uint64) {
 	p.settle(c, boolean)
 	c.words = append(c.words, bit)
 }

@@ -1,26 +1,21 @@
 package jsoncol
 
 import (
-	"bytes"
-	"fmt"
-	"math"
-	"strconv"
-
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
-	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/column"
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/decimal"
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/source"
 )
 
 // appender writes entry i of a column as JSON on one line.
 type appender func(text []byte, i int) []byte
 
 // Append writes the entries of a, with a separator between them.
-func Append(text []byte, a *array.Array, separator string) ([]byte, error) {
-	var w writer
-	text = appendRange(text, w.appender(a, 0), 0, a.Len(), separator)
-	return text, w.err
+func Append(text []byte, a *array.Array, separator string) []byte {
+	return appendRange(text, entries(a, 0), 0, a.Len(), separator)
 }
 
 func appendRange(text []byte, entry appender, start, end int, separator string) []byte {
@@ -33,10 +28,8 @@ func appendRange(text []byte, entry appender, start, end int, separator string) 
 	return text
 }
 
-type writer struct{ err error }
-
-func (w *writer) appender(a *array.Array, depth int) appender {
-	value := w.notNull(a, depth)
+func entries(a *array.Array, depth int) appender {
+	value := notNull(a, depth)
 	if !a.Valid().Present() {
 		return value
 	}
@@ -49,21 +42,21 @@ func (w *writer) appender(a *array.Array, depth int) appender {
 	}
 }
 
-func (w *writer) notNull(a *array.Array, depth int) appender {
+func notNull(a *array.Array, depth int) appender {
 	switch a.Kind() {
 	case array.Leaf:
-		return numberAppender(a.Data())
+		return decimal.Printer(a.Data())
 	case array.Text:
 		values := a.Values().([]string)
-		return func(text []byte, i int) []byte { return w.quote(text, values[i]) }
+		return func(text []byte, i int) []byte { return quote(text, values[i]) }
 	}
-	if depth++; depth > MaxDepth {
-		w.err = fmt.Errorf("it nests more than %d deep, so it could not be loaded again", MaxDepth)
+	if depth++; depth > source.MaxDepth {
+		panic(source.Errorf("it nests more than %d deep, so it could not be loaded again", source.MaxDepth))
 	}
 	if a.Kind() == array.Record {
-		return w.records(a, depth)
+		return records(a, depth)
 	}
-	span, element := a.Span, w.appender(a.Child(), depth)
+	span, element := a.Span, entries(a.Child(), depth)
 	if a.Kind() == array.Level {
 		offsets := device.Download[int](a.Offsets())
 		span = func(i int) (int, int) { return offsets[i], offsets[i+1] }
@@ -74,13 +67,13 @@ func (w *writer) notNull(a *array.Array, depth int) appender {
 	}
 }
 
-func (w *writer) records(a *array.Array, depth int) appender {
+func records(a *array.Array, depth int) appender {
 	keys, fields := make([][]byte, len(a.Names())), make([]appender, len(a.Names()))
 	for k, name := range a.Names() {
 		if k > 0 {
 			keys[k] = []byte{','}
 		}
-		keys[k], fields[k] = append(w.quote(keys[k], name), ':'), w.appender(a.Fields()[k], depth)
+		keys[k], fields[k] = append(quote(keys[k], name), ':'), entries(a.Fields()[k], depth)
 	}
 	return func(text []byte, i int) []byte {
 		text = append(text, '{')
@@ -91,45 +84,10 @@ func (w *writer) records(a *array.Array, depth int) appender {
 	}
 }
 
-func (w *writer) quote(text []byte, s string) []byte {
+func quote(text []byte, s string) []byte {
 	text, err := jsontext.AppendQuote(text, s)
-	if err != nil && w.err == nil {
-		w.err = fmt.Errorf("the string %.40q is not valid UTF-8, which JSON cannot hold", s)
-	}
-	return text
-}
-
-func numberAppender(data device.Buffer) appender {
-	switch t := data.DType(); {
-	case t == dtype.Bool:
-		values := device.Download[bool](data)
-		return func(text []byte, i int) []byte { return strconv.AppendBool(text, values[i]) }
-	case t == dtype.Uint64:
-		values := device.Download[uint64](data)
-		return func(text []byte, i int) []byte { return strconv.AppendUint(text, values[i], 10) }
-	case t.IsInteger():
-		values := device.Download[int64](device.Cast(data, dtype.Int64))
-		return func(text []byte, i int) []byte { return strconv.AppendInt(text, values[i], 10) }
-	}
-	values, bits := device.Download[float64](device.Cast(data, dtype.Float64)), max(8*data.DType().Size(), 32)
-	return func(text []byte, i int) []byte { return appendFloat(text, values[i], bits) }
-}
-
-// appendFloat writes x as Python does, so that it is read back as a float even when it is whole.
-func appendFloat(text []byte, x float64, bits int) []byte {
-	switch {
-	case math.IsNaN(x):
-		return append(text, "NaN"...)
-	case math.IsInf(x, 1):
-		return append(text, "Infinity"...)
-	case math.IsInf(x, -1):
-		return append(text, "-Infinity"...)
-	case x != 0 && (math.Abs(x) < 1e-4 || math.Abs(x) >= 1e16):
-		return strconv.AppendFloat(text, x, 'e', -1, bits)
-	}
-	start := len(text)
-	if text = strconv.AppendFloat(text, x, 'f', -1, bits); bytes.IndexByte(text[start:], '.') < 0 {
-		text = append(text, ".0"...)
+	if err != nil {
+		panic(column.Refuse("the string %.40q is not valid UTF-8, which JSON cannot hold", s))
 	}
 	return text
 }

@@ -1,0 +1,224 @@
+package csvcol
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/column"
+)
+
+// reading is a way to read a column, or a set of ways.
+type reading uint8
+
+const (
+	withPoint reading = 1 << iota // numbers such as 1,234.5
+	withComma                     // numbers such as 1.234,5
+	asBools
+	asStrings
+	numeric    = withPoint | withComma
+	anyReading = numeric | asBools | asStrings
+)
+
+func (r reading) mark() byte {
+	if r == withComma {
+		return ','
+	}
+	return '.'
+}
+
+// part is a block's share of a column.
+type part struct {
+	rows   int
+	fits   reading // every way in which the cells can be read
+	holds  reading // those which give the values below
+	valid  []bool  // nil if there is no null
+	values *array.Array
+
+	words                     []uint64 // in place of values, for numbers
+	floats, negative, exceeds bool     // exceeds: an integer fits only uint64
+	inexact                   bool     // float64 would change an integer
+	point, comma              example  // of numbers written with each
+}
+
+type example struct {
+	text string
+	line int
+}
+
+// cells are those of one column of a block.
+type cells struct {
+	*scanner
+	column, width int
+	missing       []string
+}
+
+func (c cells) rows() int         { return len(c.cells) / c.width }
+func (c cells) cell(row int) cell { return c.cells[row*c.width+c.column] }
+
+func (c cells) declaredMissing(text []byte) bool {
+	return c.missing != nil && slices.Contains(c.missing, string(text))
+}
+
+func (p *part) setNull(row int) {
+	if p.valid == nil {
+		p.valid = slices.Repeat([]bool{true}, p.rows)
+	}
+	p.valid[row] = false
+}
+
+// read returns the cells in the first of the allowed ways that fits them.
+func (c cells) read(allowed reading) *part {
+	for _, r := range []reading{withPoint, withComma} {
+		if allowed&r != 0 {
+			if p := c.numbers(r, allowed); p != nil {
+				return p
+			}
+			allowed &^= r
+		}
+	}
+	if allowed&asBools != 0 {
+		if p := c.bools(); p != nil {
+			return p
+		}
+	}
+	return c.strings()
+}
+
+// numbers returns nil if a cell is no number.
+func (c cells) numbers(r, allowed reading) *part {
+	p := &part{rows: c.rows(), fits: allowed &^ asBools, holds: numeric}
+	mark, other, seen, empty := r.mark(), numeric&^r, 0, 0
+	for row := range p.rows {
+		at := c.cell(row)
+		text := trim(c.text(at))
+		var word uint64
+		var found sort
+		if len(text) > 0 && !c.declaredMissing(text) {
+			if word, found = parseNumber(text, mark); found == notNumber && !isMissing(text) {
+				return nil
+			}
+		} else if at.start == at.end && !c.isQuoted(at) {
+			empty++
+		}
+		if p.words == nil { // only now, since most columns of strings end at their first cell
+			p.words = make([]uint64, p.rows)
+		}
+		if found == notNumber {
+			p.setNull(row)
+			continue
+		}
+		seen++
+		// Once a mark has ruled the other reading out, more say nothing. No short integer has thousands.
+		if (p.holds != r || p.fits&other != 0) && (found != integer || len(text) > 4) {
+			c.noteMarks(p, at, r)
+		}
+		p.add(row, word, found)
+	}
+	if seen == 0 {
+		p.fits, p.holds = allowed, numeric|asBools
+	}
+	if empty == p.rows {
+		p.holds = anyReading
+	}
+	return p
+}
+
+// noteMarks notes what a number's points and commas say about the reading of its column.
+func (c cells) noteMarks(p *part, at cell, r reading) {
+	text := trim(c.text(at))
+	point, comma := bytes.IndexByte(text, '.') >= 0, bytes.IndexByte(text, ',') >= 0
+	if !point && !comma {
+		return
+	}
+	if point && p.point.line == 0 {
+		p.point = example{string(text), c.LineAt(int(at.start))}
+	}
+	if comma && p.comma.line == 0 {
+		p.comma = example{string(text), c.LineAt(int(at.start))}
+	}
+	p.holds = r
+	if other := numeric &^ r; p.fits&other != 0 {
+		if _, found := parseNumber(text, other.mark()); found == notNumber {
+			p.fits &^= other
+		}
+	}
+}
+
+func (p *part) add(row int, word uint64, found sort) {
+	switch {
+	case found == float && !p.floats:
+		p.toFloats(row)
+	case found == unsigned:
+		p.exceeds = true
+	case found == integer && int64(word) < 0:
+		p.negative = true
+	}
+	if p.floats && found != float {
+		word = p.asFloat(word)
+	}
+	p.words[row] = word
+}
+
+// toFloats converts the integers before a row.
+func (p *part) toFloats(row int) {
+	p.floats = true
+	for i, word := range p.words[:row] {
+		p.words[i] = p.asFloat(word)
+	}
+}
+
+func (p *part) asFloat(word uint64) uint64 {
+	const exact = 1 << 53
+	p.inexact = p.inexact || p.exceeds || int64(word) > exact || int64(word) < -exact
+	return math.Float64bits(float64(int64(word)))
+}
+
+// bools returns nil if a cell is no bool.
+func (c cells) bools() *part {
+	p := &part{rows: c.rows(), fits: asBools | asStrings, holds: asBools}
+	var values []bool
+	for row := range p.rows {
+		text := trim(c.text(c.cell(row)))
+		value, ok := parseBool(text)
+		if isMissing(text) || c.declaredMissing(text) {
+			p.setNull(row)
+		} else if !ok {
+			return nil
+		}
+		values = append(values, value)
+	}
+	p.values = array.NewLeaf(column.Adopt(dtype.Bool, values))
+	return p
+}
+
+func (c cells) strings() *part {
+	p, size := &part{rows: c.rows(), fits: asStrings, holds: asStrings}, 0
+	for row := range p.rows {
+		at := c.cell(row)
+		size += int(at.end - at.start)
+	}
+	offsets, content := make([]int, p.rows+1), make([]byte, 0, size)
+	for row := range p.rows {
+		at := c.cell(row)
+		if text := c.text(at); len(text) == 0 && !c.isQuoted(at) || c.declaredMissing(text) {
+			p.setNull(row)
+		} else {
+			content = append(content, c.unguarded(at)...)
+		}
+		offsets[row+1] = len(content)
+	}
+	p.values = array.NewText(column.Adopt(dtype.Int64, offsets), column.Adopt(dtype.Uint8, content))
+	return p
+}
+
+// unguarded returns a cell's text without the apostrophe that [Write] puts before what looks like a formula.
+func (s *scanner) unguarded(c cell) []byte {
+	text := s.text(c)
+	if len(text) > 1 && text[0] == '\'' && s.isQuoted(c) && needsGuard(text[1:]) {
+		return text[1:]
+	}
+	return text
+}
