@@ -1,5 +1,17 @@
 package main
 
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
 // The exit statuses of diff(1).
 const statusDifferent, statusTrouble exitStatus = 1, 2
 

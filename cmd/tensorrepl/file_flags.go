@@ -1,5 +1,20 @@
 package main
 
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/tensorrepl/tensorrepl/ragged"
+	"github.com/tensorrepl/tensorrepl/tensorio"
+)
+
 // fileFlags are tensorio's options, for the commands that read files.
 type fileFlags struct {
 	format, encoding, delimiter, decimal string
@@ -50,12 +65,7 @@ func (f *fileFlags) options(cmd *cobra.Command) []tensorio.Option {
 // load returns the tensor or the list that a file holds.
 func (f *fileFlags) load(cmd *cobra.Command, path string) (x *ragged.Tensor, list *ragged.List, err error) {
 	if term.IsTerminal(int(os.Stderr.Fd())) {
-		tensorio.ShowProgress(func(line string) func(string) {
-			update := func(line string) { fmt.Fprint(os.Stderr, "\r\x1b[K", line, "\r") }
-			update(line)
-			return update
-		})
-		defer fmt.Fprint(os.Stderr, "\x1b[K")
+		tensorio.ShowProgress(func(label string, total int) tensorio.ProgressBar { return &progressLine{label: label, total: total} })
 	}
 	if x, err = tensorio.Load(path, f.options(cmd)...); errors.Is(err, tensorio.ErrList) {
 		list, err = tensorio.LoadList(path, f.options(cmd)...)
@@ -65,3 +75,16 @@ func (f *fileFlags) load(cmd *cobra.Command, path string) (x *ragged.Tensor, lis
 	}
 	return x, list, err
 }
+
+// progressLine counts on the terminal's last line, and leaves nothing behind.
+type progressLine struct {
+	label       string
+	done, total int
+}
+
+func (p *progressLine) Add(n int) {
+	p.done += n
+	fmt.Fprintf(os.Stderr, "\r%s %d/%d", p.label, p.done, p.total)
+}
+
+func (*progressLine) Done() { fmt.Fprint(os.Stderr, "\r\x1b[K") }

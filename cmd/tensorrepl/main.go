@@ -54,7 +54,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	device.addTo(root)
-	root.AddCommand(runCommand(), tutorialCommand(), installCommand(), kernelCommand(), devicesCommand())
+	root.AddCommand(runCommand(), tutorialCommand(), installCommand(), kernelCommand(), devicesCommand(), showCommand(), diffCommand())
 	cobra.MousetrapHelpText = "" // on Windows, a double click opens the prompt
 	return root
 }

@@ -1,5 +1,16 @@
 package main
 
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/tensorrepl/tensorrepl/visual"
+	"github.com/tensorrepl/tensorrepl/visual/display"
+)
+
 func showCommand() *cobra.Command {
 	var flags fileFlags
 	cmd := &cobra.Command{
