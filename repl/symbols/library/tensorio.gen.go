@@ -7,27 +7,72 @@ import p "github.com/tensorrepl/tensorrepl/tensorio"
 func declare_tensorio() string {
 	return `package tensorio
 import _ragged "github.com/tensorrepl/tensorrepl/ragged"
+func Columns(names ...string) Option
+func Decimal(mark rune) Option
+func Delimiter(delimiter rune) Option
+func Encoding(name string) Option
+var ErrList error
 func Format(extension string) Option
+func GroupBy(keys ...string) Option
+func Header(line int) Option
 func Load(path string, options ...Option) (*_ragged.Tensor, error)
+func LoadList(path string, options ...Option) (*_ragged.List, error)
+func MaxBytes(n int) Option
+func Missing(words ...string) Option
 func MustLoad(path string, options ...Option) *_ragged.Tensor
 type Option func(*settings)
+type ProgressBar interface{Add(n int); Done()}
+func Quotes(enclose bool) Option
 func Save(path string, x *_ragged.Tensor) error
-type settings struct{privatesettings bool}
+func SaveList(path string, l *_ragged.List) error
+func ShowProgress(start func(label string, total int) ProgressBar)
+func Strings(columns ...string) Option
+type settings struct{privatesettings []bool}
 `
 }
 
 func value_tensorio(name string) any {
 	switch name {
+	case "Columns":
+		return p.Columns
+	case "Decimal":
+		return p.Decimal
+	case "Delimiter":
+		return p.Delimiter
+	case "Encoding":
+		return p.Encoding
+	case "ErrList":
+		return &p.ErrList
 	case "Format":
 		return p.Format
+	case "GroupBy":
+		return p.GroupBy
+	case "Header":
+		return p.Header
 	case "Load":
 		return p.Load
+	case "LoadList":
+		return p.LoadList
+	case "MaxBytes":
+		return p.MaxBytes
+	case "Missing":
+		return p.Missing
 	case "MustLoad":
 		return p.MustLoad
 	case "Option":
 		return (*p.Option)(nil)
+	case "ProgressBar":
+		return (*p.ProgressBar)(nil)
+	case "Quotes":
+		return p.Quotes
 	case "Save":
 		return p.Save
+	case "SaveList":
+		return p.SaveList
+	case "ShowProgress":
+		return p.ShowProgress
+	case "Strings":
+		return p.Strings
 	}
 	return nil
 }
