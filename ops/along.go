@@ -10,9 +10,12 @@ import (
 
 // Softmax turns each innermost sequence into weights that sum to 1, separately in each column. It needs floats.
 func Softmax(x *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Softmax", func() *ragged.Tensor { return Softmax(x) }, "x", x)
+	}
 	const op fault.Op = "Softmax"
 	tree(x).Level(op, "x", -1)
-	return alongRows(op, x, -1, needFloats, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
+	return alongRows(op, x, -1, needFloats, trace.Along, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
 		y := belowGreatest(values, offsets, width)
 		y.Device().Map(device.Exp, y, y, device.Buffer{})
 		y.Device().Spread(device.Div, y, y, device.Reduce(device.Sum, y, offsets, width), offsets)
@@ -25,7 +28,10 @@ func Softmax(x *ragged.Tensor) *ragged.Tensor {
 // LogSoftmax returns the logarithm of [Softmax], taken over all rows under each sequence of a level, without
 // overflow or underflow. With [Columns], it turns rows of logits into log-probabilities. It needs floats.
 func LogSoftmax(x *ragged.Tensor, level int) *ragged.Tensor {
-	return alongRows("LogSoftmax", x, level, needFloats, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
+	if trace.Wanted() {
+		return recorded("LogSoftmax", func() *ragged.Tensor { return LogSoftmax(x, level) }, "x level", x, level)
+	}
+	return alongRows("LogSoftmax", x, level, needFloats, trace.Along, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
 		y := belowGreatest(values, offsets, width)
 		y.Device().Spread(device.Sub, y, y, apply(device.Log, device.Reduce(device.Sum, apply(device.Exp, y), offsets, width)), offsets)
 		return y, func(g device.Buffer) device.Buffer {
@@ -41,7 +47,10 @@ func belowGreatest(values, offsets device.Buffer, width int) device.Buffer {
 
 // CumSum replaces each row with the sum of the rows up to and including it, starting afresh in each sequence of a level.
 func CumSum(x *ragged.Tensor, level int) *ragged.Tensor {
-	return alongRows("CumSum", x, level, needNumbers, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
+	if trace.Wanted() {
+		return recorded("CumSum", func() *ragged.Tensor { return CumSum(x, level) }, "x level", x, level)
+	}
+	return alongRows("CumSum", x, level, needNumbers, trace.Running, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
 		accumulate := func(rows device.Buffer) device.Buffer {
 			sums := rows.Device().Alloc(rows.DType(), rows.Len())
 			rows.Device().Accumulate(sums, rows, offsets, width)
@@ -61,14 +70,14 @@ type pullback func(g device.Buffer) device.Buffer
 type rowFunction func(values, offsets device.Buffer, width int) (device.Buffer, pullback)
 
 // alongRows replaces the rows under each sequence of a level with as many, a column at a time.
-func alongRows(op fault.Op, x *ragged.Tensor, level int, need requirement, f rowFunction) *ragged.Tensor {
+func alongRows(op fault.Op, x *ragged.Tensor, level int, need requirement, reads func(device.Buffer, int) trace.Relation, f rowFunction) *ragged.Tensor {
 	l := levelOf(op, "x", x, level)
 	rows, offsets := l.Rows(), l.RowOffsets()
 	rows.RefuseNulls(op, "x")
 	rows = mapRows(op, operand{"x", rows}, rows.Len(), func(column operand, width int) *array.Array {
 		need(op, column.name, column.Array)
 		y, pull := f(wide(column.Data()), offsets, width)
-		return array.Derive(device.Cast(y, column.DType()), func(g device.Buffer, in trace.Inputs) {
+		return array.Derive(device.Cast(y, column.DType()), reads(offsets, width), func(g device.Buffer, in trace.Inputs) {
 			in.Add(0, device.Cast(pull(wide(g)), g.DType()))
 		}, column.Array)
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -20,7 +21,7 @@ func valueOn(op fault.Op, name string, dev device.Backend, v any) *array.Array {
 	if x, ok := v.(*ragged.Tensor); ok {
 		return tree(x).On(op, name, dev)
 	}
-	return array.FromGo(op, name, dev, v)
+	return array.FromGo(op, name, dev, v).Constant()
 }
 
 // deviceOf returns the device of the first tensor among values, or else the one for new tensors.
@@ -53,7 +54,7 @@ func integersIn(op fault.Op, name string, dev device.Backend, v any) *array.Arra
 			panic(op.Errorf("%s is %v, which int64 cannot hold", elementName(operand{name, a}, i), elements.Element(i)))
 		}
 	}
-	return a.WithElements(elements.WithData(values, nil))
+	return mapColumns(operand{name, a}, func(operand) *array.Array { return array.Computed(values, trace.Elementwise(), elements) })
 }
 
 // countsIn is integersIn for sizes, which are not negative and can be added up safely.

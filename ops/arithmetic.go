@@ -4,6 +4,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -53,6 +54,9 @@ func Mod(a, b any) *ragged.Tensor {
 
 // divide refuses integer divisors of 0, except under nulls.
 func divide(op fault.Op, a, b any, combine combiner) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded(op, func() *ragged.Tensor { return divide(op, a, b, combine) }, "a b", a, b)
+	}
 	if x, ok := b.(*ragged.Tensor); ok && tree(x).Given(op, "b").HasNulls() {
 		b = tensor(inheritNulls(tree(x)))
 	}
@@ -62,7 +66,7 @@ func divide(op fault.Op, a, b any, combine combiner) *ragged.Tensor {
 			if !device.All(not(equal(divisors, constant(divisors, 0)))) {
 				panic(op.Errorf("%s holds 0, and integers cannot be divided by that; for infinities, convert to floats with ops.Cast", b.name))
 			}
-			b.Array = array.NewLeaf(divisors)
+			b.Array = array.Computed(divisors, trace.Elementwise(), b.Array)
 		}
 		return combine(op, a, b)
 	})

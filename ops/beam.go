@@ -7,6 +7,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -19,6 +20,9 @@ import (
 // decoder's state along. A hypothesis whose token is end is finished, and competes with the score that it has.
 // So start each source with one hypothesis of score 0 whose token is not end.
 func BeamStep(beams, logProbs *ragged.Tensor, width, end int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("BeamStep", func() *ragged.Tensor { return BeamStep(beams, logProbs, width, end) }, "beams logProbs width end", beams, logProbs, width, end)
+	}
 	const op fault.Op = "BeamStep"
 	checkPositive(op, "width", width)
 	b := beamsOf(op, "beams", beams)
@@ -55,6 +59,9 @@ func BeamStep(beams, logProbs *ragged.Tensor, width, end int) *ragged.Tensor {
 // BeamDecode follows the parents back through the results of [BeamStep]. For each hypothesis of the last
 // step it returns a record with its "tokens", up to and including the first end, and its "score".
 func BeamDecode(steps []*ragged.Tensor, end int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("BeamDecode", func() *ragged.Tensor { return BeamDecode(steps, end) }, "steps end", steps, end)
+	}
 	const op fault.Op = "BeamDecode"
 	if len(steps) == 0 {
 		panic(op.Errorf("got no steps; want the results of ops.BeamStep, in order"))

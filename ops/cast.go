@@ -15,6 +15,9 @@ import (
 // Cast converts the numbers or bools of x to another such dtype. A float becomes the nearest float, or an
 // integer by dropping its fraction; a value that an integer dtype cannot hold is an error. Anything but 0 is true.
 func Cast(x *ragged.Tensor, to ragged.DType) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Cast", func() *ragged.Tensor { return Cast(x, to) }, "x to", x, to)
+	}
 	const op fault.Op = "Cast"
 	if to.Size() == 0 {
 		panic(op.Errorf("cannot convert to %v; want a dtype of numbers or ragged.Bool", to))
@@ -29,9 +32,9 @@ func Cast(x *ragged.Tensor, to ragged.DType) *ragged.Tensor {
 			checkFit(op, column.name, values, to)
 		}
 		if !to.IsFloat() {
-			return array.NewLeaf(device.Cast(values, to))
+			return array.Computed(device.Cast(values, to), trace.Elementwise(), column.Array)
 		}
-		return array.Derive(device.Cast(values, to), func(g device.Buffer, in trace.Inputs) {
+		return array.Derive(device.Cast(values, to), trace.Elementwise(), func(g device.Buffer, in trace.Inputs) {
 			in.Add(0, device.Cast(g, from))
 		}, column.Array)
 	}))

@@ -5,6 +5,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -15,7 +16,7 @@ func Equal(a, b any) *ragged.Tensor { return elementwise("Equal", a, b, equalCol
 // NotEqual returns a mask of where a != b; NotEqual(x, x) finds NaN. It takes the operands that [Equal] does.
 func NotEqual(a, b any) *ragged.Tensor {
 	return elementwise("NotEqual", a, b, func(op fault.Op, a, b operand) *array.Array {
-		return array.NewLeaf(not(equalColumns(op, a, b).Data()))
+		return verdicts(not(equalColumns(op, a, b).Data()), a, b)
 	})
 }
 
@@ -50,9 +51,14 @@ func Or(a, b any) *ragged.Tensor {
 // Not inverts a mask.
 func Not(x *ragged.Tensor) *ragged.Tensor { return unary("Not", x, needBools, not, nil) }
 
+// verdicts returns the column of a comparison.
+func verdicts(mask device.Buffer, a, b operand) *array.Array {
+	return array.Computed(mask, trace.Elementwise(), a.Array, b.Array)
+}
+
 func equalColumns(_ fault.Op, a, b operand) *array.Array {
 	if a.Kind() != array.Text {
-		return array.NewLeaf(equal(a.Data(), b.Data()))
+		return verdicts(equal(a.Data(), b.Data()), a, b)
 	}
 	// Only strings of one length need their bytes read.
 	alike := equal(device.Lengths(a.Offsets()), device.Lengths(b.Offsets()))
@@ -62,16 +68,16 @@ func equalColumns(_ fault.Op, a, b operand) *array.Array {
 	}
 	left, right := stringsOf(a), stringsOf(b)
 	differ := device.Reduce(device.Greatest, not(equal(left.Child().Data(), right.Child().Data())), left.Offsets(), 1)
-	return array.NewLeaf(maskAt(lookUp(pairs, trues(not(differ))), alike.Len()))
+	return verdicts(maskAt(lookUp(pairs, trues(not(differ))), alike.Len()), a, b)
 }
 
 func comparing(compare func(a, b device.Buffer) device.Buffer) combiner {
 	return func(_ fault.Op, a, b operand) *array.Array {
 		if a.Kind() == array.Text {
 			signs := compareStrings(a.Array, b.Array)
-			return array.NewLeaf(compare(signs, constant(signs, 0)))
+			return verdicts(compare(signs, constant(signs, 0)), a, b)
 		}
-		return array.NewLeaf(compare(a.Data(), b.Data()))
+		return verdicts(compare(a.Data(), b.Data()), a, b)
 	}
 }
 

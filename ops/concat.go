@@ -1,25 +1,38 @@
 package ops
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
 // Concat returns the items of all its arguments, which have one type, end to end.
-func Concat(xs ...*ragged.Tensor) *ragged.Tensor { return tensor(array.Concat(alike("Concat", xs)...)) }
+func Concat(xs ...*ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Concat", func() *ragged.Tensor { return Concat(xs...) }, "xs", slices.Clone(xs))
+	}
+	return tensor(array.Concat(alike("Concat", xs)...))
+}
 
 // ConcatSequences joins innermost sequence i of every argument into one. The arguments have one type, as
 // many sequences, and the same outer levels. A joined sequence is null only if all its parts are.
 func ConcatSequences(xs ...*ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("ConcatSequences", func() *ragged.Tensor { return ConcatSequences(xs...) }, "xs", slices.Clone(xs))
+	}
 	return concatWithin("ConcatSequences", -1, xs)
 }
 
 // ConcatWithin is [ConcatSequences] for the sequences of any level. With [Columns], it sets rows side by side.
 func ConcatWithin(level int, xs ...*ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("ConcatWithin", func() *ragged.Tensor { return ConcatWithin(level, xs...) }, "level xs", level, slices.Clone(xs))
+	}
 	return concatWithin("ConcatWithin", level, xs)
 }
 
@@ -40,6 +53,9 @@ func concatWithin(op fault.Op, number int, xs []*ragged.Tensor) *ragged.Tensor {
 // Stack is [ConcatWithin] with the parts kept apart, which adds a level. Stack(Whole, a, b) is [a b], and
 // Stack(0, a, b) is [[a[0] b[0]] [a[1] b[1]] …].
 func Stack(level int, xs ...*ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Stack", func() *ragged.Tensor { return Stack(level, xs...) }, "level xs", level, slices.Clone(xs))
+	}
 	levels, groups, pieces := interleave("Stack", level, xs)
 	return levels[0].each(array.NewLevel(groups, pieces))
 }

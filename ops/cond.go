@@ -7,12 +7,16 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
 // Filter keeps the items of x where mask is true. A nested mask has the outer levels of x, and keeps
 // entries within the sequences of its innermost one; a sequence may be left empty.
 func Filter(x *ragged.Tensor, mask any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Filter", func() *ragged.Tensor { return Filter(x, mask) }, "x mask", x, mask)
+	}
 	s, entries := selectFrom("Filter", x, mask)
 	return tensor(s.grouped(s.take(entries, true), true))
 }
@@ -20,6 +24,9 @@ func Filter(x *ragged.Tensor, mask any) *ragged.Tensor {
 // Split returns the items of x where mask is true and those where it is false, each in their original order.
 // A nested mask splits every sequence, as in [Filter].
 func Split(x *ragged.Tensor, mask any) (yes, no *ragged.Tensor) {
+	if trace.Wanted() {
+		return recordedPair("Split", func() (*ragged.Tensor, *ragged.Tensor) { return Split(x, mask) }, "x mask → yes no", x, mask)
+	}
 	s, entries := selectFrom("Split", x, mask)
 	return tensor(s.grouped(s.take(entries, true), true)), tensor(s.grouped(s.take(entries, false), false))
 }
@@ -27,6 +34,9 @@ func Split(x *ragged.Tensor, mask any) (yes, no *ragged.Tensor) {
 // Merge undoes [Split]: item i is the next item of yes where mask[i] is true, else the next item of no.
 // A nested mask merges within every sequence.
 func Merge(mask any, yes, no *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Merge", func() *ragged.Tensor { return Merge(mask, yes, no) }, "mask yes no", mask, yes, no)
+	}
 	const op fault.Op = "Merge"
 	a := tree(yes).WithItems(op, "yes")
 	b := tree(no).Like(op, "no", a, "yes")
@@ -47,14 +57,17 @@ func Merge(mask any, yes, no *ragged.Tensor) *ragged.Tensor {
 // Several inputs or outputs travel as a [ragged.Record]. With a nested mask, the branches get the entries
 // that it covers as their items.
 func Cond(mask any, x *ragged.Tensor, then, otherwise func(*ragged.Tensor) *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Cond", func() *ragged.Tensor { return Cond(mask, x, then, otherwise) }, "mask x then otherwise", mask, x, then, otherwise)
+	}
 	const op fault.Op = "Cond"
 	const thenResult, otherwiseResult = "the result of then", "the result of otherwise"
 	if then == nil || otherwise == nil {
 		panic(op.Errorf("a branch is nil; for one that changes nothing, pass a function that returns its argument"))
 	}
 	s, entries := selectFrom(op, x, mask)
-	run := func(name string, branch func(*ragged.Tensor) *ragged.Tensor, part *array.Array) *array.Array {
-		result := tree(branch(tensor(part))).WithItems(op, name).On(op, name, part.Device())
+	run := func(branchName, name string, branch func(*ragged.Tensor) *ragged.Tensor, part *array.Array) *array.Array {
+		result := tree(calling(branchName, -1, func() *ragged.Tensor { return branch(tensor(part)) }, tensor(part))).WithItems(op, name).On(op, name, part.Device())
 		if result.Len() != part.Len() {
 			panic(op.Errorf("%s has %s, but that branch was given %d; want one for each", name, fault.Count(result.Len(), "item"), part.Len()))
 		}
@@ -63,12 +76,12 @@ func Cond(mask any, x *ragged.Tensor, then, otherwise func(*ragged.Tensor) *ragg
 	var merged *array.Array
 	switch n := entries.Len(); {
 	case n > 0 && s.trues == n:
-		merged = run(thenResult, then, entries)
+		merged = run("then", thenResult, then, entries)
 	case n > 0 && s.trues == 0:
-		merged = run(otherwiseResult, otherwise, entries)
+		merged = run("otherwise", otherwiseResult, otherwise, entries)
 	default:
-		first := run(thenResult, then, s.take(entries, true))
-		merged = s.merge(first, run(otherwiseResult, otherwise, s.take(entries, false)).Like(op, otherwiseResult, first, thenResult))
+		first := run("then", thenResult, then, s.take(entries, true))
+		merged = s.merge(first, run("otherwise", otherwiseResult, otherwise, s.take(entries, false)).Like(op, otherwiseResult, first, thenResult))
 	}
 	return tensor(s.mask.WithUnder(s.mask.Levels(), merged))
 }

@@ -21,6 +21,9 @@ type combiner func(op fault.Op, a, b operand) *array.Array
 
 // elementwise combines the operands that [Add] describes.
 func elementwise(op fault.Op, a, b any, combine combiner) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded(op, func() *ragged.Tensor { return elementwise(op, a, b, combine) }, "a b", a, b)
+	}
 	return tensor(combineArguments(op, argument{"a", a}, argument{"b", b}, combine))
 }
 
@@ -95,7 +98,7 @@ func isTraced(v any) bool {
 }
 
 func anyTraced(a *array.Array) bool {
-	return array.Traced(a) || a.Child() != nil && anyTraced(a.Child()) || slices.ContainsFunc(a.Fields(), anyTraced)
+	return a.Mark().Live() || a.Child() != nil && anyTraced(a.Child()) || slices.ContainsFunc(a.Fields(), anyTraced)
 }
 
 // point is where a gradient is taken: y is the function of a, and of b if it takes two, and g is y's cotangent.
@@ -110,7 +113,7 @@ func derived(y device.Buffer, slopes [2]slope, operands ...*array.Array) *array.
 		return array.NewLeaf(y)
 	}
 	a, b := operands[0], operands[len(operands)-1]
-	return array.Derive(y, func(g device.Buffer, in trace.Inputs) {
+	return array.Derive(y, trace.Elementwise(), func(g device.Buffer, in trace.Inputs) {
 		p := point{wide(g), wide(y), wide(a.Data()), wide(b.Data())}
 		valid := device.BothTrue(cycled(a.Valid(), y.Len()), cycled(b.Valid(), y.Len()))
 		for i, operand := range [...]*array.Array{a, b} {
@@ -139,6 +142,9 @@ func binary(fn device.Func, need requirement, ofA, ofB slope) combiner {
 
 // unary applies a function to every column of x.
 func unary(op fault.Op, x *ragged.Tensor, need requirement, f func(a device.Buffer) device.Buffer, ofA slope) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded(op, func() *ragged.Tensor { return unary(op, x, need, f, ofA) }, "x", x)
+	}
 	return tensor(mapColumns(operand{"x", forGradient(tree(x).Given(op, "x"), isTraced(x))}, func(column operand) *array.Array {
 		need(op, column.name, column.Array)
 		return derived(f(column.Data()), [2]slope{ofA}, column.Array)

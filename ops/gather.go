@@ -12,6 +12,9 @@ import (
 // field under it. Indices may repeat; one that is negative or out of range is an error. Nested indices
 // keep their structure, which makes this an embedding look-up. To index within sequences, see [GatherWithin].
 func Gather(x *ragged.Tensor, indices any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Gather", func() *ragged.Tensor { return Gather(x, indices) }, "x indices", x, indices)
+	}
 	const op fault.Op = "Gather"
 	a := tree(x).WithItems(op, "x")
 	positions := integersIn(op, "indices", a.Device(), indices)
@@ -25,6 +28,9 @@ func Gather(x *ragged.Tensor, indices any) *ragged.Tensor {
 // Scatter returns x with item indices[i] replaced by item i of updates, which may have another length.
 // Where an index repeats, the last update wins.
 func Scatter(x *ragged.Tensor, indices any, updates *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Scatter", func() *ragged.Tensor { return Scatter(x, indices, updates) }, "x indices updates", x, indices, updates)
+	}
 	return tensor(scatter(scatterArguments("Scatter", x, indices, updates)))
 }
 
@@ -37,6 +43,9 @@ func scatter(a *array.Array, targets device.Buffer, u *array.Array) *array.Array
 // ScatterAdd returns dense x with row i of updates added to row indices[i].
 // Where an index repeats, its updates accumulate.
 func ScatterAdd(x *ragged.Tensor, indices any, updates *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("ScatterAdd", func() *ragged.Tensor { return ScatterAdd(x, indices, updates) }, "x indices updates", x, indices, updates)
+	}
 	const op fault.Op = "ScatterAdd"
 	a, targets, u := scatterArguments(op, x, indices, updates)
 	if a.Levels() > 0 {
@@ -51,7 +60,7 @@ func scatterAdd(op fault.Op, a *array.Array, targets device.Buffer, u *array.Arr
 	base, addends, width := a.Elements(), u.Elements(), a.Width()
 	sums := a.Device().Alloc(a.DType(), base.Len())
 	a.Device().ScatterAdd(sums, base.Data(), targets, addends.Data(), width)
-	result := array.Derive(sums, func(g device.Buffer, in trace.Inputs) {
+	result := array.Derive(sums, trace.Scattered(targets, width), func(g device.Buffer, in trace.Inputs) {
 		in.Add(0, g)
 		if in.Wants(1) {
 			in.Add(1, device.Rows(targets).Move(width, g))

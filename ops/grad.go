@@ -12,6 +12,9 @@ import (
 // F must return a scalar that depends on x through ops; [Total] makes one. Several parameters travel as
 // a [ragged.Bundle]. Second derivatives are not supported.
 func Grad(f func(*ragged.Tensor) *ragged.Tensor, x *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Grad", func() *ragged.Tensor { return Grad(f, x) }, "f x", f, x)
+	}
 	const op fault.Op = "Grad"
 	return pullBack(op, f, x, func(result *array.Array) *array.Array {
 		if !result.IsScalar() || !result.DType().IsFloat() {
@@ -25,6 +28,9 @@ func Grad(f func(*ragged.Tensor) *ragged.Tensor, x *ragged.Tensor) *ragged.Tenso
 // VJP returns the product of a cotangent, structured like f(x), with the Jacobian of f at x: the gradient
 // of the sum of cotangent times f(x). A null on either side counts as zero. Otherwise it is like [Grad].
 func VJP(f func(*ragged.Tensor) *ragged.Tensor, x, cotangent *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("VJP", func() *ragged.Tensor { return VJP(f, x, cotangent) }, "f x cotangent", f, x, cotangent)
+	}
 	const op fault.Op = "VJP"
 	tree(cotangent).Given(op, "the cotangent")
 	return pullBack(op, f, x, func(result *array.Array) *array.Array {
@@ -50,13 +56,13 @@ func pullBack(op fault.Op, f func(*ragged.Tensor) *ragged.Tensor, x *ragged.Tens
 		panic(op.Errorf("x is %s, but only floats have a gradient; convert it with ops.Cast", watched.Type()))
 	}
 
-	result := tree(f(tensor(watched))).Given(op, "the result of f")
+	result := tree(calling("forward pass", -1, func() *ragged.Tensor { return f(tensor(watched)) })).Given(op, "the result of f")
 	walk := tape.Backward()
 	if !seed(op, walk, result, cotangentOf(result)) {
 		panic(op.Errorf("the result of f does not depend on x through ops; use f's own argument, and keep it a tensor: " +
 			"values that pass through Data or Nested are not traced"))
 	}
-	walk.Run()
+	calling("backward pass", -1, func() *ragged.Tensor { walk.Run(); return nil })
 
 	return tensor(mapColumns(operand{"x", watched}, func(column operand) *array.Array {
 		if !column.DType().IsFloat() {

@@ -5,6 +5,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -17,6 +18,9 @@ func First(x *ragged.Tensor) *ragged.Tensor { return endRows("First", x, true) }
 func Last(x *ragged.Tensor) *ragged.Tensor { return endRows("Last", x, false) }
 
 func endRows(op fault.Op, x *ragged.Tensor, first bool) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded(op, func() *ragged.Tensor { return endRows(op, x, first) }, "x", x)
+	}
 	sequences, level := innermost(op, "x", x)
 	rows, occupied := takeEnds(sequences.Offsets(), sequences.Child(), first)
 	return tensor(tree(x).WithUnder(level, rows.WithValid(device.BothTrue(rows.Valid(), occupied))))
@@ -33,6 +37,9 @@ type LastOptions struct {
 // LastInstance is Paddle's layer of that name: the last row under each sequence of a level, or a zero row
 // where there is none, plus a bias, through an activation. The levels above stay.
 func LastInstance(x *ragged.Tensor, o LastOptions) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("LastInstance", func() *ragged.Tensor { return LastInstance(x, o) }, "x options", x, o)
+	}
 	const op fault.Op = "LastInstance"
 	level := tree(x).Level(op, "x", o.Level)
 	sequences := tree(x).Under(level)
@@ -43,7 +50,8 @@ func LastInstance(x *ragged.Tensor, o LastOptions) *ragged.Tensor {
 	}
 	result := tensor(tree(x).WithUnder(level, rows))
 	if o.Activation != nil {
-		result = tensor(tree(o.Activation(result)).Given(op, "the result of the activation"))
+		activated := calling("activation", -1, func() *ragged.Tensor { return o.Activation(result) }, result)
+		result = tensor(tree(activated).Given(op, "the result of the activation"))
 	}
 	return result
 }

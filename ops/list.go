@@ -7,6 +7,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -44,6 +45,9 @@ func listOfItems(op fault.Op, a *array.Array, n int) array.Contents {
 
 // ListFromTensor returns a list with each item of x as an item. The items share memory with x.
 func ListFromTensor(x *ragged.Tensor) *ragged.List {
+	if trace.Wanted() {
+		return recorded("ListFromTensor", func() *ragged.List { return ListFromTensor(x) }, "x", x)
+	}
 	const op fault.Op = "ListFromTensor"
 	a := tree(x).WithItems(op, "x")
 	c := listOfItems(op, a, a.Len())
@@ -56,6 +60,9 @@ func ListFromTensor(x *ragged.Tensor) *ragged.List {
 // ListScatter returns a list of size items, with item i of x at indices[i] and the others unset.
 // Where an index repeats, the last item wins. A size of -1 is the largest index plus one.
 func ListScatter(x *ragged.Tensor, indices any, size int) *ragged.List {
+	if trace.Wanted() {
+		return recorded("ListScatter", func() *ragged.List { return ListScatter(x, indices, size) }, "x indices size", x, indices, size)
+	}
 	const op fault.Op = "ListScatter"
 	a := tree(x).WithItems(op, "x")
 	targets := targetsOf(op, a, indices)
@@ -70,6 +77,9 @@ func ListScatter(x *ragged.Tensor, indices any, size int) *ragged.List {
 
 // ListScatterInto is [ListScatter] into an existing list, which grows to hold the largest index.
 func ListScatterInto(l *ragged.List, indices any, x *ragged.Tensor) *ragged.List {
+	if trace.Wanted() {
+		return recorded("ListScatterInto", func() *ragged.List { return ListScatterInto(l, indices, x) }, "list indices x", l, indices, x)
+	}
 	const op fault.Op = "ListScatterInto"
 	c, a := tensorsOf(op, "the list", l), tree(x).WithItems(op, "x")
 	targets := targetsOf(op, a, indices)
@@ -105,6 +115,9 @@ func scatterItems(op fault.Op, c array.Contents, targets device.Buffer, a *array
 
 // ListSplit cuts the items of x into runs of the given lengths, and returns a list of those runs.
 func ListSplit(x *ragged.Tensor, lengths any) *ragged.List {
+	if trace.Wanted() {
+		return recorded("ListSplit", func() *ragged.List { return ListSplit(x, lengths) }, "x lengths", x, lengths)
+	}
 	const op fault.Op = "ListSplit"
 	a := tree(x).WithItems(op, "x")
 	values := integersOn(op, "lengths", a.Device(), lengths)
@@ -125,6 +138,9 @@ func splitIntoList(a *array.Array, offsets []int) *ragged.List {
 // ListPushBackBatch returns the lists with item i of x appended to list i.
 // A list that is at its maximum size, or whose element shape the item does not fit, is an error.
 func ListPushBackBatch(lists []*ragged.List, x *ragged.Tensor) []*ragged.List {
+	if trace.Wanted() {
+		return recorded("ListPushBackBatch", func() []*ragged.List { return ListPushBackBatch(lists, x) }, "lists x", lists, x)
+	}
 	const op fault.Op = "ListPushBackBatch"
 	a := tree(x).WithItems(op, "x")
 	if a.Len() != len(lists) {

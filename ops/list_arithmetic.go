@@ -8,12 +8,16 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
 // ListAdd adds two lists of one length item by item, with no broadcasting, and lists of lists likewise.
 // Where one item is unset, the result has the other. The element shapes are merged.
 func ListAdd(a, b *ragged.List) *ragged.List {
+	if trace.Wanted() {
+		return recorded("ListAdd", func() *ragged.List { return ListAdd(a, b) }, "a b", a, b)
+	}
 	return (*ragged.List)(addLists("a", (*array.List)(a), "b", (*array.List)(b)))
 }
 
@@ -73,7 +77,12 @@ func addItems[T any](a, b []*T, add func(i int, p, q *T) *T) []*T {
 
 // ListZerosLike returns the list with zeros in place of each set item, through any lists inside it.
 // Unset items stay unset.
-func ListZerosLike(l *ragged.List) *ragged.List { return (*ragged.List)(zerosLike((*array.List)(l))) }
+func ListZerosLike(l *ragged.List) *ragged.List {
+	if trace.Wanted() {
+		return recorded("ListZerosLike", func() *ragged.List { return ListZerosLike(l) }, "list", l)
+	}
+	return (*ragged.List)(zerosLike((*array.List)(l)))
+}
 
 func zerosLike(l *array.List) *array.List {
 	c := l.Given("ListZerosLike", "the list")

@@ -6,12 +6,16 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
 // ListPush returns the list with x as one more item. A list that is at its maximum size, or whose element
 // shape x does not fit, is an error. A loop of pushes takes linear time.
 func ListPush(l *ragged.List, x *ragged.Tensor) *ragged.List {
+	if trace.Wanted() {
+		return recorded("ListPush", func() *ragged.List { return ListPush(l, x) }, "list x", l, x)
+	}
 	const op fault.Op = "ListPush"
 	return push(op, "the list", l, operand{"x", tree(x).Given(op, "x")})
 }
@@ -35,6 +39,9 @@ func accepting(op fault.Op, c array.Contents, item operand) array.Contents {
 
 // ListPop returns the list without its last item, and that item as [ListGet] gives it.
 func ListPop(l *ragged.List) (rest *ragged.List, last *ragged.Tensor) {
+	if trace.Wanted() {
+		return recordedPair("ListPop", func() (*ragged.List, *ragged.Tensor) { return ListPop(l) }, "list → rest last", l)
+	}
 	const op fault.Op = "ListPop"
 	c := tensorsOf(op, "the list", l)
 	n := c.Len()
@@ -49,6 +56,9 @@ func ListPop(l *ragged.List) (rest *ragged.List, last *ragged.Tensor) {
 // ListGet returns item i. Where the list's At gives nil for an unset item, this gives zeros, shaped by the
 // element shape and the items that are set.
 func ListGet(l *ragged.List, i int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("ListGet", func() *ragged.Tensor { return ListGet(l, i) }, "list i", l, i)
+	}
 	const op fault.Op = "ListGet"
 	return itemOrZeros(op, holding(op, l, i), i)
 }
@@ -75,6 +85,9 @@ func itemOrZeros(op fault.Op, c array.Contents, i int) *ragged.Tensor {
 
 // ListSet returns the list with x in place of item i.
 func ListSet(l *ragged.List, i int, x *ragged.Tensor) *ragged.List {
+	if trace.Wanted() {
+		return recorded("ListSet", func() *ragged.List { return ListSet(l, i, x) }, "list i x", l, i, x)
+	}
 	const op fault.Op = "ListSet"
 	c := accepting(op, holding(op, l, i), operand{"x", tree(x).Given(op, "x")})
 	c.Items = slices.Clone(c.Items)
@@ -93,6 +106,9 @@ func holding(op fault.Op, l *ragged.List, i int) array.Contents {
 
 // ListResize returns the list cut short, or made up with unset items, to the given size.
 func ListResize(l *ragged.List, size int) *ragged.List {
+	if trace.Wanted() {
+		return recorded("ListResize", func() *ragged.List { return ListResize(l, size) }, "list size", l, size)
+	}
 	const op fault.Op = "ListResize"
 	if size < 0 {
 		panic(op.Errorf("size is %d; want 0 or more", size))
@@ -122,6 +138,9 @@ func resized[T any](items []*T, size int) []*T {
 // ListJoin returns the items of a, then those of b, whose dtype and element shape must agree with a's.
 // The maximum size is a's.
 func ListJoin(a, b *ragged.List) *ragged.List {
+	if trace.Wanted() {
+		return recorded("ListJoin", func() *ragged.List { return ListJoin(a, b) }, "a b", a, b)
+	}
 	const op fault.Op = "ListJoin"
 	left, right := (*array.List)(a).Given(op, "a"), (*array.List)(b).Given(op, "b")
 	joined := resize(op, mergedType(op, "a", left, "b", right), left.Len()+right.Len())

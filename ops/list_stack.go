@@ -9,12 +9,16 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
 // ListStack returns a tensor whose items are the items of a list, which all have one shape.
 // An unset item is zeros, shaped by the element shape and the items that are set.
 func ListStack(l *ragged.List) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("ListStack", func() *ragged.Tensor { return ListStack(l) }, "list", l)
+	}
 	const op fault.Op = "ListStack"
 	c := tensorsOf(op, "the list", l)
 	return tensor(stack(op, c, c.Items, func(i int) int { return i }))
@@ -22,6 +26,9 @@ func ListStack(l *ragged.List) *ragged.Tensor {
 
 // ListGather is [ListStack] of the items at indices. The shapes of the other items play no part.
 func ListGather(l *ragged.List, indices any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("ListGather", func() *ragged.Tensor { return ListGather(l, indices) }, "list indices", l, indices)
+	}
 	const op fault.Op = "ListGather"
 	c := tensorsOf(op, "the list", l)
 	positions := device.Download[int](indicesInto(op, indices, c.Device, "the list", c.Len()))
@@ -62,6 +69,9 @@ func stack(op fault.Op, c array.Contents, items []*array.Array, position func(i 
 // ListConcat returns one level of sequences, one for each item of a list. The items may differ in length
 // only. An unset item is zeros if the element shape is fully known, and an error otherwise.
 func ListConcat(l *ragged.List) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("ListConcat", func() *ragged.Tensor { return ListConcat(l) }, "list", l)
+	}
 	const op fault.Op = "ListConcat"
 	c := tensorsOf(op, "the list", l)
 	parts := c.Items

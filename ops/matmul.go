@@ -11,6 +11,9 @@ import (
 // MatMul multiplies the last axis of a, of size K, by a dense K × N matrix b, or by a vector of K.
 // The levels and other axes of a stay, so this is a linear layer over ragged rows. It needs floats.
 func MatMul(a, b any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("MatMul", func() *ragged.Tensor { return MatMul(a, b) }, "a b", a, b)
+	}
 	const op fault.Op = "MatMul"
 	dev := deviceOf(a, b)
 	left, right := factor(op, "a", dev, a), factor(op, "b", dev, b)
@@ -35,7 +38,8 @@ func MatMul(a, b any) *ragged.Tensor {
 		m *= size
 	}
 	x, w := left.Elements().Data(), right.Elements().Data()
-	product := array.Derive(multiply(x, w, device.MatMulShape{M: m, K: k, N: n}), func(g device.Buffer, in trace.Inputs) {
+	sizes := device.MatMulShape{M: m, K: k, N: n}
+	product := array.Derive(multiply(x, w, sizes), trace.Product(sizes), func(g device.Buffer, in trace.Inputs) {
 		if in.Wants(0) {
 			in.Add(0, multiply(g, w, device.MatMulShape{M: m, K: n, N: k, TransposeB: true}))
 		}

@@ -4,12 +4,16 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
 // Flatten removes one level and moves no rows. Removing level 0 turns books of sentences into sentences;
 // removing level 1 joins the sentences of each book. A null sequence of that level counts as empty.
 func Flatten(x *ragged.Tensor, level int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Flatten", func() *ragged.Tensor { return Flatten(x, level) }, "x level", x, level)
+	}
 	a := tree(x)
 	level = a.Level("Flatten", "x", level)
 	removed := a.Under(level)
@@ -24,6 +28,9 @@ func Flatten(x *ragged.Tensor, level int) *ragged.Tensor {
 // Unflatten adds a level and moves no rows: it groups the items of x into sequences of the given lengths.
 // Nested lengths cut up each sequence of x instead, so Unflatten(Flatten(x, k), Count(x, k)) is x.
 func Unflatten(x *ragged.Tensor, lengths any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Unflatten", func() *ragged.Tensor { return Unflatten(x, lengths) }, "x lengths", x, lengths)
+	}
 	const op fault.Op = "Unflatten"
 	a := operand{"x", tree(x).WithItems(op, "x")}
 	given := valueOn(op, "lengths", a.Device(), lengths)
@@ -41,6 +48,9 @@ func Unflatten(x *ragged.Tensor, lengths any) *ragged.Tensor {
 // Chunk cuts each sequence of a level into pieces of size entries, the last perhaps shorter, which adds a
 // level and moves no rows. Chunk(x, Whole, 32) makes batches.
 func Chunk(x *ragged.Tensor, level, size int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Chunk", func() *ragged.Tensor { return Chunk(x, level, size) }, "x level size", x, level, size)
+	}
 	const op fault.Op = "Chunk"
 	l := levelOf(op, "x", x, level)
 	checkPositive(op, "size", size)
@@ -51,6 +61,9 @@ func Chunk(x *ragged.Tensor, level, size int) *ragged.Tensor {
 // WithValues returns the levels of x over other rows, as many as x has. WithValues(x, f(x.Values())) maps
 // a function of dense rows over x. If rows has levels of its own, they come under those of x.
 func WithValues(x *ragged.Tensor, rows any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("WithValues", func() *ragged.Tensor { return WithValues(x, rows) }, "x rows", x, rows)
+	}
 	const op fault.Op = "WithValues"
 	a := tree(x).WithItems(op, "x")
 	values := valueOn(op, "rows", a.Device(), rows).WithItems(op, "rows")

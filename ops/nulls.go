@@ -7,23 +7,30 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
 // IsNull returns a mask of the null entries in each sequence of a level; with [Whole], of the null items.
 func IsNull(x *ragged.Tensor, level int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("IsNull", func() *ragged.Tensor { return IsNull(x, level) }, "x level", x, level)
+	}
 	l := levelOf("IsNull", "x", x, level)
 	entries := l.Child()
 	if !entries.Valid().Present() {
-		return l.refilled(array.NewLeaf(device.Filled(l.Device(), dtype.Bool, entries.Len(), 0)))
+		return l.refilled(perEntry(device.Filled(l.Device(), dtype.Bool, entries.Len(), 0), entries))
 	}
-	return l.refilled(array.NewLeaf(not(entries.Valid())))
+	return l.refilled(perEntry(not(entries.Valid()), entries))
 }
 
 // FillNull replaces each null row or element with fill, and each null sequence with an empty one.
 // Fill is a scalar or one row. For records it is a scalar for every field that has nulls, or a struct or a
 // map that gives the fill of the fields that it names.
 func FillNull(x *ragged.Tensor, fill any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("FillNull", func() *ragged.Tensor { return FillNull(x, fill) }, "x fill", x, fill)
+	}
 	const op fault.Op = "FillNull"
 	a := tree(x).Given(op, "x")
 	if fill == nil {
@@ -97,6 +104,9 @@ func fieldFills(op fault.Op, name string, records *array.Array, fill any) func(f
 // DropNull removes the null items of x, and the null entries of every sequence in it. A null field or a
 // null inside a dense row has no sequence to leave, so it stays; see [FillNull].
 func DropNull(x *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("DropNull", func() *ragged.Tensor { return DropNull(x) }, "x", x)
+	}
 	return tensor(dropEntries(dropWithin(tree(x).WithItems("DropNull", "x"))))
 }
 

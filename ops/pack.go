@@ -6,6 +6,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -13,18 +14,24 @@ import (
 // steps of [ToSteps] end to end, "batch_sizes" their sizes, "sorted_indices" the sequence at each rank, and
 // "unsorted_indices" the rank of each sequence. Empty sequences rank last, and are in no step.
 func Pack(x *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Pack", func() *ragged.Tensor { return Pack(x) }, "x", x)
+	}
 	const op fault.Op = "Pack"
 	a := tree(x)
 	table := rankTable(a, a.Level(op, "x", 0))
 	bounds := table.stepBounds(op)
 	return tensor(array.NewBundle(a.Device(), []string{"data", "batch_sizes", "sorted_indices", "unsorted_indices"}, []*array.Array{
 		array.Take(device.Rows(table.stepSources(bounds)), a.Child()),
-		array.NewLeaf(device.Lengths(bounds)), array.NewLeaf(table.order), array.NewLeaf(device.Inverse(table.order)),
+		array.NewLeaf(device.Lengths(bounds)).Constant(), array.NewLeaf(table.order).Constant(), array.NewLeaf(device.Inverse(table.order)).Constant(),
 	}))
 }
 
 // Unpack undoes [Pack]. It reads "data", "batch_sizes" and "sorted_indices"; [WithField] swaps in other data.
 func Unpack(packed *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Unpack", func() *ragged.Tensor { return Unpack(packed) }, "packed", packed)
+	}
 	const op fault.Op = "Unpack"
 	a := tree(packed).Given(op, "packed")
 	if a.Kind() != array.Bundle {

@@ -5,12 +5,16 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
 // Pad turns the innermost level into a dense axis as long as its longest sequence, making up the others
 // with fill: a scalar, one row, or nil for null. The levels above stay.
 func Pad(x *ragged.Tensor, fill any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Pad", func() *ragged.Tensor { return Pad(x, fill) }, "x fill", x, fill)
+	}
 	const op fault.Op = "Pad"
 	sequences, _ := innermost(op, "x", x)
 	_, longest := device.LengthRange(sequences.Offsets())
@@ -19,6 +23,9 @@ func Pad(x *ragged.Tensor, fill any) *ragged.Tensor {
 
 // PadTo is [Pad] to a given length. Longer sequences are cut short.
 func PadTo(x *ragged.Tensor, length int, fill any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("PadTo", func() *ragged.Tensor { return PadTo(x, length, fill) }, "x length fill", x, length, fill)
+	}
 	const op fault.Op = "PadTo"
 	if length < 0 {
 		panic(op.Errorf("length is %d; want 0 or more, or use Pad for the longest", length))
@@ -60,6 +67,9 @@ func isPlain(rows *array.Array) bool {
 
 // Unpad undoes [Pad]: it turns the first dense axis into a level, keeping the first lengths[i] entries of row i.
 func Unpad(x *ragged.Tensor, lengths any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Unpad", func() *ragged.Tensor { return Unpad(x, lengths) }, "x lengths", x, lengths)
+	}
 	const op fault.Op = "Unpad"
 	a := tree(x).WithItems(op, "x")
 	rows, dev := a.Rows(), a.Device()

@@ -1,10 +1,13 @@
 package ops
 
 import (
+	"slices"
+
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -12,6 +15,9 @@ import (
 // sequence may stay empty. Pooling the result is a reduction by unsorted segments. Nested ids have the
 // outer levels of x, and deal out each sequence of their innermost one.
 func Partition(x *ragged.Tensor, ids any, n int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Partition", func() *ragged.Tensor { return Partition(x, ids, n) }, "x ids n", x, ids, n)
+	}
 	const op fault.Op = "Partition"
 	given := partIDs(op, tree(x).WithItems(op, "x").Device(), ids, n)
 	l, rows := keyed(op, x, "ids", tensor(given))
@@ -20,6 +26,9 @@ func Partition(x *ragged.Tensor, ids any, n int) *ragged.Tensor {
 
 // Stitch undoes [Partition]: item i is the next entry of sequence ids[i] of parts.
 func Stitch(ids any, parts *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Stitch", func() *ragged.Tensor { return Stitch(ids, parts) }, "ids parts", ids, parts)
+	}
 	const op fault.Op = "Stitch"
 	p := operand{"parts", tree(parts).WithItems(op, "parts")}
 	given := operand{"ids", integersIn(op, "ids", p.Device(), ids).WithItems(op, "ids")}
@@ -61,6 +70,9 @@ func deal(l level, ids device.Buffer, n int, take func(order device.Buffer) *arr
 // Bucket is [Partition] of the sequences of a level by their lengths. Each of the rising bounds is the
 // least length of the next bucket: Bucket(x, 0, 10, 20) gives lengths under 10, under 20, and the rest.
 func Bucket(x *ragged.Tensor, level int, bounds ...int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Bucket", func() *ragged.Tensor { return Bucket(x, level, bounds...) }, "x level bounds", x, level, slices.Clone(bounds))
+	}
 	const op fault.Op = "Bucket"
 	level = tree(x).Level(op, "x", level)
 	l := levelOver(op, operand{"x", tree(x)}, level)
@@ -79,6 +91,9 @@ func Bucket(x *ragged.Tensor, level int, bounds ...int) *ragged.Tensor {
 // would hold only fill. Sequences are padded to the longest in their batch, which is the sequence above
 // them, as [Chunk] or [Bucket] makes, or else the whole tensor.
 func PaddingWaste(x *ragged.Tensor, level int) (waste, slots int) {
+	if trace.Wanted() {
+		return recordedPair("PaddingWaste", func() (int, int) { return PaddingWaste(x, level) }, "x level → waste slots", x, level)
+	}
 	const op fault.Op = "PaddingWaste"
 	batches := levelOver(op, operand{"x", tree(x)}, tree(x).Level(op, "x", level))
 	offsets := batches.Child().Offsets()

@@ -30,6 +30,9 @@ func Min(x *ragged.Tensor, level int) *ragged.Tensor { return pooled("Min", devi
 
 // Total adds up every element of x into a scalar, such as [Grad] needs.
 func Total(x *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Total", func() *ragged.Tensor { return Total(x) }, "x", x)
+	}
 	const op fault.Op = "Total"
 	a := tree(x).Given(op, "x")
 	needNumbers(op, "x", a)
@@ -39,6 +42,9 @@ func Total(x *ragged.Tensor) *ragged.Tensor {
 }
 
 func pooled(op fault.Op, kind device.Reduction, x *ragged.Tensor, level int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded(op, func() *ragged.Tensor { return pooled(op, kind, x, level) }, "x level", x, level)
+	}
 	l, offsets := rowsUnder(op, x, level)
 	rows := mapRows(op, operand{"x", l.Rows()}, l.Len(), func(column operand, width int) *array.Array {
 		return fold(op, kind, column, offsets, width)
@@ -92,7 +98,7 @@ func fold(op fault.Op, kind device.Reduction, column operand, offsets device.Buf
 	if !array.Traced(column.Array) {
 		return array.NewLeaf(folded)
 	}
-	return array.Derive(folded, func(g device.Buffer, in trace.Inputs) {
+	return array.Derive(folded, trace.Folded(offsets, width), func(g device.Buffer, in trace.Inputs) {
 		in.Add(0, device.Cast(unfold(kind, wide(g), wide(values), wide(folded), offsets, width), g.DType()))
 	}, column.Array)
 }

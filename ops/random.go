@@ -4,11 +4,13 @@ import (
 	encoding "encoding/binary"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -27,6 +29,9 @@ func Var(shortest, longest int) VarSize {
 // Uniform returns floats drawn evenly from [0, 1). Each size of the shape is an int or a [Var].
 // A seed gives the same tensor every time, on every device.
 func Uniform(seed int, t ragged.DType, shape ...any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Uniform", func() *ragged.Tensor { return Uniform(seed, t, shape...) }, "seed dtype shape", seed, t, slices.Clone(shape))
+	}
 	// With no more bits than the dtype has, no draw rounds up to 1.
 	bits := map[dtype.DType]int{dtype.BFloat16: 8, dtype.Float16: 11, dtype.Float32: 24, dtype.Float64: 53}[t]
 	return randomFloats("Uniform", seed, t, shape, func(r *rand.Rand) float64 { return float64(r.Uint64()>>(64-bits)) / float64(int(1)<<bits) })
@@ -34,11 +39,17 @@ func Uniform(seed int, t ragged.DType, shape ...any) *ragged.Tensor {
 
 // Normal is [Uniform] for the normal distribution with mean 0 and standard deviation 1.
 func Normal(seed int, t ragged.DType, shape ...any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Normal", func() *ragged.Tensor { return Normal(seed, t, shape...) }, "seed dtype shape", seed, t, slices.Clone(shape))
+	}
 	return randomFloats("Normal", seed, t, shape, (*rand.Rand).NormFloat64)
 }
 
 // RandomInts is [Uniform] for int64 values from 0 up to, but not including, n.
 func RandomInts(seed, n int, shape ...any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("RandomInts", func() *ragged.Tensor { return RandomInts(seed, n, shape...) }, "seed n shape", seed, n, slices.Clone(shape))
+	}
 	const op fault.Op = "RandomInts"
 	checkPositive(op, "n", n)
 	return random(op, seed, shape, func(r *rand.Rand, count int) device.Buffer {
@@ -63,7 +74,7 @@ func random(op fault.Op, seed int, shape []any, elements func(r *rand.Rand, n in
 	var build func(n, axis int) *array.Array
 	build = func(n, axis int) *array.Array {
 		if axis == len(shape) {
-			return array.NewLeaf(elements(r, n))
+			return array.NewLeaf(elements(r, n)).Constant()
 		}
 		switch size := shape[axis].(type) {
 		case VarSize:

@@ -6,6 +6,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -18,6 +19,9 @@ type RankTable struct {
 
 // Rank returns the rank table of a level of x. A length counts the entries of the next level, or the rows.
 func Rank(x *ragged.Tensor, level int) *RankTable {
+	if trace.Wanted() {
+		return recorded("Rank", func() *RankTable { return Rank(x, level) }, "x level", x, level)
+	}
 	a := tree(x)
 	return rankTable(a, a.Level("Rank", "x", level))
 }
@@ -88,12 +92,18 @@ func (t *RankTable) ranking(op fault.Op, x *ragged.Tensor) *array.Array {
 // Reorder returns the items of x in rank order. The table may come from another tensor with as many
 // items; a tensor with no levels is reordered by row.
 func Reorder(x *ragged.Tensor, table *RankTable) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Reorder", func() *ragged.Tensor { return Reorder(x, table) }, "x table", x, table)
+	}
 	a := table.ranking("Reorder", x)
 	return tensor(array.Take(device.Rows(table.order), a))
 }
 
 // Restore undoes [Reorder]: it returns items that are in rank order to their original places.
 func Restore(x *ragged.Tensor, table *RankTable) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Restore", func() *ragged.Tensor { return Restore(x, table) }, "x table", x, table)
+	}
 	a := table.ranking("Restore", x)
 	return tensor(array.Take(device.Rows(device.Inverse(table.order)), a))
 }

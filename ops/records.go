@@ -6,6 +6,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -13,6 +14,9 @@ import (
 // Zip("pt", pt, "eta", eta). A value with fewer levels, or a scalar, is repeated for each record that it
 // covers. The method Field takes records apart; [ragged.Record] makes one record of each item instead.
 func Zip(namesAndValues ...any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Zip", func() *ragged.Tensor { return Zip(namesAndValues...) }, "namesAndValues", pairs(slices.Clone(namesAndValues)))
+	}
 	const op fault.Op = "Zip"
 	names, values := named(op, namesAndValues)
 	model := slices.MaxFunc(values, func(a, b operand) int { return itemDepth(a.Array) - itemDepth(b.Array) })
@@ -35,6 +39,9 @@ func itemDepth(a *array.Array) int {
 // WithField returns records, or a bundle, with one field replaced or added. For records, value has the
 // levels of x and perhaps more; if it has fewer, or is a scalar, it is repeated as in [Zip].
 func WithField(x *ragged.Tensor, name string, value any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("WithField", func() *ragged.Tensor { return WithField(x, name, value) }, "x name value", x, name, value)
+	}
 	const op fault.Op = "WithField"
 	a := tree(x).Given(op, "x")
 	field, rows := valueOn(op, "value", a.Device(), value), a.Rows()

@@ -73,5 +73,5 @@ func elementLike(op fault.Op, name string, column *array.Array, scalar any) *arr
 	if !ok {
 		panic(op.Errorf("%s is %v, which %v cannot hold exactly", name, array.FromGo(op, name, column.Device(), scalar), t))
 	}
-	return element
+	return element.Constant()
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -15,6 +16,9 @@ import (
 // state after each entry, in the structure of x, and each sequence's final state, which for an empty
 // sequence is its initial one.
 func Scan(x *ragged.Tensor, level int, initial any, step func(state, input *ragged.Tensor) *ragged.Tensor) (states, final *ragged.Tensor) {
+	if trace.Wanted() {
+		return recordedPair("Scan", func() (*ragged.Tensor, *ragged.Tensor) { return Scan(x, level, initial, step) }, "x level initial step → states final", x, level, initial, step)
+	}
 	const op fault.Op = "Scan"
 	const result = "the result of step"
 	l := levelOf(op, "x", x, level)
@@ -30,7 +34,8 @@ func Scan(x *ragged.Tensor, level int, initial any, step func(state, input *ragg
 	steps := []*array.Array{start.Slice(0, 0)}
 	for t := range len(edges) - 1 {
 		running := edges[t+1] - edges[t]
-		state = tree(step(tensor(state.Slice(0, running)), tensor(inputs.Slice(edges[t], edges[t+1])))).Like(op, result, start, "the initial state")
+		previous, input := tensor(state.Slice(0, running)), tensor(inputs.Slice(edges[t], edges[t+1]))
+		state = tree(calling("time step", t, func() *ragged.Tensor { return step(previous, input) }, previous, input)).Like(op, result, start, "the initial state")
 		if state.Len() != running {
 			panic(op.Errorf("%s has %s at time step %d, but step was given %d; want one for each", result, fault.Count(state.Len(), "item"), t, running))
 		}
@@ -49,7 +54,7 @@ func initialStates(op fault.Op, l level, initial any) *array.Array {
 	}
 	if array.IsGoScalar(initial) {
 		if state, fits := array.FromGoScalar(l.Device(), l.DType(), initial); fits {
-			return copies(state, l.Len())
+			return copies(state.Constant(), l.Len())
 		}
 	}
 	given := valueOn(op, "initial", l.Device(), initial)

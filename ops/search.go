@@ -4,6 +4,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -17,10 +18,13 @@ func All(x *ragged.Tensor, level int) *ragged.Tensor { return quantified("All", 
 
 // quantified asks whether any bool is true, between two flips.
 func quantified(op fault.Op, x *ragged.Tensor, level int, flip func(device.Buffer) device.Buffer) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded(op, func() *ragged.Tensor { return quantified(op, x, level, flip) }, "x level", x, level)
+	}
 	l, offsets := rowsUnder(op, x, level)
 	return l.each(mapRows(op, operand{"x", l.Rows()}, l.Len(), func(column operand, width int) *array.Array {
 		needBools(op, column.name, column.Array)
-		return array.NewLeaf(flip(device.Reduce(device.Greatest, flip(column.Data()), offsets, width)))
+		return array.Computed(flip(device.Reduce(device.Greatest, flip(column.Data()), offsets, width)), trace.Folded(offsets, width), column.Array)
 	}))
 }
 
@@ -36,6 +40,9 @@ func ArgMin(x *ragged.Tensor, level int) *ragged.Tensor {
 }
 
 func argExtreme(op fault.Op, kind device.Reduction, x *ragged.Tensor, level int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded(op, func() *ragged.Tensor { return argExtreme(op, kind, x, level) }, "x level", x, level)
+	}
 	l, offsets := rowsUnder(op, x, level)
 	return l.each(nullWhereEmpty(offsets, mapRows(op, operand{"x", l.Rows()}, l.Len(), func(column operand, width int) *array.Array {
 		needNumbers(op, column.name, column.Array)
@@ -43,8 +50,10 @@ func argExtreme(op fault.Op, kind device.Reduction, x *ragged.Tensor, level int)
 		winners := orNaN(device.Spread(device.Equal, values, device.Reduce(kind, values, offsets, width), offsets), values)
 		first := device.Reduce(device.Least, orConstant(winners, device.Iota(dev, values.Len(), 0, 1), values.Len()), offsets, width)
 		if width <= 1 {
-			return array.NewLeaf(sub(first, offsets.Starts()))
+			first = sub(first, offsets.Starts())
+		} else {
+			first = device.Spread(device.Sub, device.MapConstant(device.Div, first, width), offsets.Starts(), evenOffsets(dev, l.Len(), width))
 		}
-		return array.NewLeaf(device.Spread(device.Sub, device.MapConstant(device.Div, first, width), offsets.Starts(), evenOffsets(dev, l.Len(), width)))
+		return array.Computed(first, trace.Folded(offsets, width), column.Array)
 	})))
 }

@@ -4,11 +4,15 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
 // Reverse reverses the rows within each innermost sequence. For another level, see [Stride].
 func Reverse(x *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Reverse", func() *ragged.Tensor { return Reverse(x) }, "x", x)
+	}
 	sequences, level := innermost("Reverse", "x", x)
 	return tensor(tree(x).WithUnder(level+1, array.Take(device.Rows(reversal(sequences.Offsets())), sequences.Child())))
 }
@@ -16,6 +20,9 @@ func Reverse(x *ragged.Tensor) *ragged.Tensor {
 // Expand repeats item i of x once for each row of like's innermost sequence i, inside the levels of like.
 // X may also keep like's outer levels, as the result of pooling like's innermost level does.
 func Expand(x, like *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Expand", func() *ragged.Tensor { return Expand(x, like) }, "x like", x, like)
+	}
 	const op fault.Op = "Expand"
 	sequences, level := innermost(op, "like", like)
 	items := tree(x).WithItems(op, "x").On(op, "x", sequences.Device())
@@ -32,6 +39,9 @@ func Expand(x, like *ragged.Tensor) *ragged.Tensor {
 // Repeat repeats each entry of a level's sequences in place. Times is one count for all, or has the
 // structure of x down to those entries, or down to any level above them.
 func Repeat(x *ragged.Tensor, level int, times any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Repeat", func() *ragged.Tensor { return Repeat(x, level, times) }, "x level times", x, level, times)
+	}
 	const op fault.Op = "Repeat"
 	l := levelOf(op, "x", x, level)
 	given := countsIn(op, "times", l.Device(), times)
@@ -51,6 +61,9 @@ func Repeat(x *ragged.Tensor, level int, times any) *ragged.Tensor {
 
 // Tile joins copies of each sequence of a level end to end. Times is one count for all, or one for each sequence.
 func Tile(x *ragged.Tensor, level int, times any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Tile", func() *ragged.Tensor { return Tile(x, level, times) }, "x level times", x, level, times)
+	}
 	const op fault.Op = "Tile"
 	l := levelOf(op, "x", x, level)
 	given := countsIn(op, "times", l.Device(), times)
@@ -80,6 +93,9 @@ func sameCount(op fault.Op, times operand) device.Buffer {
 // entries after it, or before it if start is negative. Beyond the ends of the sequence is fill: a scalar,
 // one entry, or nil for null. Windows(x, -1, -1, 3, 0) is the context of a convolution of width 3.
 func Windows(x *ragged.Tensor, level, start, size int, fill any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Windows", func() *ragged.Tensor { return Windows(x, level, start, size, fill) }, "x level start size fill", x, level, start, size, fill)
+	}
 	const op fault.Op = "Windows"
 	l := levelOf(op, "x", x, level)
 	checkPositive(op, "size", size)

@@ -6,6 +6,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -13,6 +14,9 @@ import (
 // rows as large as they are; with no shape, each element becomes a row. If the rows change in size, each
 // innermost sequence must hold a whole number of the new ones.
 func Reshape(x *ragged.Tensor, shape ...int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Reshape", func() *ragged.Tensor { return Reshape(x, shape...) }, "x shape", x, slices.Clone(shape))
+	}
 	const op fault.Op = "Reshape"
 	a := tree(x).WithItems(op, "x")
 	rows := a.Rows()
@@ -59,6 +63,9 @@ func rowShape(op fault.Op, shape []int, before int) (known []int, width int) {
 
 // Transpose swaps the last two axes of a matrix, or of rows that are matrices.
 func Transpose(x *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Transpose", func() *ragged.Tensor { return Transpose(x) }, "x", x)
+	}
 	const op fault.Op = "Transpose"
 	a := tree(x).WithItems(op, "x")
 	shape := a.Rows().Dims()

@@ -6,6 +6,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -13,6 +14,9 @@ import (
 // a negative position counts from the end, nil leaves that side open, and a sequence that is too short
 // gives what it has. Slice(x, level, 0, k) is the first k. Start and end may give one position for each sequence.
 func Slice(x *ragged.Tensor, level int, start, end any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Slice", func() *ragged.Tensor { return Slice(x, level, start, end) }, "x level start end", x, level, start, end)
+	}
 	const op fault.Op = "Slice"
 	l := levelOf(op, "x", x, level)
 	firsts, sizes := l.span(op, start, end)
@@ -57,6 +61,9 @@ func clamped(positions, lengths device.Buffer) device.Buffer {
 // Stride keeps every step-th entry of each sequence of a level, as Python's [::step] does.
 // A negative step goes backwards from the last entry, so -1 reverses.
 func Stride(x *ragged.Tensor, level, step int) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Stride", func() *ragged.Tensor { return Stride(x, level, step) }, "x level step", x, level, step)
+	}
 	const op fault.Op = "Stride"
 	l := levelOf(op, "x", x, level)
 	if step == 0 {

@@ -3,6 +3,7 @@ package ops
 import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -18,6 +19,9 @@ const (
 // Sort sorts the entries within each sequence of a level. Ties keep their order, and NaN is the greatest
 // number. Strings, rows and sequences sort by their first difference, and records by their first field that differs.
 func Sort(x *ragged.Tensor, level int, order Order) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Sort", func() *ragged.Tensor { return Sort(x, level, order) }, "x level order", x, level, order)
+	}
 	const op fault.Op = "Sort"
 	l := levelOf(op, "x", x, level)
 	return l.refilled(l.take(sequenceOrder(sortKeys(op, "x", l.Child()), l.Offsets(), order)))
@@ -25,14 +29,21 @@ func Sort(x *ragged.Tensor, level int, order Order) *ragged.Tensor {
 
 // ArgSort returns the positions, within each sequence of a level, of its entries in the order of [Sort].
 func ArgSort(x *ragged.Tensor, level int, order Order) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("ArgSort", func() *ragged.Tensor { return ArgSort(x, level, order) }, "x level order", x, level, order)
+	}
 	const op fault.Op = "ArgSort"
 	l := levelOf(op, "x", x, level)
-	return l.refilled(array.NewLeaf(local(sequenceOrder(sortKeys(op, "x", l.Child()), l.Offsets(), order), l.Offsets())))
+	positions := local(sequenceOrder(sortKeys(op, "x", l.Child()), l.Offsets(), order), l.Offsets())
+	return l.refilled(summary(positions, l.Offsets(), l.Child(), l.Offsets()))
 }
 
 // SortBy puts the items of x in the order in which [Sort] would put keys, one for each. Nested keys have
 // the outer levels of x, and sort within the sequences of their innermost one. For several keys, [Zip] them.
 func SortBy(x *ragged.Tensor, keys any, order Order) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("SortBy", func() *ragged.Tensor { return SortBy(x, keys, order) }, "x keys order", x, keys, order)
+	}
 	const op fault.Op = "SortBy"
 	l, rows := keyed(op, x, "keys", keys)
 	return l.refilled(l.take(sequenceOrder(sortKeys(op, "keys", rows), l.Offsets(), order)))

@@ -6,6 +6,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -13,6 +14,9 @@ import (
 // every sequence that is longer than t, in rank order. X is in its original order, and its items have the
 // lengths that the table ranked. With the table of an inner level, x may keep the levels above that.
 func ToSteps(x *ragged.Tensor, table *RankTable) *ragged.List {
+	if trace.Wanted() {
+		return recorded("ToSteps", func() *ragged.List { return ToSteps(x, table) }, "x table", x, table)
+	}
 	const op fault.Op = "ToSteps"
 	a := tree(x).WithItems(op, "x").On(op, "x", table.given(op).order.Device())
 	if depth := table.outline.Levels(); depth > 1 && sameLevels(a, table.outline, depth) {
@@ -34,6 +38,9 @@ func ToSteps(x *ragged.Tensor, table *RankTable) *ragged.List {
 // that were above the ranked one. The steps may hold anything, as long as step t has one item for every
 // sequence that is longer than t.
 func FromSteps(steps *ragged.List, table *RankTable) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("FromSteps", func() *ragged.Tensor { return FromSteps(steps, table) }, "steps table", steps, table)
+	}
 	const op fault.Op = "FromSteps"
 	c := tensorsOf(op, "steps", steps)
 	bounds := table.given(op).stepBounds(op)

@@ -6,6 +6,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -13,6 +14,9 @@ import (
 // are names, as records with those fields. Combinations(x, -1, "a", "b") gives the pairs, each once, with a
 // before b in x.
 func Combinations(x *ragged.Tensor, level int, names ...string) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Combinations", func() *ragged.Tensor { return Combinations(x, level, names...) }, "x level names", x, level, slices.Clone(names))
+	}
 	const op fault.Op = "Combinations"
 	l := levelOf(op, "x", x, level)
 	if len(names) == 0 {
@@ -35,6 +39,9 @@ func Combinations(x *ragged.Tensor, level int, names ...string) *ragged.Tensor {
 // Cartesian takes names and tensors in turn, and replaces each sequence of a level with every way to choose
 // one entry from that sequence of each, as records. The last varies fastest. The tensors have the same levels above.
 func Cartesian(level int, namesAndValues ...any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Cartesian", func() *ragged.Tensor { return Cartesian(level, namesAndValues...) }, "level namesAndValues", level, pairs(slices.Clone(namesAndValues)))
+	}
 	const op fault.Op = "Cartesian"
 	names, values := named(op, namesAndValues)
 	first := levelOf(op, values[0].name, tensor(values[0].Array), level)

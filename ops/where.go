@@ -5,6 +5,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -12,6 +13,9 @@ import (
 // element, a row, a record or a sequence. Yes and no may also be a scalar, one row, one row for each
 // sequence, or nil for null. Unlike [Cond], it needs both results for every item.
 func Where(mask, yes, no any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("Where", func() *ragged.Tensor { return Where(mask, yes, no) }, "mask yes no", mask, yes, no)
+	}
 	const op fault.Op = "Where"
 	dev := deviceOf(mask, yes, no)
 	m := operand{"mask", valueOn(op, "mask", dev, mask).WithItems(op, "mask")}

@@ -4,6 +4,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -11,6 +12,9 @@ import (
 // sequence of positions for each sequence of x, as [ArgSort] gives. It may instead have one position for
 // each, as [ArgMax] gives, or be one position for all; then the level goes.
 func GatherWithin(x *ragged.Tensor, level int, indices any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("GatherWithin", func() *ragged.Tensor { return GatherWithin(x, level, indices) }, "x level indices", x, level, indices)
+	}
 	const op fault.Op = "GatherWithin"
 	l := levelOf(op, "x", x, level)
 	given, positions := l.positions(op, "indices", indices)
@@ -20,12 +24,18 @@ func GatherWithin(x *ragged.Tensor, level int, indices any) *ragged.Tensor {
 // ScatterWithin is [Scatter] within each sequence of a level. Indices are as for [GatherWithin], and
 // updates is structured like its result.
 func ScatterWithin(x *ragged.Tensor, level int, indices any, updates *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("ScatterWithin", func() *ragged.Tensor { return ScatterWithin(x, level, indices, updates) }, "x level indices updates", x, level, indices, updates)
+	}
 	l, targets, u := scatterWithinArguments("ScatterWithin", x, level, indices, updates)
 	return l.refilled(scatter(l.Child(), targets, u))
 }
 
 // ScatterAddWithin is [ScatterAdd] within each sequence of a level, with the arguments of [ScatterWithin].
 func ScatterAddWithin(x *ragged.Tensor, level int, indices any, updates *ragged.Tensor) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("ScatterAddWithin", func() *ragged.Tensor { return ScatterAddWithin(x, level, indices, updates) }, "x level indices updates", x, level, indices, updates)
+	}
 	const op fault.Op = "ScatterAddWithin"
 	l, targets, u := scatterWithinArguments(op, x, level, indices, updates)
 	if l.Child().Kind() == array.Level {

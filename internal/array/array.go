@@ -29,7 +29,8 @@ const (
 // Array is an immutable node. A *ragged.Tensor converts to and from a *Array.
 type Array struct {
 	kind   Kind
-	scalar bool // the one entry is the value itself; only a root or a bundle's member
+	scalar bool   // the one entry is the value itself; only a root or a bundle's member
+	serial uint32 // of the recorded step that made the node, if one did
 	n      int
 	size   int
 	data   device.Buffer // values or offsets; absent otherwise, but always on the tree's device

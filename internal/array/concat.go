@@ -31,14 +31,17 @@ func Concat(parts ...*Array) *Array {
 	switch first.kind {
 	case Leaf:
 		out.data = device.Join(values...)
-		if traced {
-			out.record(trace.Step{Pull: unjoin(lengths(parts))}, parts)
+		if traced || trace.Recording() {
+			out.record(trace.Step{Reads: trace.Shifted(0), Pull: unjoin(lengths(parts))}, parts)
 		}
 	case Level, Text:
 		out.data = joinOffsets(parts, out.n)
 		fallthrough
 	case Axis:
 		out.child = Concat(children(make([]*Array, 0, len(parts)), parts)...)
+		if first.kind != Axis && trace.Recording() {
+			out.record(trace.Step{Reads: trace.Shifted(0)}, parts)
+		}
 	case Record:
 		out.fields = make([]*Array, len(first.fields))
 		for k := range out.fields {

@@ -34,13 +34,13 @@ func (a *Array) Zeros(n int) *Array {
 	dev := a.Device()
 	switch a.kind {
 	case Leaf:
-		return NewLeaf(device.Filled(dev, a.data.DType(), n, 0))
+		return NewLeaf(device.Filled(dev, a.data.DType(), n, 0)).Constant()
 	case Axis:
 		return NewAxis(n, a.size, a.child.Zeros(device.Product(n, a.size)))
 	case Record:
 		return NewRecord(dev, n, a.names, a.WithFields(func(_ int, field *Array) *Array { return field.Zeros(n) }).fields)
 	}
-	return &Array{kind: a.kind, n: n, data: device.Iota(dev, n+1, 0, 0), child: a.child.Zeros(0)}
+	return (&Array{kind: a.kind, n: n, data: device.Iota(dev, n+1, 0, 0), child: a.child.Zeros(0)}).Constant()
 }
 
 // Empty returns a column of no elements of a dtype other than Record and Variant.

@@ -22,7 +22,7 @@ func take(items *device.Runs, sources []*Array, runs *device.Runs, width int) *A
 	case Leaf:
 		out.data = runs.Move(width, buffers(sources)...)
 		if Traced(sources...) {
-			out.record(trace.Step{Items: *items, Pull: untake(*runs, width, lengths(sources))}, sources)
+			out.record(trace.Step{Items: *items, Reads: trace.Moved(*runs, width), Pull: untake(*runs, width, lengths(sources))}, sources)
 		}
 	case Axis:
 		out.data = first.data
@@ -34,6 +34,9 @@ func take(items *device.Runs, sources []*Array, runs *device.Runs, width int) *A
 			out.data = takeOffsets(sequences, levels)
 		}
 		out.child = take(items, children(few[:0], sources), &below, 1)
+		if trace.Recording() {
+			out.record(trace.Step{Reads: trace.Moved(*runs, width)}, sources)
+		}
 	case Record:
 		out.data, out.fields = first.data, make([]*Array, len(first.fields))
 		for k := range out.fields {

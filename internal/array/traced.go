@@ -1,6 +1,8 @@
 package array
 
 import (
+	"sync/atomic"
+
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 )
@@ -36,27 +38,77 @@ func (a *Array) MapLeaves(replace func(leaf *Array) *Array) *Array {
 	return a.WithFields(func(_ int, field *Array) *Array { return field.MapLeaves(replace) })
 }
 
-// Traced reports whether any of the leaves is on an open tape, so that [Derive] would record a step.
-func Traced(leaves ...*Array) bool {
-	for _, leaf := range leaves {
-		if leaf.mark.Live() {
+// Columns returns every Leaf and Text of the tree, depth first: the nodes whose entries a recording follows.
+func (a *Array) Columns() []*Array {
+	switch a.kind {
+	case Leaf, Text:
+		return []*Array{a}
+	case Axis, Level:
+		return a.child.Columns()
+	}
+	var columns []*Array
+	for _, field := range a.fields {
+		columns = append(columns, field.Columns()...)
+	}
+	return columns
+}
+
+// TraceData returns a Leaf, a Text or a Level as a recording knows it.
+func (a *Array) TraceData() trace.Data { return trace.Data{Buffer: a.data, Len: a.n, Serial: a.serial} }
+
+// Traced reports whether a step from the columns would be kept: by a recording, or by a tape that one is on.
+func Traced(columns ...*Array) bool {
+	for _, column := range columns {
+		if column.mark.Live() {
 			return true
 		}
 	}
-	return false
+	return trace.Current() != nil
 }
 
 // Derive returns a Leaf of data that was computed from other leaves. Pull is its gradient.
-func Derive(data device.Buffer, pull func(cotangent device.Buffer, inputs trace.Inputs), from ...*Array) *Array {
+func Derive(data device.Buffer, reads trace.Relation, pull func(cotangent device.Buffer, inputs trace.Inputs), from ...*Array) *Array {
 	leaf := NewLeaf(data)
 	if Traced(from...) {
-		leaf.record(trace.Step{Pull: pull}, from)
+		leaf.record(trace.Step{Pull: pull, Reads: reads}, from)
 	}
 	return leaf
 }
 
-// record marks a Leaf that is still being built.
+// Computed is [Derive] for data that has no gradient.
+func Computed(data device.Buffer, reads trace.Relation, from ...*Array) *Array {
+	leaf := NewLeaf(data)
+	if trace.Recording() {
+		leaf.record(trace.Step{Reads: reads}, from)
+	}
+	return leaf
+}
+
+// Constant tells a recording that an op made a's values from those of no tensor, and returns a.
+func (a *Array) Constant() *Array {
+	if r := trace.Current(); r != nil {
+		for _, column := range a.Columns() {
+			r.Constant(column.TraceData())
+		}
+	}
+	return a
+}
+
+var serials atomic.Uint32
+
+// record notes the step that made a Leaf, a Text or a Level that is still being built.
 func (a *Array) record(step trace.Step, from []*Array) {
+	if r := trace.Current(); r != nil {
+		inputs := make([]trace.Data, len(from))
+		for i, column := range from {
+			inputs[i] = column.TraceData()
+		}
+		a.serial = serials.Add(1)
+		step.Recorded = r.Record(step, a.TraceData(), inputs...)
+	}
+	if step.Pull == nil {
+		return
+	}
 	marks := make([]*trace.Mark, len(from))
 	for i, leaf := range from {
 		marks[i] = leaf.mark
@@ -89,8 +141,8 @@ func (a *Array) To(dev device.Backend) *Array {
 	if a.child != nil {
 		b.child = a.child.To(dev)
 	}
-	if a.mark.Live() {
-		b.record(trace.Step{Pull: func(g device.Buffer, in trace.Inputs) { in.Add(0, g.To(from)) }}, []*Array{a})
+	if (a.kind == Leaf || a.kind == Text) && Traced(a) {
+		b.record(trace.Step{Reads: trace.Shifted(0), Pull: func(g device.Buffer, in trace.Inputs) { in.Add(0, g.To(from)) }}, []*Array{a})
 	}
 	return b
 }

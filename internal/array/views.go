@@ -15,14 +15,17 @@ func (a *Array) Slice(lo, hi int) *Array {
 	switch a.kind {
 	case Leaf:
 		b.data, b.mark = a.data.Slice(lo, hi), nil
-		if a.mark.Live() {
-			b.record(trace.Step{Pull: func(g device.Buffer, in trace.Inputs) { in.AddAt(0, lo, g) }}, []*Array{a})
+		if Traced(a) {
+			b.record(trace.Step{Reads: trace.Shifted(lo), Pull: func(g device.Buffer, in trace.Inputs) { in.AddAt(0, lo, g) }}, []*Array{a})
 		}
 	case Axis:
 		b.child = a.child.Slice(lo*a.size, hi*a.size)
 	case Level, Text:
 		b.data = device.Map(device.Sub, a.data.Slice(lo, hi+1), a.data.Slice(lo, lo+1))
 		b.child = a.child.Slice(a.data.Int(lo), a.data.Int(hi))
+		if trace.Recording() {
+			b.record(trace.Step{Reads: trace.Shifted(lo)}, []*Array{a})
+		}
 	case Record:
 		b.fields = a.WithFields(func(_ int, field *Array) *Array { return field.Slice(lo, hi) }).fields
 	}

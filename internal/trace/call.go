@@ -62,6 +62,7 @@ func (r *Recorder) Call(call *Call, columnsOf func(value any) []Data, run func()
 			for _, data := range columnsOf(v.Value) {
 				values[i].Columns = append(values[i].Columns, r.meet(data, made))
 			}
+			r.bytes += mentionBytes * len(values[i].Columns)
 		}
 	}
 	if call.IsPart {

@@ -34,7 +34,20 @@ const (
 func (c *Column) Len() int { return c.size }
 
 // Inputs returns the columns that a Derived column was made from, and those that an Unknown one may have been.
-func (c *Column) Inputs() []*Column { return c.inputs }
+func (c *Column) Inputs() []*Column {
+	if c.Kind != Unknown {
+		return c.inputs
+	}
+	values := c.Call.In
+	for _, part := range c.Call.Calls {
+		values = slices.Concat(values, part.Out)
+	}
+	var inputs []*Column
+	for _, v := range values {
+		inputs = append(inputs, v.Columns...)
+	}
+	return inputs
+}
 
 // InPlace reports whether the column was made element by element.
 func (c *Column) InPlace() bool { return c.reads.inPlace }
@@ -43,6 +56,13 @@ func (c *Column) input(k int) Span { return Span{c.starts[k], c.starts[k+1]} }
 
 // Selection is some elements of some columns.
 type Selection map[*Column]Set
+
+// Add selects more elements of a column.
+func (s Selection) Add(c *Column, span Span) {
+	more := Union{spans: slices.Clone(s[c])}
+	more.Add(span)
+	s[c] = more.Set()
+}
 
 // Back returns the selection with all that it was made from by the steps of a call, or by any if that is nil.
 // It stops at a column of unknown making.

@@ -11,9 +11,10 @@ import (
 
 // A recording keeps every column alive, so it stops before the next op once it has this much.
 const (
-	MostCalls   = 100_000
-	MostBytes   = 4 << 30
-	columnBytes = 512 // what it costs to know of a column
+	MostCalls    = 100_000
+	MostBytes    = 4 << 30
+	columnBytes  = 512 // what it costs to know of a column
+	mentionBytes = 64  // charged for each column of each argument, which bounds the time that long lists take
 )
 
 // Recorder keeps every step of one goroutine, where a [Tape] keeps those that start from some columns.
@@ -40,6 +41,7 @@ type Recorder struct {
 type Data struct {
 	Buffer device.Buffer
 	Len    int
+	Serial uint32 // tells apart steps that give the same memory
 }
 
 var (
@@ -94,24 +96,18 @@ func (r *Recorder) Run(f, settle func()) {
 // Column returns the column that holds data, or nil if the recording never met it.
 func (r *Recorder) Column(data Data) *Column { return r.byMemory[data] }
 
-// Record notes the step that made a column. With no inputs, it is a constant. It returns nil for a step that
-// passed an input on as it was.
+// Record notes the step that made a column.
 func (r *Recorder) Record(step Step, made Data, inputs ...Data) *Column {
-	c := &Column{Kind: Constant, reads: step.Reads, starts: make([]int, 1, len(inputs)+1)}
-	same := false
+	c := &Column{Kind: Derived, reads: step.Reads, starts: make([]int, 1, len(inputs)+1)}
 	for k, input := range inputs {
-		c.Kind, same = Derived, same || input == made
 		c.inputs, c.starts = append(c.inputs, r.meet(input, r.unexplained())), append(c.starts, c.starts[k]+input.Len)
-	}
-	if same && made.Len > 0 {
-		return nil
-	}
-	if c.Kind == Derived && step.Reads.blocks == nil {
-		c.Kind = Unknown
 	}
 	r.bytes += step.Reads.plan.Starts.Size()
 	return r.add(c, made)
 }
+
+// Constant notes a column that was made from no tensor's values.
+func (r *Recorder) Constant(made Data) { r.meet(made, Constant) }
 
 // unexplained returns the kind of a column that turns up now without a step: an op must account for its own.
 func (r *Recorder) unexplained() Kind {
@@ -126,16 +122,7 @@ func (r *Recorder) meet(data Data, kind Kind) *Column {
 	if c := r.Column(data); c != nil {
 		return c
 	}
-	c := &Column{Kind: kind, starts: []int{0}}
-	if kind == Unknown {
-		for _, argument := range r.open.In {
-			for _, input := range argument.Columns {
-				c.starts = append(c.starts, c.starts[len(c.inputs)]+input.size)
-				c.inputs = append(c.inputs, input)
-			}
-		}
-	}
-	return r.add(c, data)
+	return r.add(&Column{Kind: kind}, data)
 }
 
 func (r *Recorder) add(c *Column, data Data) *Column {

@@ -7,7 +7,7 @@ import (
 )
 
 // Relation says which elements each element of a column was made from. Those count through the step's
-// inputs as if they were joined end to end. The zero Relation is unknown. Making one costs nothing: it is
+// inputs as if they were joined end to end. Making one costs nothing: it is
 // worked out only when asked.
 type Relation struct {
 	// blocks visits at least those that have an element in out, which is not empty.

@@ -36,6 +36,18 @@ func (set Set) Len() (n int) {
 	return n
 }
 
+// Complement returns the other elements of a column of the given size.
+func (set Set) Complement(size int) Set {
+	var others Union
+	next := 0
+	for _, s := range set {
+		others.Add(Span{next, s.Lo})
+		next = s.Hi
+	}
+	others.Add(Span{next, size})
+	return others.Set()
+}
+
 // Union gathers spans, in any order, into a set. Its memory follows the size of that set.
 type Union struct {
 	spans  []Span
