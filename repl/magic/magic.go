@@ -49,6 +49,7 @@ func commands() []command {
 		{"who", "", "list the variables, with their type, structure, size and device", words, who},
 		{"time", "CODE", "run Go once and say how long it took; %%time does a whole cell", statement, timeOnce},
 		{"timeit", "[-n LOOPS] [-r RUNS] CODE", "time Go over many runs; %%timeit does a whole cell", statement, timeMany},
+		{"explain", "CODE", "run Go and show each op that it ran; %%explain does a whole cell", statement, explain},
 		{"device", "[NAME]", "list the devices, or choose where new tensors are made", words, device},
 		{"cd", "[DIR]", "change folder; without DIR, to the home folder", path, changeDir},
 		{"pwd", "", "show the current folder", words, printDir},

@@ -12,11 +12,30 @@ import _visual_display "github.com/tensorrepl/tensorrepl/visual/display"
 type Chart struct{privateChart bool}
 func (c *Chart) String() string
 func (c *Chart) Save(path string) error
+func Cond(mask any, x *_ragged.Tensor, then func(*_ragged.Tensor) *_ragged.Tensor, otherwise func(*_ragged.Tensor) *_ragged.Tensor) *Chart
+func Explain(f func()) *Chart
 func Gather(x *_ragged.Tensor, indices any) *Chart
 func Lengths(x *_ragged.Tensor) *Chart
+func Op(f func()) *Chart
+func Pad(x *_ragged.Tensor, fill any) *Chart
+func Pool(x *_ragged.Tensor, level int, pool func(*_ragged.Tensor, int) *_ragged.Tensor) *Chart
+type Provenance struct{Chart; privateProvenance bool}
+func (p *Provenance) Rows(x *_ragged.Tensor) []int
+func (p *Provenance) Op() string
+func (p *Provenance) Complete() bool
+type Recording struct{Chart; privateRecording bool}
+func (r *Recording) Err() error
+func (r *Recording) Ops() []string
+func (r *Recording) Step(n int) *Chart
+func (r *Recording) Origin(x *_ragged.Tensor, indices ...int) *Provenance
+func (r *Recording) Fate(x *_ragged.Tensor, indices ...int) *Provenance
+func (r *Recording) FirstNaN() *Provenance
 func Render(v any, m _visual_display.Medium) (_visual_display.Data, bool)
 func Reorder(x *_ragged.Tensor, table *_ops.RankTable) *Chart
+func Scatter(x *_ragged.Tensor, indices any, updates *_ragged.Tensor) *Chart
 func Structure(x *_ragged.Tensor) *Chart
+func ToSteps(x *_ragged.Tensor, table *_ops.RankTable) *Chart
+func Trace(f func()) *Recording
 `
 }
 
@@ -24,16 +43,36 @@ func value_visual(name string) any {
 	switch name {
 	case "Chart":
 		return (*p.Chart)(nil)
+	case "Cond":
+		return p.Cond
+	case "Explain":
+		return p.Explain
 	case "Gather":
 		return p.Gather
 	case "Lengths":
 		return p.Lengths
+	case "Op":
+		return p.Op
+	case "Pad":
+		return p.Pad
+	case "Pool":
+		return p.Pool
+	case "Provenance":
+		return (*p.Provenance)(nil)
+	case "Recording":
+		return (*p.Recording)(nil)
 	case "Render":
 		return p.Render
 	case "Reorder":
 		return p.Reorder
+	case "Scatter":
+		return p.Scatter
 	case "Structure":
 		return p.Structure
+	case "ToSteps":
+		return p.ToSteps
+	case "Trace":
+		return p.Trace
 	}
 	return nil
 }

@@ -1,0 +1,95 @@
+package explain
+
+import (
+	"fmt"
+	"go/scanner"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tensorrepl/tensorrepl/internal/trace"
+)
+
+var files sync.Map // the lines of the program's own source files, by name
+
+// place returns "file:line" for a site, or nothing if it is not known.
+func place(site trace.Site) string {
+	if site.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", filepath.Base(site.File), site.Line)
+}
+
+// code returns the line of a site, or nothing if its file is gone.
+func code(site trace.Site) string {
+	if site.Text != "" || site.File == "" {
+		return site.Text
+	}
+	found, ok := files.Load(site.File)
+	if !ok {
+		content, _ := os.ReadFile(site.File)
+		found, _ = files.LoadOrStore(site.File, strings.Split(string(content), "\n"))
+	}
+	if lines := found.([]string); site.Line <= len(lines) {
+		return lines[site.Line-1]
+	}
+	return ""
+}
+
+// spelled returns a call's arguments, with each that the user passed as a plain variable named as that.
+func spelled(call *trace.Call) []trace.Value {
+	arguments, words := slices.Clone(call.In), argumentsOf(call)
+	if len(words) != len(arguments) {
+		return arguments
+	}
+	taken := map[string]bool{}
+	for i, word := range words {
+		if word != "" && len(arguments[i].Columns) > 0 {
+			arguments[i].Name = word
+		}
+		if taken[arguments[i].Name] {
+			return call.In
+		}
+		taken[arguments[i].Name] = true
+	}
+	return arguments
+}
+
+// argumentsOf returns, for each argument of a call, its text if it is a name and otherwise nothing.
+// It returns nil unless the call's line has just one call of that op, and all of it.
+func argumentsOf(call *trace.Call) (words []string) {
+	line := code(call.Site)
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(line)), []byte(line), nil, 0)
+	var recent [3]string // the last tokens
+	depth, length, calls := 0, 0, 0
+	for {
+		_, kind, text := s.Scan()
+		if kind != token.IDENT {
+			text = kind.String()
+		}
+		switch {
+		case kind == token.EOF && calls == 1 && depth == 0:
+			return words
+		case kind == token.EOF:
+			return nil
+		case kind == token.LPAREN && recent == [...]string{"ops", ".", call.Name}:
+			calls, depth = calls+1, 1
+		case depth == 1 && (kind == token.COMMA || kind == token.RPAREN):
+			word := recent[2]
+			if length != 1 || !token.IsIdentifier(word) {
+				word = ""
+			}
+			if words, length = append(words, word), 0; kind == token.RPAREN {
+				depth = 0
+			}
+		case depth > 0:
+			length++
+			depth += strings.Count("([{", text) - strings.Count(")]}", text)
+		}
+		recent = [...]string{recent[1], recent[2], text}
+	}
+}

@@ -1,0 +1,147 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
+	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
+)
+
+// step is a call, with its tensors and lists.
+type step struct {
+	*trace.Call
+	run              *Run
+	arguments        []trace.Value // named as the user wrote them
+	in, carried, out []operand     // carried is those of in whose values reach out
+	opaque           bool          // some results are of unknown making
+}
+
+func (r *Run) step(call *trace.Call) step {
+	s := step{Call: call, run: r, arguments: spelled(call), out: r.operands(call.Out...)}
+	s.in = r.operands(s.arguments...)
+	reaching := ancestors(call)
+	s.carried = slices.DeleteFunc(slices.Clone(s.in), func(o operand) bool { return !o.among(reaching) })
+	s.opaque = unexplained(call, reaching) != nil
+	return s
+}
+
+// Title names a call, as "Gather" or "gradient of Gather".
+func Title(call *trace.Call) string {
+	if call.Gradient != nil && !call.IsPart {
+		return "gradient of " + call.Name
+	}
+	return call.Name
+}
+
+func (r *Run) mention(call *trace.Call) string {
+	return fmt.Sprintf("step %d, %s", r.numbers[call], Title(call))
+}
+
+// sources returns what the call made an entry of a result from.
+func (s step) sources(e entry) trace.Selection {
+	selection := s.run.elements(e)
+	if len(selection) == 0 && e.node != nil && e.node.Kind() == array.Level && s.run.column(e.node) != nil {
+		selection.Add(s.run.column(e.node), one(e.index)) // an empty sequence has only itself to follow
+	}
+	return selection.Back(s.Call)
+}
+
+// holds reports whether an entry of an argument is among sources.
+func (s step) holds(sources trace.Selection, e entry) bool {
+	if span, _ := e.inside(); span.Len() == 0 && e.node != nil && e.node.Kind() == array.Level {
+		return len(sources[s.run.column(e.node)].Touching(one(e.index))) > 0
+	}
+	return s.run.touches(sources, e.node, one(e.index))
+}
+
+// from names sources among some operands.
+func (s step) from(operands []operand, sources trace.Selection) string {
+	if places := placesIn(operands, sources, 4); places != "" {
+		return places
+	}
+	for _, o := range operands {
+		if o.tensor != nil && o.tensor.Kind() == array.Level {
+			if set := sources[s.run.column(o.tensor)]; len(set) > 0 {
+				return at(o.name, set[0].Lo)
+			}
+		}
+	}
+	return ""
+}
+
+// used returns what the call's results were made from.
+func (s step) used() trace.Selection { return s.run.everything(s.out...).Back(s.Call) }
+
+// plainly says in a few words what became of the rows, if that is all there is to say.
+func (s step) plainly() string {
+	made := func(c *trace.Column) bool { return c != nil && c.Call.Within(s.Call) }
+	moved := func(o operand) bool { return o.has(func(c *trace.Column) bool { return made(c) && !c.InPlace() }) }
+	larger := func(o operand) bool { return o.rows() > 1 && o.rows() != s.out[0].rows() }
+	switch {
+	case s.opaque:
+		return "it is not known which rows made which"
+	case len(s.carried) == 0 && slices.ContainsFunc(s.in, func(o operand) bool { return o.rows() > 0 }):
+		return "no value of an argument reaches the result"
+	case len(s.carried) == 0 || slices.ContainsFunc(s.out, moved):
+		return ""
+	case slices.ContainsFunc(s.out, func(o operand) bool { return o.has(made) }):
+		if slices.ContainsFunc(s.carried, larger) {
+			return "element by element, with the smaller operand repeated"
+		}
+		return "element by element"
+	case s.out[0].list == nil && s.carried[0].list == nil:
+		return "no row moves"
+	}
+	return ""
+}
+
+// moves says where the first items of a result came from.
+func (s step) moves(result operand) (moves []string) {
+	for i := range min(result.count(), 8) {
+		item, name := result.item(i), fmt.Sprintf("[%d]", i)
+		if result.list == nil && result.tensor.IsScalar() {
+			name = "from"
+		} else {
+			name += " ←"
+		}
+		from := s.from(s.carried, s.sources(item))
+		if from == "" {
+			from = "no row"
+		}
+		moves = append(moves, name+" "+from)
+	}
+	return moves
+}
+
+// losses says which rows of the carried arguments reach no result.
+func (s step) losses(used trace.Selection) (notes []string) {
+	for _, o := range s.carried {
+		if lost := o.rows() - o.rowsIn(used); lost > 0 {
+			unused := s.run.everything(o)
+			for c := range unused {
+				unused[c] = used[c].Complement(c.Len())
+			}
+			if places := o.places(unused, 4).String(); places != "" {
+				notes = append(notes, fmt.Sprintf("%s of %s: %s", styled.Count(lost), styled.Counted(o.rows(), "row"), places))
+			}
+		}
+	}
+	return notes
+}
+
+// fit joins the first of count parts, as many as fit in a width, and counts the rest.
+func fit(parts []string, count, width int) styled.Line {
+	const separator = " · "
+	for shown := len(parts); ; shown-- {
+		line := styled.Plain.Of(strings.Join(parts[:shown], separator))
+		if shown < count {
+			line = styled.Concat(line, styled.Spaces(1), styled.Cut(count-shown))
+		}
+		if line.Width() <= width || shown <= 1 {
+			return line
+		}
+	}
+}
