@@ -8,8 +8,22 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 )
 
-// Diff describes up to limit places where a and b differ. It is empty when they are equal.
-func Diff(a, b *Array, limit int) []string {
+// Diff describes how a and b differ: likely causes, then the first places. It is empty when they are equal.
+func Diff(a, b *Array) []string {
+	const shown = 5
+	if Equal(a, b) {
+		return nil
+	}
+	found := places(a, b, shown+1)
+	if len(found) > shown {
+		found[shown] = "… and more"
+	}
+	likely := causes(a, b)
+	return append(likely[:min(len(likely), shown)], found...)
+}
+
+// places describes up to limit places where a and b differ.
+func places(a, b *Array, limit int) []string {
 	d := differ{limit: limit}
 	d.whole(a, b)
 	return d.found
@@ -72,7 +86,12 @@ func (d *differ) entries(a *snapshot, aLo, aHi int, b *snapshot, bLo, bHi int) {
 		d.report("a has %s, b has %d", fault.Count(aHi-aLo, "item"), bHi-bLo)
 	}
 	d.path = append(d.path, pathStep{})
-	for i := 0; i < min(aHi-aLo, bHi-bLo) && len(d.found) < d.limit; i++ {
+	for i, n := 0, min(aHi-aLo, bHi-bLo); i < n && len(d.found) < d.limit; i++ {
+		if a.values != nil && a.flags == nil && b.flags == nil {
+			if i += a.values.(comparer).agreement(aLo+i, b.values, bLo+i, n-i); i == n {
+				break
+			}
+		}
 		d.path[len(d.path)-1].index = i
 		d.entry(a, aLo+i, b, bLo+i)
 	}

@@ -2,7 +2,9 @@ package array
 
 import (
 	"fmt"
+	"iter"
 	"slices"
+	"strings"
 
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
@@ -26,39 +28,73 @@ func (g Grouping) CheckOffsets(offsets device.Buffer) device.Buffer {
 		}
 	}
 	values := device.Download[int](offsets)
-	panic(g.Op.Errorf("%s %s%s", g.Name, g.offsetsFault(values), g.offsetsHint(values)))
+	for first := range g.Faults(values) {
+		panic(g.Op.Errorf("%s %s", g.Name, strings.TrimSuffix(g.Describe(values, first)+"; "+g.Hint(values), "; ")))
+	}
+	return offsets
 }
 
-func (g Grouping) offsetsFault(offsets []int) string {
-	if len(offsets) == 0 {
-		return "are empty; even no sequences have the offsets [0]"
-	}
-	if offsets[0] != 0 {
-		return fmt.Sprintf("must start at 0, got %d", offsets[0])
-	}
-	for i := 1; i < len(offsets); i++ {
-		if offsets[i] < offsets[i-1] {
-			return fmt.Sprintf("must never decrease, but position %d is %d, after %d", i, offsets[i], offsets[i-1])
+// OffsetFault is a rule that the offset at a position breaks.
+type OffsetFault struct {
+	Position int
+	rule     offsetRule
+}
+
+type offsetRule uint8
+
+const (
+	someOffsets offsetRule = iota
+	startAtZero
+	neverDecrease
+	endAtCount
+)
+
+// Faults yields all that is wrong with offsets, in the order of their positions.
+func (g Grouping) Faults(offsets []int) iter.Seq[OffsetFault] {
+	return func(yield func(OffsetFault) bool) {
+		if len(offsets) == 0 {
+			yield(OffsetFault{0, someOffsets})
+			return
+		}
+		for i, offset := range offsets {
+			if i == 0 && offset != 0 && !yield(OffsetFault{i, startAtZero}) ||
+				i > 0 && offset < offsets[i-1] && !yield(OffsetFault{i, neverDecrease}) ||
+				i == len(offsets)-1 && offset != g.Count && !yield(OffsetFault{i, endAtCount}) {
+				return
+			}
 		}
 	}
-	last := len(offsets) - 1
-	return fmt.Sprintf("must end at the %s that they group, but position %d, the last, is %d", g.entries(), last, offsets[last])
 }
 
-func (g Grouping) offsetsHint(offsets []int) string {
+// Describe says what a fault is, in words that follow the name of the offsets.
+func (g Grouping) Describe(offsets []int, f OffsetFault) string {
+	switch i := f.Position; f.rule {
+	case someOffsets:
+		return "are empty; even no sequences have the offsets [0]"
+	case startAtZero:
+		return fmt.Sprintf("must start at 0, got %d", offsets[i])
+	case neverDecrease:
+		return fmt.Sprintf("must never decrease, but position %d is %d, after %d", i, offsets[i], offsets[i-1])
+	default:
+		return fmt.Sprintf("must end at the %s that they group, but position %d, the last, is %d", g.entries(), i, offsets[i])
+	}
+}
+
+// Hint says how faulty offsets may have come about, if they point to a cause.
+func (g Grouping) Hint(offsets []int) string {
 	if len(offsets) == 0 {
 		return ""
 	}
 	first, last, sorted := offsets[0], offsets[len(offsets)-1], slices.IsSorted(offsets)
 	switch {
 	case slices.Min(offsets) >= 0 && total(offsets) == g.Count:
-		return fmt.Sprintf("; %s sums to the %s: did you mean FromLengths?", fault.Ints(offsets), g.entries())
+		return fmt.Sprintf("%s sums to the %s: did you mean FromLengths?", fault.Ints(offsets), g.entries())
 	case sorted && first != 0 && last-first == g.Count:
-		return fmt.Sprintf("; they span the %s, so subtract %d from each", g.entries(), first)
+		return fmt.Sprintf("they span the %s, so subtract %d from each", g.entries(), first)
 	case sorted && first > 0 && last == g.Count:
-		return "; if these are where the sequences end, put a 0 first"
+		return "if these are where the sequences end, put a 0 first"
 	case sorted && first == 0 && last < g.Count:
-		return fmt.Sprintf("; if these are where the sequences start, put %d last", g.Count)
+		return fmt.Sprintf("if these are where the sequences start, put %d last", g.Count)
 	}
 	return ""
 }
@@ -87,7 +123,7 @@ func (g Grouping) CheckLengths(lengths device.Buffer) device.Buffer {
 
 func (g Grouping) entries() string { return fault.Count(g.Count, g.Noun) }
 
-func total(values []int) (sum int) {
+func total[T int | uint64](values []T) (sum T) {
 	for _, v := range values {
 		sum += v
 	}
