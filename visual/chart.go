@@ -78,3 +78,8 @@ func (c *Chart) encode(extension string) ([]byte, error) {
 	}
 	return nil, errors.New("a chart's file name must end in .svg, .png or .html")
 }
+
+// Titled returns the chart under another title.
+func (c *Chart) Titled(title string) *Chart {
+	return &Chart{figure.Retitled(c.figure, caption(title))}
+}

@@ -41,9 +41,9 @@ func (b *bander) bands(a *array.Array, path string, level int) []*figure.Band {
 	}
 	b.count++
 	drawn := b.count <= mostBands
-	band := &figure.Band{Name: cmp.Or(path, "rows"), Preview: preview(a), Null: a.IsNull}
+	band := &figure.Band{Name: cmp.Or(path, "rows"), Preview: preview(a), Null: a.Paged().IsNull}
 	if a.Kind() == array.Level {
-		band.Name, band.Count, band.Offset = listing.LevelName(path, level), a.Len(), a.Offsets().Int
+		band.Name, band.Count, band.Offset = listing.LevelName(path, level), a.Len(), a.Paged().Offsets().Int
 		band.Lengths = func() []int { return lengthsOf(a) }
 		band.Below = b.bands(a.Child(), path, level+1)
 	}
@@ -54,6 +54,7 @@ func (b *bander) bands(a *array.Array, path string, level int) []*figure.Band {
 }
 
 func preview(a *array.Array) figure.Preview {
+	a = a.Paged()
 	return func(i, width int) styled.Line { return listing.Entry(a, i).Inline(listing.Brief, width) }
 }
 

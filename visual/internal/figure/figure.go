@@ -3,6 +3,7 @@
 package figure
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/tensorrepl/tensorrepl/visual/internal/scene"
@@ -65,11 +66,25 @@ func (h Heading) page() *scene.Scene {
 func paragraph(s *scene.Scene, text string, font scene.Font, color scene.Color) {
 	columns := int((pageWidth - 2*margin) / font.Advance())
 	for _, line := range styled.Plain.Of(text).Wrap(columns, 0) {
-		s.Add(scene.Label(line.Clip(columns+1).String(), margin, s.Height+lineHeight/2, scene.Start, font, color))
+		s.Add(scene.Label(line.Shorten(columns+1).String(), margin, s.Height+lineHeight/2, scene.Start, font, color))
 		s.Height += lineHeight
 	}
 }
 
 func box(x, y, width, height float64) scene.Rect {
 	return scene.Rect{X0: x, Y0: y, X1: x + width, Y1: y + height}
+}
+
+func (h *Heading) heading() *Heading { return h }
+
+// Retitled returns a copy of a figure under another title. One that has no [Heading] stays as it is.
+func Retitled(f Figure, title string) Figure {
+	type headed interface{ heading() *Heading }
+	if _, ok := f.(headed); !ok {
+		return f
+	}
+	clone := reflect.New(reflect.TypeOf(f).Elem())
+	clone.Elem().Set(reflect.ValueOf(f).Elem())
+	clone.Interface().(headed).heading().Title = title
+	return clone.Interface().(Figure)
 }

@@ -29,7 +29,7 @@ func (n *Nest) Scene() *scene.Scene {
 			s.Height += offsetsHeight
 		}
 		middle := s.Height + bandHeight/2
-		s.Add(scene.Label(styled.Plain.Of(b.Name).Clip(nameColumns).String(), margin, middle, scene.Start, labelFont, scene.Ink))
+		s.Add(scene.Label(styled.Plain.Of(b.Name).Shorten(nameColumns).String(), margin, middle, scene.Start, labelFont, scene.Ink))
 		for _, span := range l.spans[b] {
 			look := scene.Mark{At: box(x(span.x0)+1.5, s.Height, x(span.x1)-x(span.x0)-3, bandHeight), Tip: b.tip(span)}
 			label, ink := span.label.String(), scene.Ink

@@ -12,7 +12,7 @@ func (n *Nest) Lines(width, _ int) []styled.Line {
 	nameWidth, overhang := min(max(widestName(all), len("offsets")), width/4), overhang(all)
 	l := n.arrange(width-nameWidth-2-overhang, 1)
 	named := func(name, line styled.Line) styled.Line {
-		return styled.Concat(name.Clip(nameWidth).Left(nameWidth+2), line)
+		return styled.Concat(name.Shorten(nameWidth).Left(nameWidth+2), line)
 	}
 
 	lines := append(n.lines(width), nil)

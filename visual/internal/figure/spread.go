@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tensorrepl/tensorrepl/visual/internal/scene"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
 
@@ -76,27 +75,11 @@ func (d Distribution) summary() string {
 
 func (d Distribution) paddingTitle() string { return fmt.Sprint("padded in batches of ", d.batchSize) }
 
-// histogram counts lengths in bins of one round width.
-type histogram struct {
-	first, width int
-	counts       []int
-}
-
 func (d Distribution) histogram(bins int) histogram {
-	least, most := d.sorted[len(d.sorted)-1], d.sorted[0]
-	width := int(scene.RoundStep(float64(most-least+1), float64(bins)))
-	h := histogram{first: least / width * width, width: width, counts: make([]int, most/width-least/width+1)}
+	h := newHistogram(float64(d.sorted[len(d.sorted)-1]), float64(d.sorted[0]), true, bins)
+	h.measure, h.noun = "length", "sequence"
 	for _, length := range d.sorted {
-		h.counts[(length-h.first)/width]++
+		h.add(float64(length))
 	}
 	return h
-}
-
-func (h histogram) start(bin int) int { return h.first + bin*h.width }
-
-func (h histogram) label(bin int) string {
-	if h.width == 1 {
-		return styled.Count(h.start(bin))
-	}
-	return styled.Count(h.start(bin)) + "–" + styled.Count(h.start(bin+1)-1)
 }

@@ -1,9 +1,6 @@
 package figure
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/tensorrepl/tensorrepl/visual/internal/scene"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
@@ -20,42 +17,13 @@ func (s *Spread) Scene() *scene.Scene {
 		paragraph(page, d.title(), labelFont, scene.Ink)
 		if len(d.sorted) > 0 {
 			paragraph(page, d.summary(), noteFont, scene.Muted)
-			d.drawHistogram(page)
+			d.histogram(40).draw(page, paddingLeft-36, histogramHeight)
 			d.drawPadding(page)
-			page.Height += 36 + histogramHeight + scene.AxisHeight + lineHeight
+			page.Height += histogramTop + histogramHeight + scene.AxisHeight + lineHeight
 		}
 		page.Height += 8
 	}
 	return page
-}
-
-func (d Distribution) drawHistogram(page *scene.Scene) {
-	h := d.histogram(40)
-	most := slices.Max(h.counts)
-	left := margin + max(axisWidth, smallFont.Measure(styled.Count(most))+14)
-	edge := func(bin int) float64 { return float64(h.start(bin)) - 0.5 }
-	plot := scene.Plot{
-		Frame: box(left, page.Height+36, paddingLeft-36-left, histogramHeight),
-		XMin:  edge(0), XMax: edge(len(h.counts)), YMax: float64(most),
-	}
-	gap := 0.1 * float64(h.width)
-	for bin, count := range h.counts {
-		if count > 0 {
-			// The outline keeps a bar of one in a million in sight.
-			plot.Marks = append(plot.Marks, scene.Mark{
-				At: box(edge(bin)+gap, 0, float64(h.width)-2*gap, float64(count)), Color: scene.Hue(0), Fill: 0.85, Stroke: 1,
-			})
-		}
-	}
-	for bin, count := range h.counts {
-		plot.Marks = append(plot.Marks, scene.Mark{
-			At: box(edge(bin), 0, float64(h.width), float64(most)), Color: scene.Hue(0),
-			Tip: fmt.Sprintf("length %s\n%s", h.label(bin), styled.Counted(count, "sequence")),
-		})
-	}
-	page.Plots = append(page.Plots, plot)
-	page.Add(scene.Label("sequences", margin, page.Height+17, scene.Start, smallFont, scene.Muted),
-		scene.Label("length", (plot.Frame.X0+plot.Frame.X1)/2, plot.Frame.Y1+scene.AxisHeight+8, scene.Middle, smallFont, scene.Muted))
 }
 
 func (d Distribution) drawPadding(page *scene.Scene) {

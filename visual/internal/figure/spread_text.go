@@ -12,21 +12,8 @@ func (s *Spread) Lines(width, _ int) []styled.Line {
 	for _, d := range s.Levels {
 		lines = append(lines, nil, styled.Strong.Of(d.title()))
 		if len(d.sorted) > 0 {
-			lines = slices.Concat(lines, styled.Plain.Of(d.summary()).Wrap(width, 2), d.histogramLines(width), d.paddingLines(width))
+			lines = slices.Concat(lines, styled.Plain.Of(d.summary()).Wrap(width, 2), d.histogram(14).lines(width), d.paddingLines(width))
 		}
-	}
-	return lines
-}
-
-func (d Distribution) histogramLines(width int) []styled.Line {
-	h := d.histogram(14)
-	most := slices.Max(h.counts)
-	labelWidth := max(styled.Width(h.label(len(h.counts)-1)), len("length"))
-	barWidth := max(min(width-labelWidth-len(styled.Count(most))-3, 48, 4*most), 1)
-	lines := []styled.Line{styled.Concat(styled.Faint.Of("length").Right(labelWidth), styled.Faint.Of(" │sequences"))}
-	for bin, count := range h.counts {
-		lines = append(lines, styled.Concat(styled.Plain.Of(h.label(bin)).Right(labelWidth), styled.Faint.Of(" │"),
-			styled.Hue(0).Of(styled.Bar(count, most, barWidth)), styled.Plain.Of(" "+styled.Count(count))))
 	}
 	return lines
 }

@@ -117,7 +117,7 @@ func keyCell(n int) Cell { return Cell{Text: styled.Plain.Of(strconv.Itoa(n)), R
 // cell returns entry i of a column. A sequence opens if it holds sequences or does not fit.
 func cell(c *array.Array, i, width int) Cell {
 	if c.Kind() == array.Leaf && !c.IsNull(i) {
-		return numberCell(c.Element(i))
+		return numberCell(element(c, i))
 	}
 	cell := Cell{Text: Entry(c, i).Inline(Usual, width), Right: c.Kind() == array.Leaf}
 	if isSequence(c) && !c.IsNull(i) {

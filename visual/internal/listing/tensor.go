@@ -9,6 +9,7 @@ import (
 
 // Tensor describes a tensor, a scalar or a bundle.
 func Tensor(a *array.Array, room Room) Page {
+	a = a.Paged()
 	device := a.Device().Name()
 	switch {
 	case a.Kind() == array.Bundle:

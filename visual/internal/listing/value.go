@@ -8,6 +8,7 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
 
@@ -48,12 +49,20 @@ func (v Value) single(digits Digits, width int) (line styled.Line, whole bool) {
 	case v.column.IsNull(v.index):
 		return null(), true
 	case v.column.Kind() == array.Leaf:
-		return digits.number(v.column.Element(v.index)), true
+		return digits.number(element(v.column, v.index)), true
 	}
 	start, size := span(v.column, v.index)
 	return styled.Quote(size, width, func(n int) string {
 		return string(device.Download[byte](v.column.Child().Data().Slice(start, start+n)))
 	})
+}
+
+// element returns entry i of a leaf. It widens a 16-bit float here, which spares the device a cast.
+func element(leaf *array.Array, i int) any {
+	if t := leaf.DType(); t.IsFloat() && t.Size() == 2 {
+		return dtype.Widen(t, device.Get[uint16](leaf.Data(), i))
+	}
+	return leaf.Element(i)
 }
 
 func null() styled.Line  { return styled.Absent.Of("null") }
@@ -74,7 +83,7 @@ func (v Value) parts() parts {
 			if c.Lists != nil {
 				return Value{list: c.Lists[k]}
 			}
-			return wholeTensor(c.Items[k])
+			return wholeTensor(c.Items[k].Paged())
 		}}
 	}
 	a := v.column

@@ -9,9 +9,12 @@ import (
 
 // layer is one ECharts grid and its custom series: the page itself, or a plot.
 type layer struct {
-	Marks  []Mark    `json:"marks,omitempty"`
-	Series *zoomable `json:"series,omitempty"`
-	YStep  float64   `json:"yStep,omitempty"`
+	Marks   []Mark      `json:"marks,omitempty"`
+	Series  *zoomable   `json:"series,omitempty"`
+	Curves  []liveCurve `json:"curves,omitempty"`
+	Cells   *Cells      `json:"cells,omitempty"`
+	YStep   float64     `json:"yStep,omitempty"`
+	YLabels []string    `json:"yLabels,omitempty"`
 }
 
 // echarts returns the scene as an ECharts option, whose data are the corners of the marks, and the
@@ -40,16 +43,16 @@ func (s *Scene) echarts() (option map[string]any, layers []layer) {
 	add(Rect{0, 0, s.Width, s.Height},
 		opts.XAxis{Show: hidden, Min: 0, Max: s.Width},
 		opts.YAxis{Show: hidden, Min: 0, Max: s.Height, Inverse: opts.Bool(true)},
-		layer{Marks: s.Marks})
+		layer{Marks: s.Marks, Cells: s.Cells})
 	for _, p := range s.Plots {
-		if p.Series != nil {
+		if p.Series != nil || p.Curves != nil {
 			chart.SetGlobalOptions(charts.WithDataZoomOpts(opts.DataZoom{Type: "slider", XAxisIndex: len(layers), FilterMode: "none"}))
 		}
 		step, top := p.yAxis()
 		add(p.Frame,
-			opts.XAxis{Min: p.XMin, Max: p.XMax, MinInterval: 1, SplitNumber: max(int((p.XMax-p.XMin)/p.xStep()), 1)},
+			opts.XAxis{Show: opts.Bool(!p.BareX), Min: p.XMin, Max: p.XMax, MinInterval: 1, SplitNumber: max(int((p.XMax-p.XMin)/p.xStep()), 1)},
 			opts.YAxis{Min: 0, Max: top},
-			layer{Marks: p.Marks, Series: p.Series.zoomable(), YStep: step})
+			layer{Marks: p.Marks, Series: p.Series.zoomable(seriesBytes / len(s.Plots)), Curves: liveCurves(p.Curves), YStep: step, YLabels: p.yLabels()})
 	}
 	chart.SetGlobalOptions(charts.WithAnimation(false), charts.WithLegendOpts(opts.Legend{Show: hidden}))
 	chart.Validate()

@@ -36,7 +36,7 @@ func (s *Scene) parts(sources []Source) (picture, call string) {
 		"sizes": map[string]float64{
 			"width": s.Width, "height": s.Height, "arrow": arrowLength, "dash": dashLength,
 			"tickFont": tickFontSize, "axis": AxisHeight, "zoom": ZoomHeight,
-			"bar": barPixels, "meanFill": meanFill, "maxFill": maxFill,
+			"bar": barPixels, "meanFill": meanFill, "maxFill": maxFill, "shades": Shades, "darkest": darkestShade,
 		},
 	})
 	if err != nil {

@@ -1,7 +1,8 @@
 // Puts a live ECharts chart in the place of a scene's static picture. The names follow scene.go.
-const [BOX, RULE, LINK, TEXT] = [0, 1, 2, 3];
-const [INK, MUTED, GRID, PAPER] = [0, 1, 2, 3];
+const [BOX, RULE, LINK, TEXT, PATH] = [0, 1, 2, 3, 4];
+const [INK, MUTED, GRID, PAPER, FIRST_HUE] = [0, 1, 2, 3, 4];
 const count = (n) => n.toLocaleString("en");
+const [least, greatest] = [Math.min, Math.max].map((pick) => (values) => values.reduce((a, b) => pick(a, b)));
 
 async function show(selector, spec) {
   window.tensorreplECharts ??= load(spec.sources);
@@ -10,6 +11,7 @@ async function show(selector, spec) {
     window.tensorreplECharts = null; // the next chart tries again
     return;
   }
+  await Promise.all(spec.layers.map(({ series }) => series && unpack(series)));
   const charts = (window.tensorreplCharts ??= followTheme(new Set()));
   // ECharts keeps every chart alive, so let go of those whose outputs have been replaced.
   for (const chart of charts) {
@@ -40,6 +42,23 @@ async function load(sources) {
   return window.echarts;
 }
 
+// unpack gives a series the sum, the least and the greatest value of each of its bins.
+async function unpack(series) {
+  const packed = Uint8Array.from(atob(series.packed), (c) => c.charCodeAt(0));
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
+  const values = [];
+  let [value, weight] = [0, 1];
+  for (const byte of new Uint8Array(await new Response(stream).arrayBuffer())) {
+    value += (byte & 127) * weight;
+    weight *= 128;
+    if (byte > 127) continue;
+    values.push(value);
+    [value, weight] = [0, 1];
+  }
+  const bins = Math.ceil(series.count / series.step);
+  [series.sum, series.min, series.max] = [0, 1, 2].map((k) => (series.step === 1 ? values : values.slice(k * bins, (k + 1) * bins)));
+}
+
 function mount(echarts, host, spec) {
   const { width, height } = spec.sizes;
   const picture = host.querySelector("img");
@@ -51,15 +70,21 @@ function mount(echarts, host, spec) {
   let colors, shown; // shown holds the marks of each layer
   const drawMarks = () => {
     const zooms = chart.getOption()?.dataZoom ?? [];
-    shown = spec.layers.map((layer, i) => [
-      ...(layer.series ? bars(layer.series, zooms.find((z) => z.xAxisIndex === i), spec.option.grid[i].width, spec.sizes) : []),
-      ...(layer.marks ?? []).map((mark, j) => ({ ...mark, at: spec.option.series[i].data[j].value })),
-    ]);
+    shown = spec.layers.map((layer, i) => {
+      const { start = 0, end = 100 } = zooms.find((z) => z.xAxisIndex === i) ?? {};
+      const view = { from: start / 100, to: end / 100, width: spec.option.grid[i].width, axis: spec.option.xAxis[i] };
+      return [
+        ...(layer.series ? bars(layer.series, view, spec.sizes) : []),
+        ...(layer.curves ? curves(layer.curves, view, layer.yLabels.length - 1) : []),
+        ...(layer.cells ? cells(layer.cells, spec.sizes) : []),
+        ...(layer.marks ?? []).map((mark, j) => ({ ...mark, at: spec.option.series[i].data[j].value })),
+      ];
+    });
     return spec.option.series.map((series, i) => ({
       ...series, clip: i > 0, progressive: 0, encode: { x: [0, 2], y: [1, 3] }, data: shown[i].map((mark) => mark.at),
       renderItem: ({ dataIndex }, api) => {
         const mark = shown[i][dataIndex];
-        return mark && draw(mark, api.coord(mark.at.slice(0, 2)), api.coord(mark.at.slice(2)), spec, colors);
+        return mark && draw(mark, (point) => api.coord(point), spec, colors);
       },
     }));
   };
@@ -113,13 +138,14 @@ function frame({ option, layers, sizes, sans, mono }, colors, tipOf) {
       axisLabel: { ...label, formatter: count, showMinLabel: false, showMaxLabel: false },
     })),
     yAxis: option.yAxis.map((axis, i) => ({
-      ...axis, ...bare, interval: layers[i].yStep, axisLabel: label, splitLine: { lineStyle: { color: colors[GRID] } },
+      ...axis, ...bare, interval: layers[i].yStep, splitLine: { lineStyle: { color: colors[GRID] } },
+      axisLabel: { ...label, formatter: (y) => layers[i].yLabels?.[Math.round(y / layers[i].yStep)] },
     })),
     dataZoom: option.dataZoom?.map((zoom) => {
       const { left, top, width, height } = option.grid[zoom.xAxisIndex];
       return {
         ...zoom, left: +left, width: +width, top: +top + +height + sizes.axis + 2, height: sizes.zoom - 8,
-        minValueSpan: 4 * layers[zoom.xAxisIndex].series.step,
+        minValueSpan: 4 * (layers[zoom.xAxisIndex].series?.step ?? 1),
         showDetail: false, showDataShadow: false, brushSelect: false, borderColor: colors[GRID],
         backgroundColor: "transparent", fillerColor: colors[MUTED] + "30",
         handleSize: "130%", handleStyle: { color: colors[PAPER], borderColor: colors[MUTED] },
@@ -138,19 +164,18 @@ function frame({ option, layers, sizes, sans, mono }, colors, tipOf) {
 }
 
 // bars returns the marks for the part of a series that is in view.
-function bars({ count: total, step, sum, min = sum, max = sum, noun, details }, zoom, width, sizes) {
-  const { start = 0, end = 100 } = zoom ?? {};
-  const [first, last] = [Math.floor((start / 100) * sum.length), Math.ceil((end / 100) * sum.length)];
-  const stride = Math.max(Math.ceil((last - first) / Math.floor(width / sizes.bar)), 1);
-  const top = Math.max(...max, 1);
+function bars({ count: total, step, sum, min, max, noun, details }, view, sizes) {
+  const [first, last] = [Math.floor(view.from * sum.length), Math.ceil(view.to * sum.length)];
+  const stride = Math.max(Math.ceil((last - first) / Math.floor(view.width / sizes.bar)), 1);
+  const top = Math.max(greatest(max), 1);
   const marks = [];
   for (let bin = Math.max(first - stride, 0); bin < last; bin += stride) {
     const part = (values) => values.slice(bin, bin + stride);
     const [from, to] = [bin * step, Math.min((bin + stride) * step, total)];
-    const [mean, most] = [part(sum).reduce((a, b) => a + b) / (to - from), Math.max(...part(max))];
+    const [mean, most] = [part(sum).reduce((a, b) => a + b) / (to - from), greatest(part(max))];
     const tip = to - from === 1
       ? `index ${from}\n${noun} ${count(most)}\n${details?.[from] ?? ""}`.trim()
-      : `indices ${from} to ${to - 1}\n${noun} ${count(Math.min(...part(min)))} to ${count(most)}, mean ${mean.toFixed(1)}`;
+      : `indices ${from} to ${to - 1}\n${noun} ${count(least(part(min)))} to ${count(most)}, mean ${mean.toFixed(1)}`;
     const box = (y0, y1, rest) => marks.push({ at: [from - 0.5, y0, to - 0.5, y1], color: MUTED, crisp: true, ...rest });
     box(0, mean, { fill: sizes.meanFill });
     box(mean, most, { fill: sizes.maxFill });
@@ -159,7 +184,35 @@ function bars({ count: total, step, sum, min = sum, max = sum, noun, details }, 
   return marks;
 }
 
-function draw(mark, [x0, y0], [x1, y1], spec, colors) {
+// curves returns the lines, and over them a column for each place in view, which tells the values nearest to it.
+function curves(all, { from, to, width, axis }, top) {
+  const [first, last] = [from, to].map((share) => axis.min + share * (axis.max - axis.min));
+  const stride = Math.ceil((last - first) / (width / 4));
+  const marks = all.flatMap((curve) => curve.marks.map((mark) => ({ ...mark, at: [first, 0, last, top] })));
+  for (let x = Math.floor(first); x <= last; x += stride) {
+    const lines = all.filter((curve) => x <= curve.x.at(-1)).map(({ name, x: xs, texts }) => {
+      const next = xs.findIndex((at) => at >= x);
+      const nearest = next > 0 && x - xs[next - 1] < xs[next] - x ? next - 1 : next;
+      return `${name}[${xs[nearest]}] = ${texts[nearest]}`;
+    });
+    marks.push({ at: [x - stride / 2, 0, x + stride / 2, top], color: MUTED, tip: lines.join("\n") });
+  }
+  return marks;
+}
+
+// cells returns a box for each cell of a heat map, as Cells.marks does.
+function cells({ corner, size, rows, columns, shades, texts }, sizes) {
+  return texts.flatMap((text, i) => {
+    if (!text) return [];
+    const [row, column] = [Math.floor(i / columns.length), i % columns.length];
+    const [x, y] = [corner[0] + column * size[0], corner[1] + row * size[1]];
+    const look = { color: FIRST_HUE + Number(shades[i] < 0), fill: (Math.abs(shades[i]) / sizes.shades) * sizes.darkest };
+    return { ...look, at: [x, y, x + size[0], y + size[1]], tip: `${rows[row]}, ${columns[column]}\n${text}` };
+  });
+}
+
+function draw(mark, place, spec, colors) {
+  let [[x0, y0], [x1, y1]] = [place(mark.at.slice(0, 2)), place(mark.at.slice(2))];
   const { shape = BOX, fill = 0, stroke = 0, align = 0, font } = mark;
   const color = colors[mark.color ?? INK];
   if (shape === TEXT) {
@@ -177,6 +230,10 @@ function draw(mark, [x0, y0], [x1, y1], spec, colors) {
     [LINK]: {
       type: "path",
       shape: { pathData: `M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${neck} ${y1}H${x1}m-5 -3.5l5 3.5l-5 3.5` },
+    },
+    [PATH]: {
+      type: "path",
+      shape: { pathData: mark.runs?.map((run) => "M" + run.map(place).join("L") + (run.length === 1 ? "h0.3" : "")).join("") },
     },
   }[shape];
   const inside = shape === BOX ? color : "none";

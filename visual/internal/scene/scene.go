@@ -10,6 +10,7 @@ type Scene struct {
 	Alt           string // what the picture shows, for those who cannot see it
 	Marks         []Mark // later marks cover earlier ones
 	Plots         []Plot
+	Cells         *Cells // under the marks
 }
 
 // Add puts marks on top of the scene.
@@ -24,22 +25,27 @@ const (
 	Rule              // a straight line
 	Link              // an S-shaped arrow that leaves and arrives level
 	Text              // centred in height on Y0, and aligned on X0
+	Path              // lines through Runs; a run of one point is a dot
 )
 
 // Mark is one shape. Its JSON form is what live.js draws.
 type Mark struct {
-	Shape  Shape   `json:"shape,omitempty"`
-	At     Rect    `json:"-"`
-	Color  Color   `json:"color,omitempty"`
-	Fill   float64 `json:"fill,omitempty"`   // opacity of a box's inside
-	Stroke float64 `json:"stroke,omitempty"` // width of its outline, or of a line
-	Dashed bool    `json:"dashed,omitempty"`
-	Text   string  `json:"text,omitempty"`
-	Font   Font    `json:"font,omitzero"`
-	Align  Align   `json:"align,omitempty"`
-	Tip    string  `json:"tip,omitempty"`   // lines shown on hovering
-	Group  int     `json:"group,omitempty"` // marks with the same group above zero light up together
+	Shape  Shape     `json:"shape,omitempty"`
+	At     Rect      `json:"-"`
+	Color  Color     `json:"color,omitempty"`
+	Fill   float64   `json:"fill,omitempty"`   // opacity of a box's inside
+	Stroke float64   `json:"stroke,omitempty"` // width of its outline, or of a line
+	Dashed bool      `json:"dashed,omitempty"`
+	Text   string    `json:"text,omitempty"`
+	Font   Font      `json:"font,omitzero"`
+	Align  Align     `json:"align,omitempty"`
+	Tip    string    `json:"tip,omitempty"`   // lines shown on hovering
+	Group  int       `json:"group,omitempty"` // marks with the same group above zero light up together
+	Runs   [][]Point `json:"runs,omitempty"`
 }
+
+// Point is an x and a y.
+type Point [2]float64
 
 // Rect holds two corners, or the two ends of a line.
 type Rect struct{ X0, Y0, X1, Y1 float64 }
@@ -87,7 +93,7 @@ const (
 
 // flatten returns every mark in page coordinates, with the axes of plots drawn out.
 func (s *Scene) flatten() []Mark {
-	var marks []Mark
+	marks := s.Cells.marks()
 	for _, plot := range s.Plots {
 		marks = append(marks, plot.flatten()...)
 	}
@@ -103,6 +109,18 @@ type pen interface {
 
 // trace draws the outline of a mark that is not text.
 func (m Mark) trace(p pen) {
+	for _, run := range m.Runs {
+		p.MoveTo(run[0][0], run[0][1])
+		if len(run) == 1 {
+			p.LineTo(run[0][0]+0.3, run[0][1]) // the round ends of a short line
+		}
+		for _, point := range run[1:] {
+			p.LineTo(point[0], point[1])
+		}
+	}
+	if m.Shape == Path {
+		return
+	}
 	r := m.At
 	p.MoveTo(r.X0, r.Y0)
 	switch m.Shape {

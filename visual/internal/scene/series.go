@@ -1,6 +1,11 @@
 package scene
 
-import "slices"
+import (
+	"bytes"
+	"compress/flate"
+	"encoding/binary"
+	"slices"
+)
 
 // Series is a bar for each of any number of values, bar i centred on x = i. Where bars would be too
 // thin to see, neighbours share one, which shows their mean and, fainter, their maximum.
@@ -11,8 +16,8 @@ type Series struct {
 }
 
 const (
-	barPixels   = 3    // the least width of a bar
-	zoomBins    = 4096 // what the live chart can zoom in to
+	barPixels   = 3       // the least width of a bar
+	seriesBytes = 120_000 // packed, for all the plots of a scene: it decides how far they can zoom in
 	detailLimit = 256
 	meanFill    = 0.55
 	maxFill     = 0.2
@@ -20,11 +25,8 @@ const (
 
 // Bins summarises values in runs of Step. The last run may be short.
 type Bins struct {
-	Count int   `json:"count"`
-	Step  int   `json:"step"`
-	Sum   []int `json:"sum"`
-	Min   []int `json:"min,omitempty"`
-	Max   []int `json:"max,omitempty"`
+	Count, Step   int
+	Sum, Min, Max []int
 }
 
 // Summarise returns at most limit bins.
@@ -67,18 +69,22 @@ func (p Plot) bars() []Mark {
 
 // zoomable is a series as live.js takes it, to make bars for whatever range is in view.
 type zoomable struct {
-	Bins
+	Count   int      `json:"count"`
+	Step    int      `json:"step"`
+	Packed  []byte   `json:"packed"` // the values if Step is 1; else the sums, minima and maxima of the bins
 	Noun    string   `json:"noun"`
 	Details []string `json:"details,omitempty"`
 }
 
-func (s *Series) zoomable() *zoomable {
+// zoomable keeps every value if they pack into a budget of bytes, and else the finest bins that do.
+func (s *Series) zoomable(budget int) *zoomable {
 	if s == nil {
 		return nil
 	}
-	z := &zoomable{Bins: Summarise(s.Values, zoomBins), Noun: s.Noun}
-	if z.Step == 1 {
-		z.Min, z.Max = nil, nil // both equal Sum
+	z := &zoomable{Count: len(s.Values), Step: 1, Noun: s.Noun, Packed: pack(budget, s.Values)}
+	for limit := min(budget, len(s.Values)) / 3; z.Packed == nil; limit /= 2 {
+		bins := Summarise(s.Values, max(limit, 1))
+		z.Step, z.Packed = bins.Step, pack(budget, bins.Sum, bins.Min, bins.Max)
 	}
 	if len(s.Values) <= detailLimit {
 		for i := range s.Values {
@@ -86,4 +92,27 @@ func (s *Series) zoomable() *zoomable {
 		}
 	}
 	return z
+}
+
+// pack returns numbers that are not negative as deflated varints, or nil once that passes a budget of bytes.
+func pack(budget int, columns ...[]int) []byte {
+	const piece = 1 << 15
+	var packed bytes.Buffer
+	var varints []byte
+	deflater, _ := flate.NewWriter(&packed, flate.BestSpeed) // the level is valid, and a Buffer takes every write
+	for _, column := range columns {
+		for run := range slices.Chunk(column, piece) {
+			varints = varints[:0]
+			for _, v := range run {
+				varints = binary.AppendUvarint(varints, uint64(v))
+			}
+			if _, _ = deflater.Write(varints); packed.Len() > budget {
+				return nil
+			}
+		}
+	}
+	if _ = deflater.Close(); packed.Len() > budget {
+		return nil
+	}
+	return packed.Bytes()
 }

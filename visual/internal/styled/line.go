@@ -130,6 +130,17 @@ func (l Line) Clip(width int) Line {
 	return append(kept, Span{"…", Faint})
 }
 
+// Shorten cuts a line that is wider than width, and counts the columns that it leaves out.
+func (l Line) Shorten(width int) Line {
+	whole := l.Width()
+	if whole <= width {
+		return l
+	}
+	kept := l.Clip(max(width-Cut(whole).Width(), 1))
+	kept = kept[:len(kept)-1]
+	return Concat(kept, Cut(whole-kept.Width()), Faint.Of("c")).Clip(width)
+}
+
 // Wrap breaks the line at spaces into lines of at most width, indenting all but the first.
 func (l Line) Wrap(width, indent int) []Line {
 	var lines []Line
@@ -177,7 +188,7 @@ func Text(lines []Line, width int, color bool) string {
 		if i > 0 {
 			b.WriteByte('\n')
 		}
-		for _, span := range line.trimmed().Clip(width).merged() {
+		for _, span := range line.trimmed().Shorten(width).merged() {
 			if color && span.Style != Plain {
 				b.WriteString("\x1b[" + sgr[span.Style] + "m" + span.Text + "\x1b[0m")
 			} else {

@@ -36,7 +36,7 @@ func CutRows(n int) Line { return Faint.Of("⋮ " + Count(n) + " more") }
 // Count writes a quantity with its thousands apart. Indices and offsets go without, as they are typed.
 func Count(n int) string {
 	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
 	return digits

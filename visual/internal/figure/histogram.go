@@ -1,0 +1,160 @@
+package figure
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tensorrepl/tensorrepl/visual/internal/scene"
+	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
+)
+
+// histogram counts values in bins of one round width.
+type histogram struct {
+	measure, noun string // "length" of a "sequence"
+	first, width  float64
+	whole         bool
+	counts        []int
+}
+
+func newHistogram(least, greatest float64, whole bool, bins int) histogram {
+	h := histogram{whole: whole && max(-least, greatest) < 1e15}
+	if h.whole {
+		h.width = scene.RoundStep(greatest-least+1, float64(bins))
+	} else {
+		lo, hi := roomy(least, greatest)
+		h.width = scene.FineStep(hi-lo, float64(bins))
+	}
+	h.first = h.multiple(least)
+	h.counts = make([]int, int(h.multiple(greatest)-h.first)+1)
+	return h
+}
+
+// multiple returns how many widths from zero a value's bin starts. The nudge puts 0.3 in the bin of 0.3.
+func (h histogram) multiple(v float64) float64 {
+	q := tame(v) / h.width
+	if !h.whole {
+		q += 1e-9
+	}
+	return math.Floor(q)
+}
+
+func (h histogram) add(v float64) { h.counts[int(h.multiple(v)-h.first)]++ }
+
+func (h histogram) start(bin int) float64 { return (h.first + float64(bin)) * h.width }
+
+func (h histogram) label(bin int) string {
+	switch start, end := h.start(bin), h.start(bin+1); {
+	case !h.whole:
+		return tickLabel(start, h.width) + " to " + tickLabel(end, h.width)
+	case h.width == 1:
+		return number(start)
+	case h.first < 0:
+		return number(start) + " to " + number(end-1)
+	default:
+		return number(start) + "–" + number(end-1)
+	}
+}
+
+// lines draws the histogram on its side.
+func (h histogram) lines(width int) []styled.Line {
+	most, labels := slices.Max(h.counts), make([]string, len(h.counts))
+	for bin := range labels {
+		labels[bin] = h.label(bin)
+	}
+	labelWidth := max(widest(labels), len(h.measure))
+	barWidth := max(min(width-labelWidth-len(styled.Count(most))-3, 48, 4*most), 1)
+	lines := []styled.Line{styled.Concat(styled.Faint.Of(h.measure).Right(labelWidth), styled.Faint.Of(" │"+h.noun+"s"))}
+	for bin, count := range h.counts {
+		lines = append(lines, styled.Concat(styled.Plain.Of(labels[bin]).Right(labelWidth), styled.Faint.Of(" │"),
+			styled.Hue(0).Of(styled.Bar(count, most, barWidth)), styled.Plain.Of(" "+styled.Count(count))))
+	}
+	return lines
+}
+
+// histogramTop is the room above a histogram's frame.
+const histogramTop = 36
+
+// draw puts the histogram below what a page has, up to a right edge. It leaves the page's height alone.
+func (h histogram) draw(page *scene.Scene, right, height float64) {
+	most := float64(slices.Max(h.counts))
+	left := margin + max(axisWidth, smallFont.Measure(number(most))+14)
+	plot := scene.Plot{Frame: box(left, page.Height+histogramTop, right-left, height), XMax: float64(len(h.counts)), YMax: most, BareX: true}
+	for bin, count := range h.counts {
+		if count > 0 {
+			// The outline keeps a bar of one in a million in sight.
+			plot.Marks = append(plot.Marks, scene.Mark{At: box(float64(bin)+0.1, 0, 0.8, float64(count)), Color: scene.Hue(0), Fill: 0.85, Stroke: 1})
+		}
+	}
+	for bin, count := range h.counts {
+		plot.Marks = append(plot.Marks, scene.Mark{
+			At: box(float64(bin), 0, 1, most), Color: scene.Hue(0), Tip: fmt.Sprintf("%s %s\n%s", h.measure, h.label(bin), styled.Counted(count, h.noun)),
+		})
+	}
+	page.Plots = append(page.Plots, plot)
+
+	lo, hi := h.start(0), h.start(len(h.counts))
+	step := scene.FineStep(hi-lo, (right-left)/max(50, smallFont.Measure(tickLabel(hi, h.width))+24))
+	if h.whole {
+		lo, hi, step = lo-0.5, hi-0.5, max(step, 1) // a whole number stands under the middle of its bar
+	}
+	for k := math.Ceil(lo/step - 1e-9); k <= hi/step+1e-9; k++ {
+		page.Add(scene.Label(tickLabel(k*step, step), left+(k*step-lo)/(hi-lo)*(right-left), plot.Frame.Y1+13, scene.Middle, smallFont, scene.Muted))
+	}
+	page.Add(scene.Label(h.noun+"s", margin, page.Height+17, scene.Start, smallFont, scene.Muted),
+		scene.Label(h.measure, (left+right)/2, plot.Frame.Y1+scene.AxisHeight+8, scene.Middle, smallFont, scene.Muted))
+}
+
+// Tally shows how values are distributed.
+type Tally struct {
+	Heading
+	coarse, fine histogram // for a terminal and for a picture
+}
+
+// NewTally counts values, which are whole if their type makes them so.
+func NewTally(heading Heading, values []float64, whole bool) *Tally {
+	var c census
+	c.add(values...)
+	t, facts := &Tally{Heading: heading}, []string{styled.Counted(c.count, "value")}
+	if c.count > 0 {
+		t.coarse = newHistogram(c.least, c.greatest, whole, 16)
+		t.coarse.measure, t.coarse.noun = "value", "element"
+		t.fine = newHistogram(c.least, c.greatest, whole, min(max(2*int(math.Sqrt(float64(c.count))), 16), 64))
+		t.fine.measure, t.fine.noun = t.coarse.measure, t.coarse.noun
+		mean := 0.0
+		for _, v := range values {
+			if finite(v) {
+				t.coarse.add(v)
+				t.fine.add(v)
+				mean += v / float64(c.count)
+			}
+		}
+		facts = append(facts, "least "+number(c.least), "mean "+number(mean), "greatest "+number(c.greatest))
+	}
+	t.Notes = append(t.Notes, strings.Join(facts, ", "))
+	if unplaced := c.unplaced(); unplaced != "" {
+		t.Notes = append(t.Notes, "not drawn: "+unplaced)
+	}
+	return t
+}
+
+// Lines draws a bar on each line.
+func (t *Tally) Lines(width, _ int) []styled.Line {
+	if t.coarse.counts == nil {
+		return t.lines(width)
+	}
+	return slices.Concat(t.lines(width), []styled.Line{nil}, t.coarse.lines(width))
+}
+
+// Scene draws upright bars.
+func (t *Tally) Scene() *scene.Scene {
+	const height = 180
+	page := t.page()
+	if t.fine.counts != nil {
+		page.Height -= 10
+		t.fine.draw(page, pageWidth-2*margin, height)
+		page.Height += histogramTop + height + scene.AxisHeight + lineHeight + 4
+	}
+	return page
+}

@@ -1,0 +1,49 @@
+package scene
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Cells is a heat map, which as marks would be several times the size.
+type Cells struct {
+	Corner  Point    `json:"corner"`
+	Size    Point    `json:"size"`    // of a cell, in whole pixels so that neighbours meet with no seam
+	Rows    []string `json:"rows"`    // what each is called in a tooltip
+	Columns []string `json:"columns"` // likewise
+	Shades  []int    `json:"shades"`  // row by row, from -Shades to Shades
+	Texts   []string `json:"texts"`   // what each cell holds; empty where there is no cell
+}
+
+const (
+	// Shades is the number of tints on each side of zero.
+	Shades       = 16
+	darkestShade = 0.9
+)
+
+// Shaded returns a box in the tint of a shade: blue above zero, and orange below.
+func Shaded(at Rect, shade int) Mark {
+	hue := 0
+	if shade < 0 {
+		hue, shade = 1, -shade
+	}
+	return Mark{At: at, Color: Hue(hue), Fill: float64(shade) / Shades * darkestShade}
+}
+
+// At returns where cell i is.
+func (c *Cells) At(i int) Rect {
+	x, y := c.Corner[0]+float64(i%len(c.Columns))*c.Size[0], c.Corner[1]+float64(i/len(c.Columns))*c.Size[1]
+	return Rect{x, y, x + c.Size[0], y + c.Size[1]}
+}
+
+// marks returns the cells by tint, so that each tint can be one path.
+func (c *Cells) marks() (marks []Mark) {
+	if c == nil {
+		return nil
+	}
+	for i, shade := range c.Shades {
+		marks = append(marks, Shaded(c.At(i), shade))
+	}
+	slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Or(cmp.Compare(a.Color, b.Color), cmp.Compare(a.Fill, b.Fill)) })
+	return marks
+}
