@@ -96,28 +96,6 @@ func TestNothingIsSharedWithGo(t *testing.T) {
 	}
 }
 
-func TestDiff(t *testing.T) {
-	nan := math.NaN()
-	for _, c := range []struct {
-		a, b any
-		want string
-	}{
-		{[]float64{nan, 0}, []float64{nan, math.Copysign(0, -1)}, ""},
-		{[]*int{new(1)}, []int{1}, ""},
-		{[]int{1}, []int32{1}, "a is 1 × int64, b is 1 × int32"},
-		{[]int{1}, 1, "a is 1 × int64, b is int64"},
-		{[][]int{{1, 2}, {3}}, [][]int{{1}, {2, 3}}, "[0]: a has 2 items, b has 1\n[1]: a has 1 item, b has 2\n[1][0]: a is 3, b is 2"},
-		{[]any{nil, "a"}, []string{"", "a"}, `[0]: a is null, b is ""`},
-		{[]muon{{}, {charge: 1}}, []muon{{}, {}}, "[1].charge: a is 1, b is 0"},
-		{ragged.Bundle("w", []int{1}), ragged.Bundle("w", []int{2}), ".w[0]: a is 1, b is 2"},
-	} {
-		a, b := ragged.Of(c.a), ragged.Of(c.b)
-		if got := ragged.Diff(a, b); got != c.want || ragged.Equal(a, b) != (c.want == "") {
-			t.Errorf("Diff(%v, %v) is %q, want %q", a, b, got, c.want)
-		}
-	}
-}
-
 func TestStringIsBounded(t *testing.T) {
 	long := ragged.Of(slices.Repeat([][]string{slices.Repeat([]string{strings.Repeat("é", 1000)}, 50)}, 50)).String()
 	if len(long) > 400 || !utf8.ValidString(long) || !strings.HasSuffix(long, "… 49 more]") {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image/png"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -92,6 +93,14 @@ func TestChartText(t *testing.T) {
 		{"gather from many", visual.Gather(sequences(1000), []int{3, 0, 3, 999})},
 		{"gather nothing", visual.Gather(batch(), []int{})},
 		{"gather rows", visual.Gather(counting(3, 2), []int{1})},
+		{"lines", visual.Line("train", []float64{9, 4, 2, math.NaN(), 1, 0.5}, "test", []int{9, 6, 5, 4, 5, 6})},
+		{"a log scale", visual.Line([]float64{100, 1, 0, 0.01, 0.002}).LogScale()},
+		{"a histogram", visual.Histogram([]any{-0.2, 0.1, 0.3, 0.3, 0.35, 0.9, nil, math.Inf(1)})},
+		{"a heat map", visual.HeatMap([][]any{{-4.0, -1.0, 0.0, 2.0, 4.0}, {}, {nil, math.NaN(), 1.0}})},
+		{"offsets of two levels", visual.Offsets(counting(6), []int{0, 2, 4}, []int{1, 4, 3, 5})},
+		{"offsets in reverse order", visual.Offsets(3, []int{0, 1, 3}, []int{0, 2})},
+		{"no offsets", visual.Offsets(2, []int{})},
+		{"one fault in a million", visual.Offsets(1_000_000, oneFault())},
 		{"reorder many", reorder(sequences(1000))},
 		{"reorder rows", visual.Reorder(counting(4), ops.Rank(batch(), 0))},
 		{"reorder by another's lengths", visual.Reorder(twoLevels(), ops.Rank(batch(), 0))},
@@ -100,11 +109,20 @@ func TestChartText(t *testing.T) {
 
 func TestMisuseIsRefusedByName(t *testing.T) {
 	for want, call := range map[string]func(){
-		"Structure: x is nil":         func() { visual.Structure(nil) },
-		"Structure: x is the scalar":  func() { visual.Structure(ragged.Of(1)) },
-		"Lengths: x has no sequences": func() { visual.Lengths(counting(3)) },
-		"Gather: indices[0] is 9":     func() { visual.Gather(batch(), []int{9}) },
-		"Reorder: the table is nil":   func() { visual.Reorder(batch(), nil) },
+		"Structure: x is nil":                     func() { visual.Structure(nil) },
+		"Structure: x is the scalar":              func() { visual.Structure(ragged.Of(1)) },
+		"Lengths: x has no sequences":             func() { visual.Lengths(counting(3)) },
+		"Gather: indices[0] is 9":                 func() { visual.Gather(batch(), []int{9}) },
+		"Line: loss is 1 × string":                func() { visual.Line("loss", []string{"a"}) },
+		"Line: the name \"b\" has no":             func() { visual.Line("a", []int{1}, "b") },
+		"Line: values is float64":                 func() { visual.Line(1.5) },
+		"Histogram: values is nil":                func() { visual.Histogram(nil) },
+		"HeatMap: values is 2 × 2 × 2":            func() { visual.HeatMap(counting(2, 2, 2)) },
+		"LogScale: only":                          func() { visual.Lengths(batch()).LogScale() },
+		"Offsets: there are no offsets":           func() { visual.Offsets(3) },
+		"Offsets: the offsets of level 0 must be": func() { visual.Offsets(3, []float64{0.5}) },
+		"Progress: total is -1":                   func() { visual.Progress("", -1) },
+		"Reorder: the table is nil":               func() { visual.Reorder(batch(), nil) },
 	} {
 		if err := ragged.Try(call); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -164,7 +182,9 @@ func TestSave(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	const hostile = "</script><b>\x1b[2J\u202e"
 	x := ragged.Record(hostile, ragged.Of([][]string{{hostile}, {}}))
-	values := []any{x, x.At(0), ragged.Bundle(hostile, x), ragged.Of(hostile), visual.Structure(x), visual.Lengths(x), visual.Gather(x, []int{0})}
+	values := []any{x, x.At(0), ragged.Bundle(hostile, x), ragged.Of(hostile), visual.Structure(x), visual.Lengths(x), visual.Gather(x, []int{0}),
+		visual.Line(hostile, []int{1, 2}), visual.Histogram([]int{1}).Titled(hostile), visual.Offsets(ragged.Of([]int{1}), []int{0, 2}).Titled(hostile),
+		visual.Check([]string{hostile}, []string{""})}
 	t.Setenv("TENSORREPL_ECHARTS", "")
 	for i, v := range values {
 		text, html := render(t, v, display.Medium{Rich: true, Width: 120})
@@ -206,11 +226,15 @@ func TestLocalEChartsCostsANotebookOneCopyAtMost(t *testing.T) {
 func largeCharts() map[string]func() *visual.Chart {
 	x := sequences(1e6)
 	table := ops.Rank(x, 0)
-	indices := ragged.Of(table.Indices())
+	indices, noise := ragged.Of(table.Indices()), ops.Normal(1, ragged.Float32, 1_000_000)
 	return map[string]func() *visual.Chart{
 		"Structure": func() *visual.Chart { return visual.Structure(x) },
 		"Lengths":   func() *visual.Chart { return visual.Lengths(x) },
 		"Gather":    func() *visual.Chart { return visual.Gather(x, indices) },
+		"Offsets":   func() *visual.Chart { return visual.Offsets(x.Values(), indices) },
+		"Line":      func() *visual.Chart { return visual.Line(noise) },
+		"Histogram": func() *visual.Chart { return visual.Histogram(noise) },
+		"HeatMap":   func() *visual.Chart { return visual.HeatMap(ragged.Dense(noise, 1000, 1000)) },
 		"Reorder":   func() *visual.Chart { return visual.Reorder(x, table) },
 	}
 }
@@ -220,6 +244,11 @@ func TestChartsOfAMillionSequencesStaySmall(t *testing.T) {
 	charts := largeCharts()
 	charts["three levels"] = func() *visual.Chart {
 		return visual.Structure(ragged.FromLengths(sequences(1e6), repeat(10, 1e4), repeat(10, 1e5)))
+	}
+	for _, n := range []int{30_000, 100_000, 170_000, 1_000_000} {
+		x := ops.Uniform(1, ragged.Float32, n, ops.Var(0, 20)) // lengths that do not compress
+		charts[fmt.Sprint("Structure of ", n)] = func() *visual.Chart { return visual.Structure(x) }
+		charts[fmt.Sprint("Gather of ", n)] = func() *visual.Chart { return visual.Gather(x, ops.RandomInts(1, n, n)) }
 	}
 	for name, chart := range charts {
 		if text, html := render(t, chart(), display.Medium{Rich: true}); len(text)+len(html) > 300_000 {

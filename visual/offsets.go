@@ -60,7 +60,7 @@ func coverings(base figure.Covering, offsets [][]int) (levels []figure.Covering,
 	next, noun := base, "row"
 	for level, values := range slices.Backward(offsets) {
 		c, name, found := next, listing.LevelName("", level), 0
-		c.Name, c.Offsets = name+" offsets "+fault.Ints(values), values
+		c.Name, c.Offsets = name+": "+styled.Counted(len(values), "offset"), values
 		grouping := array.Grouping{Count: c.Count, Noun: noun}
 		for f := range grouping.Faults(values) {
 			if found++; found <= mostFaults {

@@ -61,6 +61,7 @@ func randomTensor(r *rand.Rand, n, depth int) *ragged.Tensor {
 
 func TestAnyTensorFitsAnyWindow(t *testing.T) {
 	escapes := regexp.MustCompile("\x1b\\[[0-9;]*m")
+	lastResort := regexp.MustCompile(`…\+[\d,]+c$`)
 	for seed := range *seeds {
 		r := rand.New(rand.NewPCG(uint64(seed), 0))
 		x := randomTensor(r, r.IntN(1+r.IntN(60)), 4)
@@ -75,6 +76,11 @@ func TestAnyTensorFitsAnyWindow(t *testing.T) {
 		if x.Levels() > 0 {
 			values = append(values, ops.Rank(x, 0), visual.Lengths(x), reorder(x))
 		}
+		// The charts of values take only some types.
+		for _, chart := range []func(any) *visual.Chart{visual.Histogram, visual.HeatMap, func(v any) *visual.Chart { return visual.Line(v) }} {
+			_ = ragged.Try(func() { values = append(values, chart(x)) })
+		}
+		values = append(values, visual.Offsets(x, indices), visual.Offsets(x, indices, []int{0, r.IntN(99) - 9, x.Len()}))
 		for _, v := range values {
 			m := display.Medium{Width: 20 + r.IntN(120), Height: r.IntN(50), Rich: true, Color: true}
 			colored, _ := render(t, v, m)
@@ -84,8 +90,8 @@ func TestAnyTensorFitsAnyWindow(t *testing.T) {
 				t.Fatalf("seed %d: colour changes the text of a %T:\n%s", seed, v, colored)
 			}
 			for line := range strings.SplitSeq(text, "\n") {
-				// Only the last resort, for a very narrow window, cuts a line without a count.
-				if width := uniseg.StringWidth(line); width > m.Width || width >= max(m.Width-1, 79) && strings.HasSuffix(line, "…") {
+				// Every cut has a count, and only a narrow window needs the last resort of counting columns.
+				if width := uniseg.StringWidth(line); width > m.Width || width >= m.Width-1 && strings.HasSuffix(line, "…") || m.Width >= 80 && lastResort.MatchString(line) {
 					t.Fatalf("seed %d: a %T does not fit in %d columns:\n%s", seed, v, m.Width, text)
 				}
 			}

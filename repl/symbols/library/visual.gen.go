@@ -12,13 +12,28 @@ import _visual_display "github.com/tensorrepl/tensorrepl/visual/display"
 type Chart struct{privateChart bool}
 func (c *Chart) String() string
 func (c *Chart) Save(path string) error
+func (c *Chart) Titled(title string) *Chart
+func (c *Chart) LogScale() *Chart
+func Check(answer any, want any) Verdict
 func Cond(mask any, x *_ragged.Tensor, then func(*_ragged.Tensor) *_ragged.Tensor, otherwise func(*_ragged.Tensor) *_ragged.Tensor) *Chart
 func Explain(f func()) *Chart
 func Gather(x *_ragged.Tensor, indices any) *Chart
+func HeatMap(values any) *Chart
+func Histogram(values any) *Chart
 func Lengths(x *_ragged.Tensor) *Chart
+func Line(namesAndValues ...any) *Chart
+func Offsets(rows any, offsets ...any) *Chart
 func Op(f func()) *Chart
 func Pad(x *_ragged.Tensor, fill any) *Chart
 func Pool(x *_ragged.Tensor, level int, pool func(*_ragged.Tensor, int) *_ragged.Tensor) *Chart
+func Progress(label string, total int) *ProgressBar
+type ProgressBar struct{privateProgressBar []bool}
+func (p *ProgressBar) Steps() func(yield func(int) bool)
+func (p *ProgressBar) Add(n int)
+func (p *ProgressBar) Plot(name string, value any)
+func (p *ProgressBar) Done()
+func (p *ProgressBar) Chart() *Chart
+func (p *ProgressBar) String() string
 type Provenance struct{Chart; privateProvenance bool}
 func (p *Provenance) Rows(x *_ragged.Tensor) []int
 func (p *Provenance) Op() string
@@ -36,6 +51,9 @@ func Scatter(x *_ragged.Tensor, indices any, updates *_ragged.Tensor) *Chart
 func Structure(x *_ragged.Tensor) *Chart
 func ToSteps(x *_ragged.Tensor, table *_ops.RankTable) *Chart
 func Trace(f func()) *Recording
+type Verdict struct{privateVerdict []bool}
+func (v Verdict) Right() bool
+func (v Verdict) String() string
 `
 }
 
@@ -43,20 +61,34 @@ func value_visual(name string) any {
 	switch name {
 	case "Chart":
 		return (*p.Chart)(nil)
+	case "Check":
+		return p.Check
 	case "Cond":
 		return p.Cond
 	case "Explain":
 		return p.Explain
 	case "Gather":
 		return p.Gather
+	case "HeatMap":
+		return p.HeatMap
+	case "Histogram":
+		return p.Histogram
 	case "Lengths":
 		return p.Lengths
+	case "Line":
+		return p.Line
+	case "Offsets":
+		return p.Offsets
 	case "Op":
 		return p.Op
 	case "Pad":
 		return p.Pad
 	case "Pool":
 		return p.Pool
+	case "Progress":
+		return p.Progress
+	case "ProgressBar":
+		return (*p.ProgressBar)(nil)
 	case "Provenance":
 		return (*p.Provenance)(nil)
 	case "Recording":
@@ -73,6 +105,8 @@ func value_visual(name string) any {
 		return p.ToSteps
 	case "Trace":
 		return p.Trace
+	case "Verdict":
+		return (*p.Verdict)(nil)
 	}
 	return nil
 }

@@ -153,7 +153,11 @@ func (s strip) edges() []int {
 	return edges
 }
 
+// sequenceName leaves long offsets to the ruler, so that the sequences have room.
 func (c *Covering) sequenceName(i int) string {
+	if c.Count >= 1000 {
+		return fmt.Sprint("#", i)
+	}
 	return fmt.Sprintf("#%d: %d to %d", i, c.Offsets[i], c.Offsets[i+1])
 }
 

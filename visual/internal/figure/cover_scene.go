@@ -57,7 +57,8 @@ func (c *Covering) draw(page *scene.Scene) {
 	y := top + bandHeight + 4 + pitch/2
 	styled.Walk(len(c.Offsets)-1, s.shown, func(i int) {
 		x0, x1, marks := x(c.Offsets[i]), x(c.Offsets[i+1]), c.marks(i)
-		bar := scene.Mark{At: box(min(x0, x1)-1, y-8, max(x0-x1, x1-x0)+2, 16), Color: scene.Hue(0), Fill: 1.6 * wash, Stroke: 1.2, Tip: c.sequenceName(i)}
+		bar := scene.Mark{At: box(min(x0, x1)-1, y-8, max(x0-x1, x1-x0)+2, 16), Color: scene.Hue(0), Fill: 1.6 * wash, Stroke: 1.2}
+		bar.Tip = fmt.Sprintf("index %d\noffsets %d to %d", i, c.Offsets[i], c.Offsets[i+1])
 		if marks != "" {
 			bar.Color, bar.Stroke = alarm, 2
 			page.Add(scene.Label(marks, bar.At.X1+7, y, scene.Start, labelFont, scene.Ink))

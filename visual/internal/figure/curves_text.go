@@ -15,7 +15,7 @@ func (c *Curves) Lines(width, height int) []styled.Line {
 
 func (c *Curves) plotLines(width, height int) (lines []styled.Line) {
 	signs := []rune("•×+o*#=^")
-	s, longest, summaries := c.survey(4)
+	s, longest, summaries := c.survey(5)
 	for k, summary := range summaries {
 		line := styled.Plain.Of(summary)
 		if len(c.All) > 1 {

@@ -31,9 +31,6 @@ func (h *Heat) Scene() *scene.Scene {
 		at, label := cells.At(i), scene.Label(cell.sign(), 0, 0, scene.Middle, scene.Font{Size: min(height, 13), Bold: true}, scene.Ink)
 		if numbered {
 			label.Text, label.Font = cells.Texts[i], smallFont
-			if shade := cells.Shades[i]; shade > scene.Shades*3/4 {
-				label.Color = scene.Paper
-			}
 		}
 		if label.At = box(at.X0+width/2, at.Y0+height/2, 0, 0); label.Text != "" {
 			page.Add(label)

@@ -26,7 +26,11 @@ func (m *Meter) share() float64 {
 
 func (m *Meter) status() string {
 	count := fmt.Sprintf("%s of %s (%d%%)", styled.Count(m.Done), styled.Count(m.Total), int(100*m.share()))
-	switch elapsed := m.Elapsed.Round(100 * time.Millisecond); {
+	elapsed := m.Elapsed.Round(time.Millisecond)
+	if elapsed > time.Second {
+		elapsed = elapsed.Round(100 * time.Millisecond)
+	}
+	switch {
 	case m.Over && m.Done < m.Total:
 		return fmt.Sprintf("%s, stopped after %v", count, elapsed)
 	case m.Over:

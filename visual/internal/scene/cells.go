@@ -18,7 +18,7 @@ type Cells struct {
 const (
 	// Shades is the number of tints on each side of zero.
 	Shades       = 16
-	darkestShade = 0.9
+	darkestShade = 0.72 // under which ink stays legible
 )
 
 // Shaded returns a box in the tint of a shade: blue above zero, and orange below.

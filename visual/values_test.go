@@ -1,0 +1,212 @@
+package visual_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tensorrepl/tensorrepl/devices/cpu"
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/ragged"
+	"github.com/tensorrepl/tensorrepl/visual"
+	"github.com/tensorrepl/tensorrepl/visual/display"
+)
+
+func ExampleOffsets() {
+	fmt.Println(visual.Offsets([]int{10, 20, 30}, []int{0, 2, 1, 4}))
+	// Output:
+	// Offsets
+	// 3 rows under 1 level: 2 faults
+	//
+	// level 0: 4 offsets
+	// offsets     0    1    2    3      4
+	// rows        │ 10 │ 20 │ 30 │ none │
+	// #0: 0 to 2  ├─────────┤
+	// #1: 2 to 1       ◀════┤ ✗(a)
+	// #2: 1 to 4       ├════════════════┤ ✗(b)
+	// (a) offsets must never decrease, but position 2 is 1, after 2
+	// (b) offsets must end at the 3 rows that they group, but position 3, the last, is
+	//     4
+}
+
+func ExampleHistogram() {
+	fmt.Println(visual.Histogram([]int{1, 3, 3}))
+	// Output:
+	// Histogram
+	// 3 × int64
+	// 3 values, least 1, mean 2.333, greatest 3
+	//
+	// value │elements
+	//     1 │████ 1
+	//     2 │ 0
+	//     3 │████████ 2
+}
+
+func ExampleCheck() {
+	fmt.Println(visual.Check(ragged.Of([]int{1, 2}), []int{1, 3}))
+	// Output:
+	// ✗ Not yet (a is your answer, and b what is wanted)
+	// [1]: a is 2, b is 3
+}
+
+func oneFault() []int {
+	offsets := make([]int, 250_001)
+	for i := range offsets {
+		offsets[i] = 4 * i
+	}
+	offsets[123_456] -= 5
+	return offsets
+}
+
+func TestOffsetsMarksWhatTheConstructorRefuses(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	accepted := 0
+	for range 500 {
+		rows, offsets := make([]int, r.IntN(3)), make([]int, r.IntN(4))
+		for i := range offsets {
+			offsets[i] = []int{0, 0, 1, 2, 2, -1, math.MinInt64, math.MaxInt64}[r.IntN(8)]
+		}
+		chart := visual.Offsets(rows, offsets)
+		text, _ := render(t, chart, display.Medium{Width: 200, Rich: true})
+		want := "no fault"
+		if err := ragged.Try(func() { ragged.FromOffsets(rows, offsets) }); err != nil {
+			want, _, _ = strings.Cut(strings.Replace(err.Error(), "FromOffsets: the offsets of level 0", "(a) offsets", 1), ";")
+		} else {
+			accepted++
+		}
+		if !strings.Contains(text, want) {
+			t.Fatalf("want %q in\n%s", want, text)
+		}
+	}
+	if accepted == 0 {
+		t.Error("no offsets were right")
+	}
+}
+
+func TestChartsTakeAnyNumbers(t *testing.T) {
+	odd := []float64{0, 1, -1, 1 + 1e-15, 1 + 3e-12, 1e15, 1e-200, 5e-324, math.MaxFloat64, -math.MaxFloat64, math.NaN(), math.Inf(-1)}
+	cases := [][]float64{nil}
+	for i, a := range odd {
+		for _, b := range odd[i:] {
+			cases = append(cases, []float64{a, b})
+		}
+	}
+	for _, values := range cases {
+		for _, chart := range []*visual.Chart{visual.Line(values), visual.Line(values).LogScale(), visual.Histogram(values), visual.HeatMap(values)} {
+			if text, html := render(t, chart, display.Medium{Rich: true}); strings.Count(text, "\n") > 28 || len(html) > 50_000 {
+				t.Errorf("%v takes %d bytes:\n%s", values, len(html), text)
+			}
+		}
+	}
+}
+
+func TestOneValueInAMillionShows(t *testing.T) {
+	values := make([]float64, 1e6)
+	values[777_777] = 4
+	_, html := render(t, visual.Line(values), display.Medium{Rich: true})
+	if !strings.Contains(html, "[777777,4]") {
+		t.Error("the line lost its spike")
+	}
+	values[5] = math.NaN()
+	if text := visual.Line(values).String(); !strings.Contains(text, "the first NaN at 5") {
+		t.Errorf("the line hides a NaN:\n%s", text)
+	}
+	if text := visual.HeatMap(ragged.Dense(values, 1000, 1000)).String(); !strings.Contains(text, " 0 │!") {
+		t.Errorf("the heat map hides a NaN:\n%s", text)
+	}
+}
+
+func TestTitledLeavesItsChartAlone(t *testing.T) {
+	chart := visual.Structure(batch())
+	if titled := chart.Titled("mine"); !strings.HasPrefix(titled.String(), "mine\n") || !strings.HasPrefix(chart.String(), "Structure\n") {
+		t.Errorf("got\n%v\nand\n%v", titled, chart)
+	}
+}
+
+// film is a screen that keeps the text of what it is shown.
+type film struct {
+	display.Screen
+	t      *testing.T
+	frames []string
+}
+
+func (f *film) Show(v any, _ string, update bool) error {
+	if text, _ := render(f.t, v, display.Medium{}); update == (f.frames != nil) {
+		f.frames = append(f.frames, text)
+	} else {
+		f.t.Errorf("not drawn in place:\n%s", text)
+	}
+	return nil
+}
+
+func TestProgressEndsOnItsLastFrame(t *testing.T) {
+	for want, job := range map[string]func(*visual.ProgressBar){
+		`10,000 of 10,000 \(100%\) in .*\nloss: 10,000 values, last 9,999`: func(bar *visual.ProgressBar) {
+			for i := range bar.Steps() {
+				bar.Plot("loss", i)
+			}
+		},
+		`2,500 of 10,000 \(25%\), stopped after`: func(bar *visual.ProgressBar) {
+			for i := range bar.Steps() {
+				if i == 2500 {
+					break
+				}
+			}
+		},
+		`^job █+ 10,000 of 10,000`: func(bar *visual.ProgressBar) {
+			var workers sync.WaitGroup
+			for range 100 {
+				workers.Go(func() { bar.Add(100) })
+			}
+			workers.Wait()
+		},
+	} {
+		screen := &film{t: t}
+		display.Attach(screen)
+		job(visual.Progress("job", 10_000))
+		if last := screen.frames[len(screen.frames)-1]; !regexp.MustCompile(want).MatchString(last) || len(screen.frames) > 1000 {
+			t.Errorf("%d frames, the last\n%s\nwant %s", len(screen.frames), last, want)
+		}
+	}
+}
+
+// remote is the CPU passing for a GPU, and counting the trips to it.
+type remote struct {
+	device.Backend
+	reads int
+}
+
+func (*remote) Name() string { return "far" }
+
+func (r *remote) Alloc(t dtype.DType, n int) device.Buffer {
+	memory, _ := r.Backend.Alloc(t, n).Memory()
+	return device.NewBuffer(r, t, n, memory)
+}
+
+func (r *remote) Read(dst []byte, src device.Buffer) {
+	r.reads++
+	r.Backend.Read(dst, src)
+}
+
+func TestPrintingTakesFewTripsToADevice(t *testing.T) {
+	type row struct {
+		name   string
+		values []float32
+	}
+	value := slices.Repeat([]row{{"one", []float32{1}}, {"many", make([]float32, 300)}, {}}, 1000)
+	far := &remote{Backend: cpu.Device}
+	x := (*ragged.Tensor)(array.FromGo("", "", far, value))
+	far.reads = 0
+	got, _ := render(t, x, display.Medium{Rich: true})
+	want, _ := render(t, ragged.Of(value), display.Medium{})
+	if strings.Replace(got, "far", "cpu", 1) != want || far.reads > 60 {
+		t.Errorf("%d trips gave\n%s\nwant\n%s", far.reads, got, want)
+	}
+}
