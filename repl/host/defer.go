@@ -91,6 +91,8 @@ func (d *Defers) unwind() {
 
 // Claim starts a function that calls recover. It returns a panic only if the function was deferred by its frame:
 // any other function on the way has dropped the claim by polling.
+//
+//go:norace
 func (rt *Runtime) Claim() *Panicking {
 	if !rt.Pending {
 		return nil

@@ -24,6 +24,8 @@ type Function struct {
 func (rt *Runtime) Invalidate() { rt.epoch.Add(1) }
 
 // Enter is called as the function starts.
+//
+//go:norace
 func (f *Function) Enter() {
 	rt := f.Runtime
 	if rt.Pending {

@@ -46,6 +46,7 @@ type block struct {
 	statements []*statement // the last one or two jump or return
 	successors []*block
 	dominator  *block // the nearest that every path here passes through
+	loopEnd    *block // the last that jumps back to this one
 	site       int
 	inLoop     bool
 	calls      bool // it calls a function that may call others

@@ -5,6 +5,7 @@ import "slices"
 // trackSites keeps the number of the function's current site in a variable, which a deferred call reads if the
 // function ends early. It assigns the variable only where the number changes.
 func trackSites(f *function) {
+	hoistSites(f)
 	sited := func(s *statement) bool { return s.site != 0 || len(s.then) > 0 && s.then[0].site != 0 }
 	start := f.dominator(func(b *block) bool { return slices.ContainsFunc(b.statements, sited) })
 	if start == nil {
@@ -27,7 +28,9 @@ func trackSites(f *function) {
 					s.then = append(s.then, moveTo(current))
 				}
 			}
-			statements = append(statements, s)
+			if s.from != nil || s.when != nil || s.jump != nil || s.returns {
+				statements = append(statements, s)
+			}
 		}
 		b.statements = statements
 	}
@@ -37,6 +40,26 @@ func trackSites(f *function) {
 	leave := f.helper("Leave", f.Record.Leave, nil, address(at))
 	leave.form = "defer " + leave.form
 	start.statements = slices.Insert(start.statements, 0, &statement{from: leave})
+}
+
+// hoistSites puts an empty statement with a loop's site before each loop that has only one.
+func hoistSites(f *function) {
+	for _, head := range f.blocks {
+		if head.loopEnd == nil {
+			continue
+		}
+		sites := map[int]bool{}
+		for _, b := range f.blocks[head.index : head.loopEnd.index+1] {
+			for _, s := range b.statements {
+				sites[s.site] = true
+			}
+		}
+		if delete(sites, 0); len(sites) == 1 {
+			for site := range sites {
+				head.dominator.beforeExit(&statement{site: site})
+			}
+		}
+	}
 }
 
 const unknownSite = -1

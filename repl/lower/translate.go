@@ -59,12 +59,14 @@ func translate(f *function) {
 	markLoops(f.blocks)
 }
 
-// markLoops marks the blocks that a jump back passes over.
+// markLoops marks the blocks that a jump back leads to or passes over.
 func markLoops(blocks []*block) {
 	head := len(blocks)
 	for _, b := range slices.Backward(blocks) {
 		for _, next := range b.successors {
-			head = min(head, next.index)
+			if head = min(head, next.index); next.index <= b.index && next.loopEnd == nil {
+				next.loopEnd = b
+			}
 		}
 		b.inLoop = head <= b.index
 	}

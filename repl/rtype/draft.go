@@ -45,8 +45,8 @@ func New(spec Spec) *Draft {
 	d := &Draft{
 		header:     (*header)(part(0)),
 		uncommon:   (*uncommon)(part(1)),
-		parameters: unsafe.Slice((**header)(part(2)), parameters),
-		methods:    unsafe.Slice((*method)(part(3)), spec.Methods),
+		parameters: memory.Field(2).Slice(0, parameters).Interface().([]*header),
+		methods:    memory.Field(3).Slice(0, spec.Methods).Interface().([]method),
 	}
 	keep(d.header)
 
