@@ -22,7 +22,7 @@ const (
 )
 
 // Members of the unions MessageHeader and Type.
-const schemaMessage, dictionaryMessage, batchMessage, unionType = 1, 2, 3, 14
+const endOfStream, schemaMessage, dictionaryMessage, batchMessage, unionType = 0, 1, 2, 3, 14
 
 type table struct{ flatbuffers.Table }
 
@@ -71,27 +71,32 @@ func checkFile(f *source.File) {
 	}
 }
 
-func checkStream(f *source.File) {
+// checkStream returns the number of record batches.
+func checkStream(f *source.File) (batches int) {
 	for c := (&source.Cursor{File: f}); c.At < f.Size(); {
-		if !checkMessage(c) && c.At < f.Size() {
+		if kind := checkMessage(c); kind == batchMessage {
+			batches++
+		} else if kind == endOfStream && c.At < f.Size() {
 			panic(source.Errorf("the stream ends at byte %d, but the file goes on: it is damaged, or not Arrow", c.At))
 		}
 	}
+	return batches
 }
 
-// checkMessage steps over a message, and reports false for the one that ends a stream.
-func checkMessage(c *source.Cursor) bool {
+// checkMessage steps over a message, and returns its kind.
+func checkMessage(c *source.Cursor) (kind byte) {
 	size := c.Int(4, "a message")
 	if size == math.MaxUint32 { // since Arrow 0.15, this marker comes before the size
 		size = c.Int(4, "a message")
 	}
 	if size == 0 {
-		return false
+		return endOfStream
 	}
 	c.Spend(size, 1)
 	message := root(c.Next(size, "a message"))
 	checkMetadata(c.File, message, messageMetadata)
-	switch header := message.child(messageHeader); message.GetByteSlot(vtableEntry(messageKind), 0) {
+	kind = message.GetByteSlot(vtableEntry(messageKind), 0)
+	switch header := message.child(messageHeader); kind {
 	case schemaMessage:
 		checkSchema(c.File, header)
 	case dictionaryMessage:
@@ -102,7 +107,7 @@ func checkMessage(c *source.Cursor) bool {
 	body := int(message.GetInt64Slot(vtableEntry(messageBodyLength), 0))
 	c.Require(c.At, body, "a batch")
 	c.At += body
-	return true
+	return kind
 }
 
 func checkBatch(batch table) {

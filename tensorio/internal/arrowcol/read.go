@@ -10,6 +10,8 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -18,7 +20,6 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
-	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/tensorio/internal/column"
 	"github.com/tensorrepl/tensorrepl/tensorio/internal/source"
@@ -33,21 +34,18 @@ const (
 // Read returns the wanted columns, or all if that is nil, of an Arrow file or stream.
 func Read(f *source.File, wanted []string) *array.Array {
 	r := &reader{file: f, wanted: wanted, dictionaries: map[arrow.ArrayData]*array.Array{}}
-	options := []ipc.Option{ipc.WithAllocator(allocator{f}), ipc.WithBodySizeLimit(int64(f.Size())), ipc.WithMetadataSizeLimit(int64(f.Size()))}
-	var batches []*array.Array
+	options := []ipc.Option{ipc.WithAllocator(newAllocator(f)), ipc.WithBodySizeLimit(int64(f.Size())), ipc.WithMetadataSizeLimit(int64(f.Size()))}
+	var table *array.Array
 	switch start := string(f.Bytes(0, len(fileMagic), "the header")); {
 	case start == fileMagic:
-		batches = r.readFile(options)
+		table = r.readFile(options)
 	case strings.HasPrefix(start, "FEA1"):
 		panic(source.Errorf("this is Feather 1, which Arrow's file format replaced; save it again with pyarrow.feather"))
 	default:
-		batches = r.readStream(options)
-	}
-	if len(batches) == 0 {
-		batches = append(batches, r.table(0, func(k int) arrow.ArrayData { return empty(r.schema.Field(k).Type) }))
+		table = r.readStream(options)
 	}
 	notes, _ := r.schema.Metadata().GetValue(column.NotesKey)
-	return column.FromTable(f, column.Join(batches), column.ParseNotes(notes))
+	return column.FromTable(f, table, column.ParseNotes(notes))
 }
 
 type reader struct {
@@ -61,7 +59,7 @@ type reader struct {
 	dictionaries map[arrow.ArrayData]*array.Array
 }
 
-func (r *reader) readFile(options []ipc.Option) []*array.Array {
+func (r *reader) readFile(options []ipc.Option) *array.Array {
 	guard("the footer", func() error { checkFile(r.file); return nil })
 	var file *ipc.FileReader
 	guard("the schema or a dictionary", func() (err error) {
@@ -69,38 +67,71 @@ func (r *reader) readFile(options []ipc.Option) []*array.Array {
 		return err
 	})
 	r.choose(file.Schema())
-	batches := make([]*array.Array, file.NumRecords())
-	read := func(i int) {
-		var batch arrow.RecordBatch
-		guard(fmt.Sprint("batch ", i), func() (err error) {
-			batch, err = file.RecordBatchAt(i)
-			return err
-		})
-		batches[i] = r.batch(i, batch)
-	}
-	if len(batches) > 0 {
-		read(0) // alone, because the library joins the pieces of a dictionary on first use
-		source.Each(len(batches)-1, func(i int) { read(i + 1) })
-	}
-	return batches
+	return r.join(file.NumRecords(), source.Each, file.RecordBatchAt)
 }
 
-func (r *reader) readStream(options []ipc.Option) (batches []*array.Array) {
+func (r *reader) readStream(options []ipc.Option) *array.Array {
 	var stream *ipc.Reader
+	var count int
 	guard("the stream", func() (err error) {
-		checkStream(r.file)
+		count = checkStream(r.file)
 		stream, err = ipc.NewReader(r.file.Section(0), options...)
 		return err
 	})
 	r.choose(stream.Schema())
-	for {
-		more := false
-		guard(fmt.Sprint("batch ", len(batches)), func() error { more = stream.Next(); return stream.Err() })
-		if !more {
-			return batches
+	inOrder := func(n int, work func(i int)) {
+		for i := range n {
+			work(i)
 		}
-		batches = append(batches, r.batch(len(batches), stream.RecordBatch()))
 	}
+	return r.join(count, inOrder, func(int) (arrow.RecordBatch, error) {
+		if !stream.Next() {
+			return nil, cmp.Or(stream.Err(), io.ErrUnexpectedEOF)
+		}
+		stream.RecordBatch().Retain()
+		return stream.RecordBatch(), nil
+	})
+}
+
+// join reads the batches a few at a time, so that the same memory serves them all.
+func (r *reader) join(count int, each func(n int, work func(i int)), read func(i int) (arrow.RecordBatch, error)) *array.Array {
+	if count == 0 {
+		return r.table(0, func(k int) arrow.ArrayData { return empty(r.schema.Field(k).Type) })
+	}
+	const waveBytes = 4 << 20
+	wave := max(runtime.GOMAXPROCS(0), count/(r.file.Size()/waveBytes+1))
+	var all column.Joiner
+	// The first comes alone, because the library joins the pieces of a dictionary on first use.
+	for done, n := 0, 1; done < count; done, n = done+n, min(wave, count-done-n) {
+		batches, tables := make([]arrow.RecordBatch, n), make([]*array.Array, n)
+		each(n, func(i int) {
+			what := fmt.Sprint("batch ", done+i)
+			guard(what, func() (err error) {
+				batches[i], err = read(done + i)
+				return err
+			})
+			source.Within(func() {
+				tables[i] = r.table(int(batches[i].NumRows()), func(k int) arrow.ArrayData { return batches[i].Column(k).Data() })
+			}, "%s", what)
+		})
+		if count == 1 && len(r.chosen) == len(r.names) {
+			return tables[0]
+		}
+		all.Append(tables, r.growth(done+n, count))
+		for _, batch := range batches {
+			batch.Release()
+		}
+	}
+	return all.Array()
+}
+
+// growth guesses how many times as much as the batches so far all of them hold. Room that stays untouched costs nothing.
+func (r *reader) growth(done, count int) float64 {
+	if done == count {
+		return 1
+	}
+	const margin = 1.25
+	return margin * min(float64(count)/float64(done), float64(r.file.Size())/float64(r.file.Progress()), r.file.Headroom())
 }
 
 func (r *reader) choose(schema *arrow.Schema) {
@@ -108,16 +139,6 @@ func (r *reader) choose(schema *arrow.Schema) {
 		r.names = append(r.names, field.Name)
 	}
 	r.schema, r.chosen = schema, column.TableColumns(r.names, r.wanted)
-}
-
-func (r *reader) batch(i int, batch arrow.RecordBatch) (table *array.Array) {
-	source.Within(func() {
-		table = r.table(int(batch.NumRows()), func(k int) arrow.ArrayData { return batch.Column(k).Data() })
-	}, "batch %d", i)
-	if len(r.chosen) < len(r.names) {
-		return array.Concat(table) // a copy lets go of the other columns' memory
-	}
-	return table
 }
 
 func (r *reader) table(rows int, data func(k int) arrow.ArrayData) *array.Array {
@@ -163,20 +184,6 @@ func guard(what string, call func() error) {
 	}
 }
 
-// allocator gives the library memory that counts against the file's limit, and that tensors can keep.
-type allocator struct{ file *source.File }
-
-func (a allocator) Allocate(size int) []byte {
-	return column.View[byte](a.file.Alloc(dtype.Uint8, size))
-}
-func (allocator) Free([]byte) {}
-
-func (a allocator) Reallocate(size int, old []byte) []byte {
-	block := a.Allocate(size)
-	copy(block, old)
-	return block
-}
-
 // SchemaNotes returns what a Parquet file's copy of its Arrow schema says beyond the Parquet one.
 func SchemaNotes(encoded string) column.Notes {
 	message, err := base64.StdEncoding.DecodeString(encoded)
@@ -184,7 +191,7 @@ func SchemaNotes(encoded string) column.Notes {
 	f, notes := source.New(bytes.NewReader(message), len(message), 0), column.Notes{}
 	guard("the Arrow schema", func() error {
 		checkStream(f)
-		stream, err := ipc.NewReader(f.Section(0), ipc.WithAllocator(allocator{f}))
+		stream, err := ipc.NewReader(f.Section(0), ipc.WithAllocator(newAllocator(f)))
 		if err == nil {
 			note(notes, "", arrow.StructOf(stream.Schema().Fields()...))
 		}

@@ -143,14 +143,6 @@ func Pick[T any](items []T, positions []int) []T {
 	return picked
 }
 
-// Join returns one or more arrays of one type end to end.
-func Join(parts []*array.Array) *array.Array {
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	return array.Concat(parts...)
-}
-
 // Refuse returns the error to panic with for a value that a format cannot hold.
 func Refuse(format string, args ...any) *source.Error {
 	return source.Errorf(format+"; an .arrow file holds any tensor", args...)

@@ -53,6 +53,7 @@ type cells struct {
 	*scanner
 	column, width int
 	missing       []string
+	arena         *column.Arena
 }
 
 func (c cells) rows() int         { return len(c.cells) / c.width }
@@ -104,9 +105,10 @@ func (c cells) numbers(r, allowed reading) *part {
 			empty++
 		}
 		if p.words == nil { // only now, since most columns of strings end at their first cell
-			p.words = make([]uint64, p.rows)
+			p.words = column.Take[uint64](c.arena, p.rows)
 		}
 		if found == notNumber {
+			p.words[row] = 0
 			p.setNull(row)
 			continue
 		}
@@ -200,7 +202,8 @@ func (c cells) strings() *part {
 		at := c.cell(row)
 		size += int(at.end - at.start)
 	}
-	offsets, content := make([]int, p.rows+1), make([]byte, 0, size)
+	offsets, content := column.Take[int](c.arena, p.rows+1), column.Take[byte](c.arena, size)[:0]
+	offsets[0] = 0
 	for row := range p.rows {
 		at := c.cell(row)
 		if text := c.text(at); len(text) == 0 && !c.isQuoted(at) || c.declaredMissing(text) {

@@ -39,6 +39,7 @@ func Read(t source.Text, usualDelimiter byte, o Options, wanted []string) *array
 		allowed[k] = asStrings
 	}
 
+	var arena column.Arena
 	// parse reads the parts that a block lacks.
 	parse := func(b source.Block, parts []*part) []*part {
 		if !slices.Contains(parts, nil) {
@@ -53,7 +54,7 @@ func Read(t source.Text, usualDelimiter byte, o Options, wanted []string) *array
 		s.table(len(l.names))
 		for i, k := range chosen {
 			if parts[i] == nil {
-				parts[i] = cells{s, k, len(l.names), o.Missing}.read(allowed[k])
+				parts[i] = cells{s, k, len(l.names), o.Missing, &arena}.read(allowed[k])
 			}
 		}
 		*spare = s.cells
@@ -94,9 +95,6 @@ func assemble(blocks [][]*part, names []string, readings []reading, spare bool) 
 	fields := make([]*array.Array, len(names))
 	source.Each(len(names), func(i int) {
 		fields[i] = join(columnOf(blocks, i), readings[i])
-		for _, parts := range blocks {
-			parts[i] = nil // its memory can serve the next column
-		}
 	})
 	return column.Record(fields[0].Len(), names, fields)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/parquet-go/bitpack"
 	pq "github.com/parquet-go/parquet-go/format"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/tensorio/internal/column"
@@ -25,15 +26,16 @@ type chunk struct {
 	codec      pq.CompressionCodec
 	total      int // levels in the chunk
 	levels     levels
-	values     values
+	values     *values
 	dictionary *values
 }
 
-// scratch is memory that outlives no page, and so serves many chunks.
+// scratch is memory that outlives no chunk, and so serves many chunks.
 type scratch struct {
-	stored, inflated []byte
-	indices          []int32
-	deltas, prefixes []int64
+	stored, inflated       []byte
+	repetition, definition []byte
+	indices                []int32
+	deltas, prefixes       []int64
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -44,29 +46,29 @@ const padding = 32
 // sized returns n elements of a scratch slice, and leaves padding behind them.
 func sized[T byte | int32 | int64](f *source.File, s *[]T, n int) []T {
 	if n < 0 || cap(*s) < n+padding {
-		f.Spend(n, int(unsafe.Sizeof(T(0))))
-		*s = make([]T, n+n/8+padding)
+		size := int(unsafe.Sizeof(T(0)))
+		f.Spend(n, size)
+		*s = column.View[T](cpu.Device.Alloc(dtype.Uint8, (n+n/8+padding)*size))
 	}
 	return (*s)[:n]
 }
 
-// readChunk fills in the parts of the nodes of a path.
-func readChunk(f *source.File, stored *pq.ColumnChunk, path []*node, parts []part) {
+// read decodes the chunk, and returns the parts of the nodes of a path.
+func (c *chunk) read(stored *pq.ColumnChunk, path []*node) []part {
 	switch {
 	case stored.EncryptedColumnMetadata != nil:
 		panic(source.Errorf("it is encrypted; choose the others with tensorio.Columns"))
 	case stored.FilePath != "":
 		panic(source.Errorf("its data is in another file, %q", stored.FilePath))
 	}
-	meta, leaf := &stored.MetaData, path[len(path)-1]
-	c := chunk{scratch: scratches.Get().(*scratch), file: f, leaf: leaf, codec: meta.Codec, total: int(meta.NumValues)}
+	f, leaf, meta := c.file, c.leaf, &stored.MetaData
+	c.scratch, c.codec, c.total = scratches.Get().(*scratch), meta.Codec, int(meta.NumValues)
 	defer scratches.Put(c.scratch)
-	c.values = newValues(f, leaf.element, c.total)
 	if leaf.repeats > 0 {
-		c.levels.repetition = column.View[byte](f.Alloc(dtype.Uint8, c.total))
+		c.levels.repetition = sized(f, &c.repetition, c.total)
 	}
 	if leaf.defined > 0 {
-		c.levels.definition = column.View[byte](f.Alloc(dtype.Uint8, c.total))
+		c.levels.definition = sized(f, &c.definition, c.total)
 	}
 
 	at := int(meta.DataPageOffset)
@@ -77,15 +79,16 @@ func readChunk(f *source.File, stored *pq.ColumnChunk, path []*node, parts []par
 		source.Within(func() { at = c.readPage(at) }, "the page at byte %d", at)
 	}
 
-	for _, n := range path {
-		parts[n.id] = c.levels.structure(f, n, leaf, c.values.n)
+	parts := make([]part, len(path))
+	for k, n := range path {
+		parts[k] = c.levels.structure(f, n, leaf, c.values.n)
 	}
-	p := &parts[leaf.id]
+	p := parts[len(path)-1]
 	if p.entries-p.nulls != c.values.n {
 		panic(source.Errorf("the levels promise %d values, and there are %d: the file is damaged", p.entries-p.nulls, c.values.n))
 	}
 	c.values.spread(column.View[bool](p.valid))
-	p.values = c.values.typed(leaf.element)
+	return parts
 }
 
 // readPage returns where the next page starts.
@@ -179,7 +182,7 @@ func (c *chunk) readLevels(repetition, definition []byte, n int) int {
 }
 
 func (c *chunk) readValues(page []byte, scheme pq.Encoding, n int) {
-	v := &c.values
+	v := c.values
 	switch physical := v.physical; {
 	case n == 0:
 	case scheme == pq.Plain:

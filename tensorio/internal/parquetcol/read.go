@@ -36,24 +36,21 @@ func Read(f *source.File, wanted []string) *array.Array {
 	if len(groups) == 0 {
 		groups = append(groups, pq.RowGroup{Columns: make([]pq.ColumnChunk, leaves)})
 	}
-	parts := make([][]part, len(groups))
+	rows := 0
 	for g, group := range groups {
 		if len(group.Columns) != leaves {
 			panic(source.Errorf("row group %d has %d columns and the schema %d: the file is damaged", g, len(group.Columns), leaves))
 		}
 		f.Spend(int(group.NumRows), 1)
-		parts[g] = make([]part, len(footer.Schema)*2) // a repeated element makes two nodes
+		rows += int(group.NumRows)
 	}
-	source.Each(len(groups)*len(paths), func(i int) {
-		g, path := i/len(paths), paths[i%len(paths)]
-		leaf := path[len(path)-1]
-		source.Within(func() { readChunk(f, &groups[g].Columns[leaf.column], path, parts[g]) }, "row group %d, column %s", g, leaf.label)
-	})
-	tables := make([]*array.Array, len(groups))
-	for g, group := range groups {
-		source.Within(func() { tables[g] = root.assemble(parts[g], int(group.NumRows), 0) }, "row group %d", g)
+	columns := make([]*leafColumn, len(paths))
+	for k, path := range paths {
+		columns[k] = newLeafColumn(f, path, groups)
 	}
-	return column.FromTable(f, column.Join(tables), notes(footer.KeyValueMetadata))
+	source.Each(len(groups)*len(columns), func(i int) { columns[i%len(columns)].readChunk(i / len(columns)) })
+	source.Each(len(columns), func(k int) { columns[k].join() })
+	return column.FromTable(f, root.assemble(rows, 0), notes(footer.KeyValueMetadata))
 }
 
 func readFooter(f *source.File) *pq.FileMetaData {

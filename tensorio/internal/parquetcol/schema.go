@@ -14,7 +14,6 @@ import (
 // node is a node of the tensor, with the levels that mark its entries in the columns below it.
 type node struct {
 	kind     array.Kind // Leaf, Level or Record
-	id       int
 	label    string
 	names    []string
 	children []*node
@@ -25,6 +24,8 @@ type node struct {
 
 	element *pq.SchemaElement // of a leaf
 	column  int
+
+	part part // once the file is read
 }
 
 // place is where in the schema an element lies.
@@ -36,8 +37,8 @@ type place struct {
 
 // schemaParser consumes the elements, which are in depth-first order.
 type schemaParser struct {
-	elements      []pq.SchemaElement
-	nodes, leaves int
+	elements []pq.SchemaElement
+	leaves   int
 }
 
 func parseSchema(elements []pq.SchemaElement) (root *node, leaves int) {
@@ -58,12 +59,11 @@ func (p *schemaParser) next() *pq.SchemaElement {
 	return e
 }
 
-func (p *schemaParser) node(kind array.Kind, at place) *node {
+func newNode(kind array.Kind, at place) *node {
 	if at.depth > source.MaxDepth {
 		panic(source.Errorf("the schema nests more than %d deep", source.MaxDepth))
 	}
-	p.nodes++
-	return &node{kind: kind, id: p.nodes - 1, label: strings.TrimPrefix(at.label, "."), repeats: at.repeats, exists: at.exists, defined: at.defined}
+	return &node{kind: kind, label: strings.TrimPrefix(at.label, "."), repeats: at.repeats, exists: at.exists, defined: at.defined}
 }
 
 // field reads the next element with its repetition.
@@ -79,13 +79,13 @@ func (p *schemaParser) field(at place) *node {
 }
 
 func (p *schemaParser) list(at place, item func(place) *node) *node {
-	n := p.node(array.Level, at)
+	n := newNode(array.Level, at)
 	n.children = []*node{item(place{at.label + "[]", at.depth + 1, at.repeats + 1, at.defined + 1, at.defined + 1})}
 	return n
 }
 
 func (p *schemaParser) record(e *pq.SchemaElement, at place) *node {
-	n := p.node(array.Record, at)
+	n := newNode(array.Record, at)
 	for range e.NumChildren.V {
 		name, inner := p.peek().Name, at
 		inner.label, inner.depth = at.label+"."+array.Label(name), at.depth+1
@@ -101,7 +101,7 @@ func (p *schemaParser) value(e *pq.SchemaElement, at place) *node {
 		if !e.Type.Valid {
 			panic(source.Errorf("the group %s has no columns", strings.TrimPrefix(at.label, ".")))
 		}
-		n := p.node(array.Leaf, at)
+		n := newNode(array.Leaf, at)
 		n.element, n.column = e, p.leaves
 		p.leaves++
 		return n
@@ -129,7 +129,7 @@ func (p *schemaParser) value(e *pq.SchemaElement, at place) *node {
 // paths returns each leaf under n, after the nodes whose structure it is to give: those above it that no
 // earlier leaf lies under.
 func (n *node) paths(above []*node) (paths [][]*node) {
-	if n.id > 0 { // the root has an entry for each row
+	if n.label != "" { // the root has an entry for each row
 		above = append(above, n)
 	}
 	if n.kind == array.Leaf {
@@ -141,7 +141,7 @@ func (n *node) paths(above []*node) (paths [][]*node) {
 	return paths
 }
 
-// part is a node's share of one row group.
+// part is a node's share of a row group, or of the file.
 type part struct {
 	entries, nulls int
 	valid, offsets device.Buffer
@@ -149,19 +149,19 @@ type part struct {
 }
 
 // assemble returns the node's entries, of which some number are null only because their records are.
-func (n *node) assemble(parts []part, entries, excused int) *array.Array {
-	p := parts[n.id]
-	if n.id > 0 && p.entries != entries {
+func (n *node) assemble(entries, excused int) *array.Array {
+	p := n.part
+	if n.label != "" && p.entries != entries {
 		panic(source.Errorf("%s has %d values where %d should be: the file is damaged", n.label, p.entries, entries))
 	}
 	a := p.values
 	switch n.kind {
 	case array.Level:
-		a = array.NewLevel(p.offsets, n.children[0].assemble(parts, p.offsets.Int(entries), 0))
+		a = array.NewLevel(p.offsets, n.children[0].assemble(p.offsets.Int(entries), 0))
 	case array.Record:
 		fields := make([]*array.Array, len(n.children))
 		for k, child := range n.children {
-			fields[k] = child.assemble(parts, entries, p.nulls)
+			fields[k] = child.assemble(entries, p.nulls)
 		}
 		a = column.Record(entries, n.names, fields)
 	}

@@ -83,6 +83,9 @@ func (f *File) Spend(n, size int) {
 	}
 }
 
+// Headroom returns how many times what has been spent fits the limit.
+func (f *File) Headroom() float64 { return float64(f.limit) / float64(max(f.spent.Load(), 1)) }
+
 func (f *File) tooLarge() *Error {
 	return Errorf("the contents would take more than %d MiB, the limit for this file; if it is not damaged, raise the limit with tensorio.MaxBytes", f.limit>>20)
 }

@@ -56,7 +56,7 @@ def tensor_list(handle, path):
         try:
             value = tf.raw_ops.TensorListGetItem(input_handle=handle, index=i, element_shape=-1, element_dtype=tf.as_dtype(dtype))
         except tf.errors.InvalidArgumentError as error:
-            assert "uninitialized" in error.message, error
+            assert "Incompatible shapes during merge" in error.message, error  # it found no shape for the zeros of an unset item
             return None
         return tensor_list(value, inner) if inner else plain(value)
 
