@@ -69,7 +69,7 @@ func TestDiffRecognisesTheUsualBugs(t *testing.T) {
 		{x, [][]int{{1}, {2, 3, 4, 5}, {}, {6}}, rows + "a boundary has moved: sequence 0 of level 0 ends at offset 2 in a and 1 in b"},
 		{x, [][]int{{1}, {2, 3, 4}, {}, {5, 6}}, rows + "3 boundaries have moved by -1: sequence 0 of level 0 ends at offset 2 in a and 1 in b"},
 		{books, [][][]int{{{1}, {2, 3}}, {{4}}}, rows + "a boundary has moved: sequence 0 of level 1 ends at offset 2 in a and 1 in b"},
-		{x, [][]int{{1, 2}, {3, 4, 5, 6}}, "the same rows, grouped differently: level 0 has 4 sequences in a and 2 in b, and its offsets part at position 2"},
+		{x, [][]int{{1, 2}, {3, 4, 5, 6}}, "the same rows, grouped differently: level 0 has 4 sequences in a and 2 in b, and they first differ at offset 5, in sequence 1"},
 		{books, [][]int{{1, 2}, {3}, {4}}, "a level is missing: b is ops.Flatten(a, 0)"},
 		{[][]int{{1, 2, 3}, {4}}, books, "a level is missing: a is ops.Flatten(b, 1)"},
 		{books, []int{1, 2, 3, 4}, "a level is missing: the same rows lie under 2 levels in a and 0 in b"},

@@ -146,11 +146,12 @@ func describeOrder(order []int) string {
 func orderHint(a, b *snapshot, order []int) string {
 	const ranked = "; %s is longest first, as ops.Reorder leaves it: is an ops.Restore missing?"
 	switch {
+	case len(order) == 2: // a swap fits every story
 	case b.longestFirst() && !a.longestFirst():
 		return fmt.Sprintf(ranked, "b")
 	case a.longestFirst() && !b.longestFirst():
 		return fmt.Sprintf(ranked, "a")
-	case len(order) > 2 && slices.IsSortedFunc(order, func(i, j int) int { return j - i }):
+	case slices.IsSortedFunc(order, func(i, j int) int { return j - i }):
 		return ", which is backwards"
 	}
 	return ""
@@ -175,8 +176,8 @@ func movedBoundaries(a, b *Array) (found []string) {
 		}
 		i := commonPrefix(x, y)
 		if len(x) != len(y) {
-			found = append(found, fmt.Sprintf("the same rows, grouped differently: level %d has %s in a and %d in b, and its offsets part at position %d",
-				level, fault.Count(len(x)-1, "sequence"), len(y)-1, i))
+			found = append(found, fmt.Sprintf("the same rows, grouped differently: level %d has %s in a and %d in b, and they first differ at offset %d, in sequence %d",
+				level, fault.Count(len(x)-1, "sequence"), len(y)-1, min(x[min(i, len(x)-1)], y[min(i, len(y)-1)]), i-1))
 			continue
 		}
 		moved, alike := 0, true

@@ -114,6 +114,16 @@ func (l *lab) run(cell int, texts ...string) {
 	}
 }
 
+// screenshotPages pictures the open notebook from top to bottom.
+func (l *lab) screenshotPages(name string) {
+	const scroller = "panel.content.outerNode"
+	eval[bool](l.tab, scroller+".scrollTop = 0, true")
+	for page, more := 0, *screenshots != ""; more; page++ {
+		l.screenshot(fmt.Sprint(name, "-", page))
+		more = eval[bool](l.tab, "(e => e.scrollTop < (e.scrollTop += e.clientHeight, e.scrollTop))("+scroller+")")
+	}
+}
+
 func TestJupyterLab(t *testing.T) {
 	l := newLab(t)
 	step := func(name string, run func()) {
@@ -167,6 +177,22 @@ func TestJupyterLab(t *testing.T) {
 		l.await(output(0) + `.querySelector("details details td[style*=background-color]")`)
 		eval[bool](l.tab, output(0)+`.querySelector("details details").open = true`)
 		l.screenshot("untrusted")
+	})
+	step("course", func() {
+		jupyterenv.Output(l.t, l.env.Command(binary.Path(l.t), "tutorial", l.dir))
+		pattern := "08-*.ipynb" // it has the most kinds of output
+		if *screenshots != "" {
+			pattern = "[01]*.ipynb"
+		}
+		paths, _ := filepath.Glob(filepath.Join(l.dir, pattern))
+		for _, path := range paths {
+			l.openNotebook(filepath.Base(path))
+			eval[bool](l.tab, `panel.content.notebookConfig = {...panel.content.notebookConfig, windowingMode: "none"},
+				jupyterapp.commands.execute("notebook:run-all-cells").then(() => true)`)
+			l.await(`(charts => charts.length && charts.every(chart => chart.dataset.live || chart.closest("details:not([open])")))
+				([...panel.node.querySelectorAll(".tensorrepl-chart")]) && panel.node.innerText.includes("Not yet")`)
+			l.screenshotPages(filepath.Base(path)[:2])
+		}
 	})
 	step("real data", func() {
 		load := func(name string) string {

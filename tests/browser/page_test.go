@@ -2,6 +2,7 @@ package browser
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -21,6 +22,8 @@ import (
 
 const (
 	firstChart = `document.querySelector(".tensorrepl-chart")`
+	instance   = "echarts.getInstanceByDom(" + firstChart + ".lastChild)"
+	tooltip    = `document.querySelector(".tensorrepl-tip")?.textContent`
 	hostile    = `</script><img src=x onerror=alert(1)>__f__$x$`
 )
 
@@ -53,6 +56,15 @@ func (b *tab) visit(path, before string) {
 	b.do(chromedp.Navigate(server.URL))
 }
 
+// pointAt returns what moves the mouse to a point of the first chart's first plot.
+func (b *tab) pointAt(x, y float64) func() {
+	return func() {
+		at := eval[[2]float64](b, fmt.Sprintf(`((box, [x, y]) => [box.x + x, box.y + y])(%s.lastChild.getBoundingClientRect(), %s.convertToPixel({gridIndex: 1}, [%g, %g]))`,
+			firstChart, instance, x, y))
+		b.do(chromedp.MouseEvent("mouseMoved", at[0], at[1]))
+	}
+}
+
 // requireJS stands in for the module loader of nbconvert's pages.
 const requireJS = `<script>function define() { throw new Error("ECharts saw define") }; define.amd = {}</script>`
 
@@ -70,7 +82,7 @@ func TestSavedPagesWithALocalCopy(t *testing.T) {
 	}
 
 	// Zooming in on many sequences ends at single ones.
-	lengths, rows := make([]int, 4000), 0
+	lengths, rows := make([]int, 100_000), 0
 	for i := range lengths {
 		lengths[i] = i % 7
 		rows += lengths[i]
@@ -78,19 +90,44 @@ func TestSavedPagesWithALocalCopy(t *testing.T) {
 	many := ragged.FromLengths(make([]int, rows), lengths)
 	b.open(visual.Structure(many), "")
 	b.await(firstChart + ".dataset.live")
-	const chart = "echarts.getInstanceByDom(" + firstChart + ".lastChild)"
-	pointAt := func(index int) func() {
-		return func() {
-			at := eval[[2]float64](b, fmt.Sprintf(`((box, [x, y]) => [box.x + x, box.y + y])(%s.lastChild.getBoundingClientRect(), %s.convertToPixel({gridIndex: 1}, [%d, 1]))`,
-				firstChart, chart, index))
-			b.do(chromedp.MouseEvent("mouseMoved", at[0], at[1]))
-		}
-	}
-	const tip = `document.querySelector(".tensorrepl-tip")?.textContent`
-	b.await(`/^indices \d+ to \d+\nlength 0 to 6, mean \d\.\d$/.test(`+tip+")", pointAt(2004))
-	eval[bool](b, chart+`.dispatchAction({type: "dataZoom", start: 50, end: 50.5}), true`)
-	b.await(tip+` === "index 2004\nlength 2"`, pointAt(2004))
+	b.await(`/^indices \d+ to \d+\nlength 0 to 6, mean \d\.\d$/.test(`+tooltip+")", b.pointAt(50_010, 1))
+	eval[bool](b, instance+`.dispatchAction({type: "dataZoom", start: 50, end: 50.02}), true`)
+	b.await(tooltip+` === "index 50010\nlength 2"`, b.pointAt(50_010, 1))
 	b.screenshot("zoomed")
+	b.checkConsole()
+}
+
+func TestChartsOfValuesGoLive(t *testing.T) {
+	echarts(t)
+	b := newTab(t)
+	b.mockInternet(nil)
+	open := func(chart *visual.Chart) {
+		b.open(chart, "")
+		b.await(firstChart + ".dataset.live")
+	}
+
+	open(visual.Line(hostile, ops.Range(0, 1000, 1), "gaps", []float64{500, math.NaN(), 700, 900}, "none", []int{}))
+	eval[bool](b, instance+`.dispatchAction({type: "dataZoom", start: 0, end: 3}), true`)
+	b.await(fmt.Sprintf("%s?.endsWith(%q) && %[1]s.startsWith(%[3]q)", tooltip, "\ngaps[1] = NaN", hostile), b.pointAt(1, 2))
+	b.screenshot("line")
+
+	open(visual.Histogram([]float64{0.11, 0.12, 0.9}))
+	b.await(tooltip+` === "value 0.10 to 0.15\n2 elements"`, b.pointAt(0.5, 1))
+	b.screenshot("histogram")
+
+	open(visual.HeatMap([][]float64{{1.5, -2}, {}, {math.NaN(), 0.25, 3}}))
+	b.hover(firstChart, "0.25", "row 2, column 1\n0.25")
+	b.screenshot("heat")
+
+	open(visual.Offsets(3, []int{0, 2, 1, 4}))
+	b.hover(firstChart, "none", "no rows from offset 3 to 4")
+	b.screenshot("offsets")
+
+	// Lengths that do not compress travel in bins.
+	open(visual.Structure(ops.Uniform(1, ragged.Float32, 1_000_000, ops.Var(1, 5))))
+	eval[bool](b, instance+`.dispatchAction({type: "dataZoom", start: 50, end: 50.1}), true`)
+	b.await(`/^indices 500\d{3} to 500\d{3}\nlength [12] to [45], mean [23]\.\d$/.test(`+tooltip+")", b.pointAt(500_500, 1))
+	b.screenshot("million")
 	b.checkConsole()
 }
 
@@ -123,7 +160,7 @@ func TestSavedPagesWithoutALocalCopy(t *testing.T) {
 func TestExportedTour(t *testing.T) {
 	echarts(t)
 	env, dir := jupyterenv.New(t), t.TempDir()
-	tour := filepath.Join(testenv.Root(t), "notebooks", "tour.ipynb")
+	tour := filepath.Join(testenv.Root(t), "notebooks", "01-tour.ipynb")
 	b := newTab(t)
 	b.mockInternet(nil)
 
@@ -136,7 +173,7 @@ func TestExportedTour(t *testing.T) {
 
 	// The stored notebook has only the static pictures.
 	jupyterenv.Output(t, env.Command("jupyter-nbconvert", "--to", "html", "--output-dir", dir, tour))
-	b.visit(filepath.Join(dir, "tour.html"), "")
+	b.visit(filepath.Join(dir, "01-tour.html"), "")
 	b.await(allCharts + ".length === 4 && " + allCharts + ".every(chart => " + pictureShows("chart") + ")")
 	b.screenshot("nbconvert")
 }

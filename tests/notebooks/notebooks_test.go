@@ -1,98 +1,102 @@
-// Package notebooks runs the notebooks that the project ships.
+// Package notebooks runs the course.
 package notebooks
 
 import (
-	"bytes"
-	"encoding/json"
 	"flag"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
-	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/tensorrepl/tensorrepl/internal/testenv"
-	"github.com/tensorrepl/tensorrepl/tests/internal/binary"
-	"github.com/tensorrepl/tensorrepl/tests/internal/jupyterenv"
 )
 
 var update = flag.Bool("update", false, "store the outputs of this run in the notebooks")
 
-const largestNotebook = 100_000 // bytes
+const (
+	largestNotebook = 120_000 // bytes
 
-func TestStoredOutputsAreThoseOfARun(t *testing.T) {
+	exerciseTag = "exercise" // on a cell that ends in a visual.Check
+	variesTag   = "varies"   // on a cell that shows times, devices, or floats that processors round differently
+	checkCall   = "visual.Check("
+)
+
+func eachNotebook(t *testing.T, test func(t *testing.T, path string)) {
 	paths, _ := filepath.Glob(filepath.Join(testenv.Root(t), "notebooks", "*.ipynb"))
 	if len(paths) == 0 {
 		t.Fatal("no notebooks")
 	}
 	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			output := filepath.Join(t.TempDir(), "output.ipynb")
-			jupyterenv.Output(t, exec.CommandContext(t.Context(), binary.Path(t), "run", path, "--output", output))
-			run := read(t, output)
-			removeScripts(run)
-			if *update {
-				write(t, path, run)
-			}
-			stored := read(t, path)["cells"].([]any)
-			for i, cell := range run["cells"].([]any) {
-				if !reflect.DeepEqual(cell, stored[i]) {
-					t.Errorf("cell %d now gives other outputs; run with -update and review the change:\n%.600v", i+1, cell)
-				}
-			}
-			if file, err := os.Stat(path); err != nil || file.Size() > largestNotebook {
-				t.Errorf("want a file of at most %d bytes (%v)", largestNotebook, err)
-			}
-		})
+		t.Run(filepath.Base(path), func(t *testing.T) { test(t, path) })
 	}
 }
 
-// removeScripts leaves each chart as its static picture, which is all that a code host would show.
-func removeScripts(node any) {
-	switch node := node.(type) {
-	case []any:
-		for _, child := range node {
-			removeScripts(child)
+func TestStoredOutputsAreThoseOfARun(t *testing.T) {
+	eachNotebook(t, func(t *testing.T, path string) {
+		fresh := read(t, path).run(t)
+		fresh.removeScripts()
+		if *update {
+			fresh.write(t, path)
 		}
-	case map[string]any:
-		if lines, ok := node["text/html"].([]any); ok {
-			var html strings.Builder
-			for _, line := range lines {
-				html.WriteString(line.(string))
+		for i, stored := range read(t, path).Cells {
+			now := fresh.Cells[i]
+			if len(now.Outputs) != len(stored.Outputs) || !now.tagged(variesTag) && !reflect.DeepEqual(now, stored) {
+				t.Errorf("cell %d now gives other outputs; run with -update and review the change:\n%.600s", i+1, now.shown())
 			}
-			node["text/html"] = []any{regexp.MustCompile(`(?s)<script>.*?</script>`).ReplaceAllString(html.String(), "")}
+			if now.tagged(exerciseTag) && !strings.Contains(now.shown(), "✗ Not yet") {
+				t.Errorf("cell %d needs no solving:\n%s", i+1, now.shown())
+			}
 		}
-		for _, child := range node {
-			removeScripts(child)
+		if file, err := os.Stat(path); err != nil || file.Size() > largestNotebook {
+			t.Errorf("want a file of at most %d bytes (%v)", largestNotebook, err)
 		}
-	}
+	})
 }
 
-func read(t *testing.T, path string) (notebook map[string]any) {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(text, &notebook)
+// solve puts each solution in the place of all that comes before the check in the last exercise,
+// runs the notebook, and returns what it showed.
+func solve(t *testing.T, path string, environment ...string) (shown string) {
+	nb := read(t, path)
+	var exercise *cell
+	for _, c := range nb.Cells {
+		if c.tagged(exerciseTag) {
+			exercise = c
+		}
+		if block, ok := strings.CutPrefix(c.Source.String(), "<details><summary>Solution</summary>\n\n```go\n"); ok {
+			solution, _, _ := strings.Cut(block, "```")
+			_, check, _ := strings.Cut(exercise.Source.String(), checkCall)
+			exercise.Source = lines{solution, checkCall, check}
+		}
 	}
-	if err != nil {
-		t.Fatal(err)
+	if exercise == nil {
+		t.Error("there is no exercise")
 	}
-	return notebook
+	for i, c := range nb.run(t, environment...).Cells {
+		if shown += c.shown(); c.tagged(exerciseTag) && !strings.Contains(c.shown(), "✓ Right") {
+			t.Errorf("cell %d is not solved:\n%s", i+1, c.shown())
+		}
+	}
+	return shown
 }
 
-func write(t *testing.T, path string, notebook map[string]any) {
-	t.Helper()
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", " ")
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(notebook)
-	if err == nil {
-		err = os.WriteFile(path, text.Bytes(), 0o666)
+func TestSolutionsPassTheirChecksWithoutAGPU(t *testing.T) {
+	eachNotebook(t, func(t *testing.T, path string) {
+		shown := solve(t, path, "CUDA_VISIBLE_DEVICES=", "OCL_ICD_VENDORS="+t.TempDir())
+		if runtime.GOOS == "linux" && strings.Contains(path, "devices") && !strings.Contains(shown, "using cpu") {
+			t.Errorf("a GPU was found:\n%s", shown)
+		}
+	})
+}
+
+func TestDevicesNotebookOnOpenCL(t *testing.T) {
+	const pocl = "/etc/OpenCL/vendors/pocl.icd"
+	if _, err := os.Stat(pocl); err != nil {
+		testenv.Missing(t, "PoCL, which .ci/gpu-tools installs")
 	}
-	if err != nil {
-		t.Fatal(err)
+	shown := solve(t, filepath.Join(testenv.Root(t), "notebooks", "09-devices.ipynb"), "CUDA_VISIBLE_DEVICES=", "OCL_ICD_VENDORS="+pocl)
+	if !strings.Contains(shown, "float32 · opencl:0") {
+		t.Errorf("nothing ran on OpenCL:\n%s", shown)
 	}
 }
