@@ -16,7 +16,7 @@ import (
 var update = flag.Bool("update", false, "store the outputs of this run in the notebooks")
 
 const (
-	largestNotebook = 120_000 // bytes
+	largestNotebook = 100_000 // bytes
 
 	exerciseTag = "exercise" // on a cell that ends in a visual.Check
 	variesTag   = "varies"   // on a cell that shows times, devices, or floats that processors round differently
