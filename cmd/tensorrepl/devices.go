@@ -12,6 +12,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/devices"
 	"github.com/tensorrepl/tensorrepl/devices/cpu"
 	"github.com/tensorrepl/tensorrepl/devices/selftest"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
 )
 
 func devicesCommand() *cobra.Command {
@@ -35,7 +36,7 @@ func listDevices() error {
 	best, _ := devices.Find("gpu")
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, d := range devices.List() {
-		fmt.Fprintf(table, "%s\t%s\t%.1f GiB", d.Name(), d.Model(), float64(d.Memory())/(1<<30))
+		fmt.Fprintf(table, "%s\t%s\t%s", d.Name(), d.Model(), fault.Bytes(d.Memory()))
 		if d == best {
 			fmt.Fprint(table, "  (gpu)")
 		}
@@ -51,8 +52,8 @@ func checkDevices() (err error) {
 	fmt.Println()
 	for _, d := range devices.List() {
 		fmt.Printf("checking %s: ", d.Name())
-		if verdict, fault := checkDevice(d); fault != nil {
-			fmt.Println("FAILED\n  " + strings.ReplaceAll(fault.Error(), "\n", "\n  "))
+		if verdict, failure := checkDevice(d); failure != nil {
+			fmt.Println("FAILED\n  " + strings.ReplaceAll(failure.Error(), "\n", "\n  "))
 			err = errors.New("do not use a device that failed; a newer driver may mend it")
 		} else {
 			fmt.Println(verdict)

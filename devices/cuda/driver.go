@@ -2,6 +2,7 @@ package cuda
 
 import (
 	_ "embed"
+	"errors"
 	"runtime"
 	"unsafe"
 
@@ -68,12 +69,10 @@ func (d *driver) Alloc(size int) (p gpu.Pointer, err error) {
 
 func (d *driver) Free(p gpu.Pointer) error {
 	if d.pooled {
-		return d.inContext(d.memFreeAsync, uintptr(p.Offset), defaultStream)
+		// The driver's pool lets other programs have the memory only at the next wait, which may never come.
+		return errors.Join(d.inContext(d.memFreeAsync, uintptr(p.Offset), defaultStream), d.Wait())
 	}
-	if err := d.Wait(); err != nil { // cuMemFree usually waits too, but does not promise to
-		return err
-	}
-	return d.inContext(d.memFree, uintptr(p.Offset))
+	return errors.Join(d.Wait(), d.inContext(d.memFree, uintptr(p.Offset))) // cuMemFree does not promise to wait
 }
 
 func (d *driver) Write(dst gpu.Pointer, src []byte) error {

@@ -26,7 +26,7 @@ func TestCommands(t *testing.T) {
 		want        string
 	}{
 		{name: "both back ends", rig: both, args: "devices",
-			want: `^cpu .*\ncuda:0 +Stand-in 9\.0 +0\.2 GiB  \(gpu\)\nopencl:0 .* 1\.0 GiB\n$`},
+			want: `^cpu .*\ncuda:0 +Stand-in 9\.0 +256 MiB  \(gpu\)\nopencl:0 .* 1 GiB\n$`},
 		{name: "the best GPU", rig: cuda.with("STANDIN_GPUS=4096:5:0,1024:8:1,2048:9:1"), args: "devices",
 			want: `cuda:1 .*GiB\ncuda:2 .*\(gpu\)\n\ncuda: device 0: Stand-in 5\.0 has compute capability 5; the kernels need 6 or more\nopencl: \w+`},
 		{name: "an old driver", rig: cuda.with("STANDIN_VERSION=11080"), args: "devices",

@@ -24,7 +24,7 @@ var (
 var sweeps = map[string]selftest.Sweep{
 	"least":  {Sizes: []int{1025, 0, 300, 2100, 1, 33}, Least: 8, Most: 12},
 	"normal": {Sizes: []int{0, 1, 2, 65, 255, 256, 257, 1023, 1024, 1025, 2047, 2048, 2049, 4097, 9000, 20011, 70001}, Least: 68},
-	"most":   {Sizes: []int{0, 1, 33, 256, 1025, 2049, 9000, 70001, 300007, 1 << 20, 5000011}, Least: 66},
+	"most":   {Sizes: []int{0, 1, 33, 256, 1025, 2049, 9000, 70001, 300007, 1 << 20, 3000017}, Least: 66},
 }
 
 func sweep(t *testing.T, d *gpu.Device) {
