@@ -85,7 +85,7 @@ func TestDeviceSmallOpsMakeFewCalls(t *testing.T) {
 }
 
 func TestDeviceKeepsItsData(t *testing.T) {
-	const sequences = 10_000
+	const sequences = 40_000 // so that one byte each is far more than a screen shows
 	var spent costs
 	d := gpu.New(counting{driverUnderTest(t), &spent})
 	x := on(d, newWorkload(sequences, 8, 1).x)
