@@ -16,7 +16,7 @@ func (r *Run) FirstNaN() *Trail {
 	}
 	t := r.trail("No op made a NaN", trace.Selection{})
 	for _, call := range r.Steps {
-		in := r.operands(spelled(call)...)
+		in := r.operands(r.spelled(call)...)
 		if t.selection = r.nans(in, in); len(t.selection) > 0 {
 			t.note("But %s was given one: %s.", r.mention(call)+",", placesIn(in, t.selection, 6))
 			break

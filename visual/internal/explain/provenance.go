@@ -153,7 +153,7 @@ func (t *Trail) inputs(path []*trace.Call) (notes []string) {
 		if !slices.ContainsFunc(call.In, func(v trace.Value) bool { return slices.ContainsFunc(v.Columns, isNew) }) {
 			continue
 		}
-		for _, o := range t.run.operands(spelled(call)...) {
+		for _, o := range t.run.operands(t.run.spelled(call)...) {
 			own := trace.Selection{}
 			for c := range t.run.everything(o) {
 				if isNew(c) {

@@ -15,13 +15,14 @@ type Run struct {
 	// Steps is the ops in the order in which they started. They are numbered from 1.
 	Steps   []*trace.Call
 	numbers map[*trace.Call]int
+	makers  map[any]*trace.Call // of each tensor or list that is an op's only result
 	// Err is the misuse of an op that ended the run.
 	Err error
 }
 
 // Record runs f. A panic passes through, unless an op was misused.
 func Record(f func()) *Run {
-	r := &Run{numbers: map[*trace.Call]int{}}
+	r := &Run{numbers: map[*trace.Call]int{}, makers: map[any]*trace.Call{}}
 	if r.Err = fault.Catch(func() { r.recorder.Run(f, devices.Wait) }); r.Err == error(fault.ErrInterrupted) { //nolint:errorlint // it is never wrapped
 		panic(r.Err)
 	}
@@ -30,6 +31,9 @@ func Record(f func()) *Run {
 		if !call.IsPart {
 			r.Steps = append(r.Steps, call)
 			r.numbers[call] = len(r.Steps)
+			if len(call.Out) == 1 && len(call.Out[0].Columns) > 0 && r.makers[call.Out[0].Value] == nil {
+				r.makers[call.Out[0].Value] = call
+			}
 		}
 		for _, inner := range call.Calls {
 			number(inner)

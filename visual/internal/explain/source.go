@@ -39,21 +39,24 @@ func code(site trace.Site) string {
 	return ""
 }
 
-// spelled returns a call's arguments, with each that the user passed as a plain variable named as that.
-func spelled(call *trace.Call) []trace.Value {
+// spelled returns a call's arguments, with each tensor or list named as the user knows it: as the variable
+// that was passed, or else as "#3" if it is the result of step 3.
+func (r *Run) spelled(call *trace.Call) []trace.Value {
 	arguments, words := slices.Clone(call.In), argumentsOf(call)
-	if len(words) != len(arguments) {
-		return arguments
-	}
-	taken := map[string]bool{}
-	for i, word := range words {
-		if word != "" && len(arguments[i].Columns) > 0 {
-			arguments[i].Name = word
+	named := map[string]any{}
+	for i, v := range arguments {
+		if len(v.Columns) == 0 {
+			continue
 		}
-		if taken[arguments[i].Name] {
+		if maker := r.makers[v.Value]; len(words) == len(arguments) && words[i] != "" {
+			v.Name = words[i]
+		} else if maker != nil && r.numbers[maker] < r.numbers[call] {
+			v.Name = fmt.Sprint("#", r.numbers[maker])
+		}
+		if other, taken := named[v.Name]; taken && other != v.Value {
 			return call.In
 		}
-		taken[arguments[i].Name] = true
+		arguments[i], named[v.Name] = v, v.Value
 	}
 	return arguments
 }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ type step struct {
 }
 
 func (r *Run) step(call *trace.Call) step {
-	s := step{Call: call, run: r, arguments: spelled(call), out: r.operands(call.Out...)}
+	s := step{Call: call, run: r, arguments: r.spelled(call), out: r.operands(call.Out...)}
 	s.in = r.operands(s.arguments...)
 	reaching := ancestors(call)
 	s.carried = slices.DeleteFunc(slices.Clone(s.in), func(o operand) bool { return !o.among(reaching) })
@@ -101,17 +102,18 @@ func (s step) plainly() string {
 // moves says where the first items of a result came from.
 func (s step) moves(result operand) (moves []string) {
 	for i := range min(result.count(), 8) {
-		item, name := result.item(i), fmt.Sprintf("[%d]", i)
-		if result.list == nil && result.tensor.IsScalar() {
-			name = "from"
-		} else {
-			name += " ←"
-		}
+		item, name := result.item(i), at("", i)
 		from := s.from(s.carried, s.sources(item))
-		if from == "" {
-			from = "no row"
+		switch span, ok := item.inside(); {
+		case from == "" && item.node == nil:
+			moves = append(moves, name+" unset")
+		case from == "" && ok && span.Len() == 0:
+			moves = append(moves, name+" empty")
+		case result.list == nil && result.tensor.IsScalar():
+			moves = append(moves, "from "+cmp.Or(from, "no row"))
+		default:
+			moves = append(moves, name+" ← "+cmp.Or(from, "no row"))
 		}
-		moves = append(moves, name+" "+from)
 	}
 	return moves
 }

@@ -109,7 +109,7 @@ func paint(look Look, hue int, at scene.Rect) (scene.Mark, scene.Color) {
 	case Fill:
 		return scene.Mark{At: at, Color: scene.Muted, Stroke: 0.8, Dashed: true}, scene.Muted
 	}
-	return scene.Mark{At: at, Color: scene.Muted, Stroke: 0.5}, scene.Muted
+	return scene.Mark{At: at, Color: scene.Muted, Stroke: 0.6}, scene.Muted
 }
 
 func (p *mappingPage) cell(s slot, at scene.Rect) {
@@ -119,14 +119,14 @@ func (p *mappingPage) cell(s slot, at scene.Rect) {
 	} else {
 		p.looks[s.Look] = true
 	}
-	p.Add(mark, scene.Label(s.text.String(), (at.X0+at.X1)/2, (at.Y0+at.Y1)/2, scene.Middle, valueFont, ink))
 	if s.Look == Dropped {
 		p.Add(strike(at))
 	}
+	p.Add(mark, scene.Label(s.text.String(), (at.X0+at.X1)/2, (at.Y0+at.Y1)/2, scene.Middle, valueFont, ink))
 }
 
 func strike(at scene.Rect) scene.Mark {
-	return scene.Mark{Shape: scene.Rule, At: scene.Rect{X0: at.X0, Y0: at.Y1, X1: at.X1, Y1: at.Y0}, Color: scene.Muted, Stroke: 0.5}
+	return scene.Mark{Shape: scene.Rule, At: scene.Rect{X0: at.X0, Y0: at.Y1, X1: at.X1, Y1: at.Y0}, Color: scene.Grid, Stroke: 1.2}
 }
 
 // links draws the links between rows. Edges holds the right edge of each stage.
@@ -158,7 +158,7 @@ func (p *mappingPage) links(edges []float64) {
 
 func (p *mappingPage) legend() {
 	x := float64(margin)
-	for look, words := range []string{Mixed: "from several items, or one not drawn", Fill: "from no row", Dropped: "dropped"} {
+	for look, words := range []string{Mixed: "from several items, or one not drawn", Fill: "fill, from no row", Dropped: "dropped"} {
 		if look := Look(look); look != Own && p.looks[look] && p.looks[Own] {
 			mark, _ := paint(look, 0, box(x, p.Height+4, 20, 12))
 			if p.Add(mark, scene.Label(words, x+26, p.Height+10, scene.Start, smallFont, scene.Muted)); look == Dropped {

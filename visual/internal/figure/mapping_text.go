@@ -38,7 +38,7 @@ func (m *Mapping) Lines(width, _ int) []styled.Line {
 		legend = append(legend, "( ) is dropped")
 	}
 	if looks[Fill] {
-		legend = append(legend, "‹ › comes from no row")
+		legend = append(legend, "‹ › is fill, from no row")
 	}
 	if legend != nil {
 		lines = append(lines, nil, styled.Faint.Of(strings.Join(legend, "; ")))
