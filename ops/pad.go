@@ -43,10 +43,12 @@ func pad(op fault.Op, x *ragged.Tensor, length int, fill any) *ragged.Tensor {
 		return dst
 	}
 	var result *array.Array
-	if isPlain(rows) && isPlain(blank) {
+	if isBare(rows) && isBare(blank) {
 		shape := rows.Dims()
 		shape[0] = slots
-		result = array.NewDense(array.NewLeaf(padded(rows.Elements().Data(), blank.Elements().Data())), shape)
+		values, fill := rows.Elements(), blank.Elements()
+		reads := trace.Padded(sequences.Offsets(), length, fill.Len())
+		result = array.NewDense(array.Computed(padded(values.Data(), fill.Data()), reads, values, fill), shape)
 	} else {
 		// Padding the rows' positions gives the plan for rows of any type.
 		sources := padded(device.Iota(dev, rows.Len(), 0, 1), device.Constant(dev, dtype.Int64, rows.Len()))
@@ -55,11 +57,14 @@ func pad(op fault.Op, x *ragged.Tensor, length int, fill any) *ragged.Tensor {
 	return tensor(tree(x).WithUnder(level, array.NewAxis(sequences.Len(), length, result).WithValid(sequences.Valid())))
 }
 
-// isPlain reports whether rows are one buffer of values, with no nulls and no need for a recorded plan.
-func isPlain(rows *array.Array) bool {
+// isPlain reports whether rows are bare, with no need for a recorded plan.
+func isPlain(rows *array.Array) bool { return isBare(rows) && trace.Current() == nil }
+
+// isBare reports whether rows are one buffer of values, with no nulls and no gradient.
+func isBare(rows *array.Array) bool {
 	for ; !rows.Valid().Present(); rows = rows.Child() {
 		if rows.Kind() != array.Axis {
-			return rows.Kind() == array.Leaf && !array.Traced(rows)
+			return rows.Kind() == array.Leaf && !rows.Mark().Live()
 		}
 	}
 	return false

@@ -65,8 +65,8 @@ func (s Selection) Add(c *Column, span Span) {
 }
 
 // Back returns the selection with all that it was made from by the steps of a call, or by any if that is nil.
-// It stops at a column of unknown making.
-func (s Selection) Back(within *Call) Selection {
+// It stops at a column of unknown making. It returns nil if it would read more than about budget entries of plans.
+func (s Selection) Back(within *Call, budget int) Selection {
 	found, pending := Selection{}, map[*Column]*Union{}
 	var queue []*Column // ascending
 	add := func(c *Column, span Span) {
@@ -76,8 +76,8 @@ func (s Selection) Back(within *Call) Selection {
 		}
 		pending[c].Add(span)
 	}
-	for c, set := range s {
-		for _, span := range set {
+	for _, c := range slices.SortedFunc(maps.Keys(s), func(a, b *Column) int { return a.number - b.number }) {
+		for _, span := range s[c] {
 			add(c, span)
 		}
 	}
@@ -86,6 +86,11 @@ func (s Selection) Back(within *Call) Selection {
 		queue, found[c] = queue[:len(queue)-1], pending[c].Set()
 		if c.Kind != Derived || within != nil && !c.Call.Within(within) {
 			continue
+		}
+		const perColumn = 16
+		plan := max(c.reads.plan.Starts.Len(), c.reads.offsets.Len())
+		if budget -= perColumn + int(float64(plan)*float64(found[c].Len())/float64(c.size)); budget < 0 {
+			return nil
 		}
 		for _, joined := range c.read(found[c]) {
 			for k := sort.SearchInts(c.starts, joined.Lo+1) - 1; k < len(c.inputs) && c.starts[k] < joined.Hi; k++ {

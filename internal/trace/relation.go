@@ -15,7 +15,7 @@ type Relation struct {
 	plan    device.Runs
 	offsets device.Buffer
 	width   int
-	shift   int
+	shift   int // or another size
 	inPlace bool
 }
 
@@ -28,6 +28,10 @@ type block struct {
 
 // project emits the elements of to that go with the elements of set in from.
 func project(set Set, from, to Span, width int, emit func(Span)) {
+	if len(set) == 1 && from.Len() > 0 && set[0].Lo <= from.Lo && from.Hi <= set[0].Hi {
+		emit(to)
+		return
+	}
 	var places Union // in a row
 	for _, s := range set.Touching(from) {
 		s = s.Clip(from)
@@ -115,13 +119,28 @@ func Running(offsets device.Buffer, width int) Relation {
 	}}
 }
 
+// Padded is the relation of a column that has each sequence of its first input, cut or made up to a length
+// with the one row of its second.
+func Padded(offsets device.Buffer, length, width int) Relation {
+	return Relation{offsets: offsets, width: width, shift: length, blocks: func(r *Relation, c *Column, out Span, visit func(block)) {
+		first, last := out.Lo/(r.shift*r.width), (out.Hi-1)/(r.shift*r.width)
+		bounds := device.Download[int](r.offsets.Slice(first, last+2))
+		for i := range last + 1 - first {
+			slot, kept := (first+i)*r.shift, min(bounds[i+1]-bounds[i], r.shift)
+			visit(block{r.elements(Span{slot, slot + kept}), r.elements(Span{bounds[i], bounds[i] + kept}), kept * r.width})
+			visit(block{r.elements(Span{slot + kept, slot + r.shift}), c.input(1), r.width})
+		}
+	}}
+}
+
 // Scattered is the relation of a column that is its first input, with row i of the second added to row targets[i].
 func Scattered(targets device.Buffer, width int) Relation {
-	return Relation{offsets: targets, width: width, blocks: func(r *Relation, c *Column, _ Span, visit func(block)) {
+	return Relation{offsets: targets, width: width, blocks: func(r *Relation, c *Column, out Span, visit func(block)) {
 		visit(block{c.input(0), c.input(0), c.size})
 		for i, target := range device.Download[int](r.offsets) {
-			at := c.size + i*r.width
-			visit(block{r.elements(Span{target, target + 1}), Span{at, at + r.width}, r.width})
+			if at, row := c.size+i*r.width, r.elements(Span{target, target + 1}); row.Clip(out).Len() > 0 {
+				visit(block{row, Span{at, at + r.width}, r.width})
+			}
 		}
 	}}
 }

@@ -51,7 +51,8 @@ func (set Set) Complement(size int) Set {
 // Union gathers spans, in any order, into a set. Its memory follows the size of that set.
 type Union struct {
 	spans  []Span
-	merged int // spans when they were last merged
+	merged int  // spans when they were last merged
+	mixed  bool // they are out of order
 }
 
 // Add adds a span, which may be empty.
@@ -61,7 +62,8 @@ func (u *Union) Add(s Span) {
 	case last >= 0 && u.spans[last].Lo <= s.Lo && s.Lo <= u.spans[last].Hi:
 		u.spans[last].Hi = max(u.spans[last].Hi, s.Hi)
 	default:
-		if u.spans = append(u.spans, s); len(u.spans) > 4*u.merged+1024 {
+		u.mixed = u.mixed || last >= 0 && s.Lo < u.spans[last].Lo
+		if u.spans = append(u.spans, s); u.mixed && len(u.spans) > 4*u.merged+1024 {
 			u.Set()
 		}
 	}
@@ -69,6 +71,9 @@ func (u *Union) Add(s Span) {
 
 // Set returns what has been added. It is valid until more is.
 func (u *Union) Set() Set {
+	if !u.mixed {
+		return u.spans
+	}
 	slices.SortFunc(u.spans, func(a, b Span) int { return cmp.Compare(a.Lo, b.Lo) })
 	set := u.spans[:0]
 	for _, s := range u.spans {
@@ -78,33 +83,45 @@ func (u *Union) Set() Set {
 			set = append(set, s)
 		}
 	}
-	u.spans, u.merged = set, len(set)
+	u.spans, u.merged, u.mixed = set, len(set), false
 	return set
 }
 
 // tally is a [Union] that turns into a bitmap once sorting its spans would cost more.
 type tally struct {
 	Union
-	size, added int
-	bits        []uint64
+	size int
+	bits []uint64
 }
 
 func newTally(size int) *tally { return &tally{size: size} }
 
 func (t *tally) add(s Span) {
-	if t.added++; t.bits == nil && t.added > t.size/256+64 {
+	if t.bits == nil && t.mixed && len(t.spans) > min(t.size/256, 1000) {
 		t.bits = make([]uint64, t.size/64+1)
 	}
 	if t.bits == nil || s.Len() > 4096 {
 		t.Add(s)
 		return
 	}
+	t.paint(s)
+}
+
+func (t *tally) paint(s Span) {
 	for i := s.Lo; i < s.Hi; i = (i | 63) + 1 {
 		t.bits[i/64] |= ^uint64(0) >> (64 - min(s.Hi-i, 64)) << (i % 64)
 	}
 }
 
 func (t *tally) set() Set {
+	if t.bits == nil {
+		return t.Set()
+	}
+	long := t.Set()
+	t.Union = Union{}
+	for _, s := range long {
+		t.paint(s)
+	}
 	for w, word := range t.bits {
 		for word != 0 {
 			lo := bits.TrailingZeros64(word)

@@ -131,7 +131,7 @@ func (d *drawing) choose() {
 		sources = nil
 		for _, p := range panels {
 			for _, i := range p.shown {
-				sources = append(sources, d.sources(p.item(i)))
+				sources = append(sources, d.sources(p.item(i)).Selection)
 			}
 		}
 	}
@@ -154,7 +154,7 @@ func (d *drawing) stage(m *figure.Mapping, k int, alone bool) (panels []figure.P
 			if k > 0 {
 				sources := d.sources(p.item(i))
 				row.From = d.from(operandsOf(d.stages[k-1]), sources)
-				for _, from := range d.rowsIn(k-1, sources) {
+				for _, from := range d.rowsIn(k-1, sources.Selection) {
 					m.Links = append(m.Links, figure.Link{From: from, To: figure.RowAt{Stage: k, Panel: n, Row: j}})
 				}
 			}
@@ -231,9 +231,9 @@ func (d *drawing) traced(c figure.Cell, e entry) figure.Cell {
 	}
 	c.Look, c.Tip = figure.Mixed, c.Tip+"\nfrom "+from
 	// Of several arguments, the first gives the hue, if just one of its items does.
-	if rows := d.rowsIn(0, sources); len(rows) > 0 {
+	if rows := d.rowsIn(0, sources.Selection); len(rows) > 0 && !sources.partial {
 		p := d.stages[0][rows[0].Panel]
-		if only := p.shown[rows[0].Row]; p.onlyItemIn(sources, only) {
+		if only := p.shown[rows[0].Row]; p.onlyItemIn(sources.Selection, only) {
 			c.Look, c.Hue = figure.Own, p.hue+rows[0].Row
 		}
 	}
@@ -255,7 +255,7 @@ func (d *drawing) notes() (notes []string) {
 		notes = append(notes, "error: "+figure.Inert(d.Err.Error()))
 	case d.opaque:
 		notes = append(notes, d.plainly())
-	case d.used != nil:
+	case d.Returned:
 		for _, loss := range d.losses(d.used) {
 			notes = append(notes, "dropped "+loss)
 		}

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
@@ -84,7 +85,7 @@ func (r *Run) madeByGradient(call *trace.Call) *Trail {
 	for i := range arguments {
 		arguments[i].name = passed[i].name
 	}
-	t := r.blame(call, arguments, without(made, spoilt.Back(forward.Call)))
+	t := r.blame(call, arguments, without(made, spoilt.Back(forward.Call, math.MaxInt)))
 	if t != nil {
 		entry := r.heading(call)
 		entry.Took, entry.Facts = "", r.facts(call)
@@ -103,7 +104,7 @@ func (r *Run) blame(call *trace.Call, operands []operand, made trace.Selection) 
 					continue
 				}
 				first := trace.Selection{c: {one(made[c][0].Lo)}}
-				t := r.trail("The first NaN was made by "+r.mention(call), first.Back(nil))
+				t := r.trail("The first NaN was made by "+r.mention(call), first.Back(nil, math.MaxInt))
 				t.Culprit = call
 				t.note("It made NaN in %s. The first is %s.", counted(operands, made), o.places(first, 1))
 				t.back(a)

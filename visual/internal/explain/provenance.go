@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -84,7 +85,7 @@ func (t *Trail) notes(notes []string, noun string) {
 // Origin follows x at some indices back to the inputs.
 func (r *Run) Origin(x *array.Array, indices []int) *Trail {
 	start, words := r.locate("Origin", x, indices)
-	t := r.trail("Origin of "+words, start.Back(nil))
+	t := r.trail("Origin of "+words, start.Back(nil, math.MaxInt))
 	t.back(x)
 	return t
 }

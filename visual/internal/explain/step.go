@@ -41,13 +41,32 @@ func (r *Run) mention(call *trace.Call) string {
 	return fmt.Sprintf("step %d, %s", r.numbers[call], Title(call))
 }
 
-// sources returns what the call made an entry of a result from.
-func (s step) sources(e entry) trace.Selection {
+// How much of their plans a view of a step reads: for an item or a cell, and for all rows.
+const (
+	entryBudget = 20_000
+	stepBudget  = 3_000_000
+)
+
+// sources is what an entry of a result was made from.
+type sources struct {
+	trace.Selection
+	partial bool // it has too many to follow, so these are only what made its ends
+}
+
+func (s step) sources(e entry) sources {
 	selection := s.run.elements(e)
 	if len(selection) == 0 && e.node != nil && e.node.Kind() == array.Level && s.run.column(e.node) != nil {
 		selection.Add(s.run.column(e.node), one(e.index)) // an empty sequence has only itself to follow
 	}
-	return selection.Back(s.Call)
+	if all := selection.Back(s.Call, entryBudget); all != nil {
+		return sources{Selection: all}
+	}
+	ends := trace.Selection{}
+	span, _ := e.inside()
+	for _, k := range styled.Ends(span.Len(), 4) {
+		s.run.eachColumn(e.node.Child(), one(span.Lo+k), ends.Add)
+	}
+	return sources{ends.Back(s.Call, entryBudget), true}
 }
 
 // holds reports whether an entry of an argument is among sources.
@@ -59,13 +78,18 @@ func (s step) holds(sources trace.Selection, e entry) bool {
 }
 
 // from names sources among some operands.
-func (s step) from(operands []operand, sources trace.Selection) string {
-	if places := placesIn(operands, sources, 4); places != "" {
+func (s step) from(operands []operand, sources sources) string {
+	switch places := placesIn(operands, sources.Selection, 4); {
+	case sources.partial && places == "":
+		return "too many to follow"
+	case sources.partial && !strings.HasSuffix(places, "…"):
+		return places + ", …"
+	case places != "":
 		return places
 	}
 	for _, o := range operands {
 		if o.tensor != nil && o.tensor.Kind() == array.Level {
-			if set := sources[s.run.column(o.tensor)]; len(set) > 0 {
+			if set := sources.Selection[s.run.column(o.tensor)]; len(set) > 0 {
 				return at(o.name, set[0].Lo)
 			}
 		}
@@ -73,8 +97,8 @@ func (s step) from(operands []operand, sources trace.Selection) string {
 	return ""
 }
 
-// used returns what the call's results were made from.
-func (s step) used() trace.Selection { return s.run.everything(s.out...).Back(s.Call) }
+// used returns what the call's results were made from, or nil if their plans are too long to read.
+func (s step) used() trace.Selection { return s.run.everything(s.out...).Back(s.Call, stepBudget) }
 
 // plainly says in a few words what became of the rows, if that is all there is to say.
 func (s step) plainly() string {
@@ -120,6 +144,9 @@ func (s step) moves(result operand) (moves []string) {
 
 // losses says which rows of the carried arguments reach no result.
 func (s step) losses(used trace.Selection) (notes []string) {
+	if used == nil {
+		return []string{"rows are not counted at this size; Fate follows any one"}
+	}
 	for _, o := range s.carried {
 		if lost := o.rows() - o.rowsIn(used); lost > 0 {
 			unused := s.run.everything(o)
