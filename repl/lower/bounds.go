@@ -82,7 +82,8 @@ func isBelowLength(index, sequence ssa.Value, in *ssa.BasicBlock) bool {
 		length, ok := limit.(*ssa.Call)
 		return ok && callsBuiltin(length, "len") && length.Call.Args[0] == sequence
 	}
-	for b := in; b.Idom() != nil; b = b.Idom() {
+	const farthest = 32 // or a long function would take quadratic time
+	for b, steps := in, 0; b.Idom() != nil && steps < farthest; b, steps = b.Idom(), steps+1 {
 		branch, ok := b.Idom().Instrs[len(b.Idom().Instrs)-1].(*ssa.If)
 		if !ok || len(b.Preds) != 1 || b.Idom().Succs[0] != b {
 			continue

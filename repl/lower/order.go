@@ -77,7 +77,9 @@ func (s *scheduler) release(instr ssa.Instruction) {
 			needed[literal(*operand)] = true
 		}
 	}
-	need(instr)
+	if need(instr); len(needed) == 0 {
+		return
+	}
 	var now, later []ssa.Instruction
 	for _, delayed := range slices.Backward(s.delayed) {
 		value, _ := delayed.(ssa.Value)

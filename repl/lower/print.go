@@ -38,14 +38,14 @@ func (f *function) print() string {
 		}
 	}
 	// Yaegi zeroes a frame as it makes it, so running the declarations would only allocate each variable twice.
-	body := ""
+	var locals strings.Builder
 	for i, local := range p.locals {
 		if i == 0 {
-			body = "\tgoto b0\n"
+			locals.WriteString("\tgoto b0\n")
 		}
-		body += "\tvar " + p.declare([]*variable{local}) + "\n"
+		locals.WriteString("\tvar " + p.declare([]*variable{local}) + "\n")
 	}
-	literal := fmt.Sprintf("(%s) (%s) {\n%s%s}", parameters, results, body, p.String())
+	literal := fmt.Sprintf("(%s) (%s) {\n%s%s}", parameters, results, &locals, p.String())
 	if len(f.captured) > 0 {
 		closure := f.typeName(rtype.WrapFunc(reflect.FuncOf(typesOf(f.parameters), typesOf(f.results), false)))
 		literal = fmt.Sprintf("(%s) (closure %s) {\nclosure.%s = func%s\nreturn\n}", captured, closure, rtype.FuncField, literal)
