@@ -39,7 +39,7 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"ending delimiters": replaced("\n", ",\n"),
 		"NA":                replaced(",,-2", ",NA,-2", ",,\n", ",#N/A,NA\n"),
 		"quotes":            replaced("id,", `"id",`, "1234.5", `"1234.5"`, ",,-2", `,"","-2"`, "007", `"007"`),
-		"spellings":         replaced("1234.5", "1.2345E+03", "-0.25", "-.25", ",1,", ", +1 ,", "true", "TRUE", "false", "False"),
+		"spellings":         replaced("1234.5", "1.2345E+03", "-0.25", "−.25", ",1,", ", +1 ,", "true", "TRUE", "false", "False"),
 	} {
 		if got, err := tensorio.Load(write(t, "x.CSV", text)); err != nil {
 			t.Errorf("%s: %v", name, err)
@@ -85,6 +85,7 @@ func TestCSVFaultsNameTheLineAndTheOption(t *testing.T) {
 		"a,b\n1,2\n\"1,250\",3":                `:3: "1,250" in column a can be read in more than one way; set the decimal mark with tensorio.Decimal`,
 		"a;b\n1.250;2":                         `:2: "1.250" in column a`,
 		"a,b\n\"1,2\",3":                       `tensorio.Strings("a")`,
+		"who,,where,\nid,name,x,y\n1,a,2,3":    ":1: this row leaves most columns without a name",
 		"a,1\nb,2":                             ":1: this row holds the number 1, so it may not name the columns; say tensorio.Header(1)",
 		"name\nSmith, J\nLee, K":               ":1: this line may be a title, or the name of a single column",
 		"a,b,c\n\"x\ny\",2,3\n1,2,3\n1,2":      ":5: this row has 2 cells and the table 3 columns",

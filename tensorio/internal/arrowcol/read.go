@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"runtime/metrics"
 	"strings"
 	"sync"
 
@@ -98,7 +99,8 @@ func (r *reader) join(count int, each func(n int, work func(i int)), read func(i
 	if count == 0 {
 		return r.table(0, func(k int) arrow.ArrayData { return empty(r.schema.Field(k).Type) })
 	}
-	const waveBytes = 4 << 20
+	const waveBytes, mostGarbage = 4 << 20, 32 << 20
+	collected := allocated()
 	wave := max(runtime.GOMAXPROCS(0), count/(r.file.Size()/waveBytes+1))
 	var all column.Joiner
 	// The first comes alone, because the library joins the pieces of a dictionary on first use.
@@ -121,8 +123,21 @@ func (r *reader) join(count int, each func(n int, work func(i int)), read func(i
 		for _, batch := range batches {
 			batch.Release()
 		}
+		// The LZ4 reader leaves garbage as large as its output, and the collector, which counts the room that
+		// the result has not yet touched, would let all of it pile up.
+		if garbage := allocated() - collected; garbage > mostGarbage {
+			runtime.GC()
+			collected += garbage
+		}
 	}
 	return all.Array()
+}
+
+// allocated returns how many bytes the process has ever allocated.
+func allocated() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }
 
 // growth guesses how many times as much as the batches so far all of them hold. Room that stays untouched costs nothing.

@@ -108,7 +108,10 @@ func (s *scanner) quoted(open int) (_ cell, next int) {
 		panic(source.OnLine(s.LineAt(open), "a quote opens a cell that is never closed: is the file cut short? Or, %s", quotesHint))
 	}
 	content := s.Text[open+1 : end]
-	if next = cellEnd(s.Text, end+1, s.delimiter); len(trim(s.Text[end+1:next])) > 0 {
+	if next = end + 1; next < len(s.Text) && s.Text[next] != s.delimiter {
+		next = cellEnd(s.Text, next, s.delimiter)
+	}
+	if len(trim(s.Text[end+1:next])) > 0 {
 		panic(source.OnLine(s.LineAt(open), "%.20q follows the closing quote of a cell; double a quote inside a cell or, %s", s.Text[end+1:next], quotesHint))
 	}
 	if s.wary && bytes.IndexByte(content, '\t') >= 0 && bytes.ContainsAny(content, "\r\n") {
@@ -123,12 +126,28 @@ func (s *scanner) quoted(open int) (_ cell, next int) {
 }
 
 // wholeRows returns the length of the rows in text that have ended.
-func (d dialect) wholeRows(text []byte) (end int) {
-	text = text[:source.WholeLines(text)]
+func (d dialect) wholeRows(text []byte) int {
+	if text = text[:source.WholeLines(text)]; !d.quotes {
+		return len(text)
+	}
+	// Nothing is open after a lone quote that ends a word, so the search can usually start near the end.
+	for at := len(text); bytes.IndexByte(text[:max(at, 0)], '"') >= 0; { // the search forwards is the quicker
+		if at = bytes.LastIndexByte(text[:at], '"'); at > 0 && text[at+1] != '"' && text[at-1] > '"' && text[at-1] != d.delimiter {
+			if end := d.rowsFrom(text, at+1); end > 0 {
+				return end
+			}
+			break
+		}
+	}
+	return d.rowsFrom(text, 0)
+}
+
+// rowsFrom is wholeRows for whole lines, from a position outside quotes. It gives 0 if no row ends after that.
+func (d dialect) rowsFrom(text []byte, outside int) (end int) {
 	// Between a cell's closing quote and the next opening one, every line break ends a row.
-	for outside, at := 0, 0; ; at++ {
+	for at := outside; ; at++ {
 		next := bytes.IndexByte(text[at:], '"')
-		if next < 0 || !d.quotes {
+		if next < 0 {
 			return len(text)
 		}
 		at += next
@@ -155,15 +174,16 @@ func (d dialect) wholeRows(text []byte) (end int) {
 // table scans the rest of the block into rows of one width, leaving out those that are blank.
 func (s *scanner) table(width int) {
 	for s.at < len(s.Text) {
-		start, first := s.at, len(s.cells)
+		start, before := s.at, len(s.cells)
 		s.row()
-		row := s.cells[first:]
-		switch {
+		row := s.cells[before:]
+		switch first := row[0]; {
+		case len(row) == width && first.start < first.end && s.Text[first.start] > ' ':
 		case s.allBlank(row):
-			s.cells = s.cells[:first]
+			s.cells = s.cells[:before]
 		case len(row) == width:
 		case len(row) > width && s.allBlank(row[width:]):
-			s.cells = s.cells[:first+width]
+			s.cells = s.cells[:before+width]
 		default:
 			panic(source.OnLine(s.LineAt(start), "this row has %s and the table %s, with %q between them; "+
 				"if that is wrong, set tensorio.Header or tensorio.Delimiter", fault.Count(len(row), "cell"), fault.Count(width, "column"), s.delimiter))

@@ -151,6 +151,9 @@ func (s sample) layout(o Options) layout {
 	if first == 1 && s.width == 2 && len(s.rows[0].cells) == 1 && s.rows[0].end == header.start && !strings.Contains(s.rows[0].cells[0], " ") && !strings.HasPrefix(s.rows[0].cells[0], "#") {
 		panic(source.OnLine(s.rows[0].line, "this line may be a title, or the name of a single column; say tensorio.Header(%d), or set another tensorio.Delimiter", header.line))
 	}
+	if below := s.rows[min(first+1, len(s.rows)-1)]; o.Header == nil && 2*header.filled <= below.filled && header.filled > 1 {
+		panic(source.OnLine(header.line, "this row leaves most columns without a name; say tensorio.Header(%d) if it is the header, or tensorio.Header(%d) if the next is", header.line, below.line))
+	}
 	l := layout{dialect: s.dialect, body: header.end}
 	l.spaced = header.spaced
 	if o.Header != nil && *o.Header == 0 || o.Header == nil && !s.onlyQuoted(header) && header.isData(first > 0) {

@@ -23,32 +23,29 @@ func otherMark(mark byte) byte { return '.' + ',' - mark }
 // parseNumber reads a cell that is not empty, with a decimal mark, into the bits of its value. Identifiers are
 // not numbers: 007, +4930123456, and integers too long for 64 bits.
 func parseNumber(text []byte, mark byte) (word uint64, _ sort) {
-	digits := text
-	minus := text[0] == '-'
-	if minus {
-		digits = text[1:]
+	var minus uint64 // a number, since a branch on signs would be a coin toss
+	if text[0] == '-' {
+		minus = 1
 	}
+	digits := text[minus:]
 	value, whole := decimal.Digits(digits, 0)
 	switch {
 	case whole == 0 || whole > 1 && digits[0] == '0':
 	case whole == len(digits) && whole < decimal.MaxDigits:
-		if minus {
-			value = -value
-		}
-		return value, integer
+		return (value ^ -minus) + minus, integer
 	case whole < len(digits) && digits[whole] == mark:
 		value, decimals := decimal.Digits(digits[whole+1:], value)
 		if count := whole + decimals; count+1 == len(digits) && (count <= decimal.MaxDigits || digits[0] == '0' && decimals <= decimal.MaxDigits) {
-			if word = math.Float64bits(decimal.Float(value, decimals)); minus {
-				word |= 1 << 63
-			}
-			return word, float
+			return math.Float64bits(decimal.Float(value, decimals)) | minus<<63, float
 		}
 	}
 	return parseRareNumber(text, mark)
 }
 
 func parseRareNumber(text []byte, mark byte) (word uint64, _ sort) {
+	if digits, typeset := bytes.CutPrefix(text, []byte("−")); typeset {
+		text = append([]byte("-"), digits...)
+	}
 	var room [40]byte
 	digits := bytes.TrimLeft(text, "+-")
 	_, whole := decimal.Digits(digits, 0)

@@ -56,11 +56,11 @@ type cells struct {
 	arena         *column.Arena
 }
 
-func (c cells) rows() int         { return len(c.cells) / c.width }
-func (c cells) cell(row int) cell { return c.cells[row*c.width+c.column] }
+func (c *cells) rows() int         { return len(c.cells) / c.width }
+func (c *cells) cell(row int) cell { return c.cells[row*c.width+c.column] }
 
-func (c cells) declaredMissing(text []byte) bool {
-	return c.missing != nil && slices.Contains(c.missing, string(text))
+func (c *cells) declaredMissing(text []byte) bool {
+	return slices.Contains(c.missing, string(text))
 }
 
 func (p *part) setNull(row int) {
@@ -71,7 +71,7 @@ func (p *part) setNull(row int) {
 }
 
 // read returns the cells in the first of the allowed ways that fits them.
-func (c cells) read(allowed reading) *part {
+func (c *cells) read(allowed reading) *part {
 	for _, r := range []reading{withPoint, withComma} {
 		if allowed&r != 0 {
 			if p := c.numbers(r, allowed); p != nil {
@@ -89,23 +89,33 @@ func (c cells) read(allowed reading) *part {
 }
 
 // numbers returns nil if a cell is no number.
-func (c cells) numbers(r, allowed reading) *part {
+func (c *cells) numbers(r, allowed reading) *part {
 	p := &part{rows: c.rows(), fits: allowed &^ asBools, holds: numeric}
 	mark, other, seen, empty := r.mark(), numeric&^r, 0, 0
-	for row := range p.rows {
-		at := c.cell(row)
-		text := trim(c.text(at))
-		var word uint64
-		var found sort
-		if len(text) > 0 && !c.declaredMissing(text) {
+	if p.rows == 0 {
+		return &part{fits: allowed, holds: anyReading}
+	}
+	var signs uint64
+	if first := trim(c.text(c.cell(0))); len(first) > 0 && !isMissing(first) && !c.declaredMissing(first) {
+		if _, found := parseNumber(first, mark); found == notNumber {
+			return nil // before taking memory, since most columns of strings end here
+		}
+	}
+	p.words = column.Take[uint64](c.arena, p.rows)
+	block, all := c.Text, c.cells[c.column:]
+	for row := range p.words {
+		at := all[row*c.width]
+		text := block[at.start:at.end]
+		if len(text) > 0 && (text[0] <= ' ' || text[len(text)-1] <= ' ') { // a call for each cell would cost a tenth
+			text = trim(text)
+		}
+		word, found := uint64(0), notNumber
+		if len(text) > 0 && (c.missing == nil || !c.declaredMissing(text)) {
 			if word, found = parseNumber(text, mark); found == notNumber && !isMissing(text) {
 				return nil
 			}
 		} else if at.start == at.end && !c.isQuoted(at) {
 			empty++
-		}
-		if p.words == nil { // only now, since most columns of strings end at their first cell
-			p.words = column.Take[uint64](c.arena, p.rows)
 		}
 		if found == notNumber {
 			p.words[row] = 0
@@ -113,12 +123,17 @@ func (c cells) numbers(r, allowed reading) *part {
 			continue
 		}
 		seen++
-		// Once a mark has ruled the other reading out, more say nothing. No short integer has thousands.
-		if (p.holds != r || p.fits&other != 0) && (found != integer || len(text) > 4) {
+		// Once a mark has ruled the other reading out, more say nothing. In an integer, one stands before the thousands.
+		if (p.holds != r || p.fits&other != 0) && (found != integer || len(text) > 4 && text[len(text)-4] < '0') {
 			c.noteMarks(p, at, r)
 		}
-		p.add(row, word, found)
+		if found == float && p.floats || found == integer && !p.floats {
+			p.words[row], signs = word, signs|word
+		} else {
+			p.convert(row, word, found)
+		}
 	}
+	p.negative = signs>>63 != 0
 	if seen == 0 {
 		p.fits, p.holds = allowed, numeric|asBools
 	}
@@ -129,7 +144,7 @@ func (c cells) numbers(r, allowed reading) *part {
 }
 
 // noteMarks notes what a number's points and commas say about the reading of its column.
-func (c cells) noteMarks(p *part, at cell, r reading) {
+func (c *cells) noteMarks(p *part, at cell, r reading) {
 	text := trim(c.text(at))
 	point, comma := bytes.IndexByte(text, '.') >= 0, bytes.IndexByte(text, ',') >= 0
 	if !point && !comma {
@@ -149,16 +164,11 @@ func (c cells) noteMarks(p *part, at cell, r reading) {
 	}
 }
 
-func (p *part) add(row int, word uint64, found sort) {
-	switch {
-	case found == float && !p.floats:
+// convert stores a number of another sort than the part's so far.
+func (p *part) convert(row int, word uint64, found sort) {
+	if found == float {
 		p.toFloats(row)
-	case found == unsigned:
-		p.exceeds = true
-	case found == integer && int64(word) < 0:
-		p.negative = true
-	}
-	if p.floats && found != float {
+	} else if p.exceeds = p.exceeds || found == unsigned; p.floats {
 		word = p.asFloat(word)
 	}
 	p.words[row] = word
@@ -179,7 +189,7 @@ func (p *part) asFloat(word uint64) uint64 {
 }
 
 // bools returns nil if a cell is no bool.
-func (c cells) bools() *part {
+func (c *cells) bools() *part {
 	p := &part{rows: c.rows(), fits: asBools | asStrings, holds: asBools}
 	var values []bool
 	for row := range p.rows {
@@ -196,7 +206,7 @@ func (c cells) bools() *part {
 	return p
 }
 
-func (c cells) strings() *part {
+func (c *cells) strings() *part {
 	p, size := &part{rows: c.rows(), fits: asStrings, holds: asStrings}, 0
 	for row := range p.rows {
 		at := c.cell(row)
@@ -206,10 +216,13 @@ func (c cells) strings() *part {
 	offsets[0] = 0
 	for row := range p.rows {
 		at := c.cell(row)
-		if text := c.text(at); len(text) == 0 && !c.isQuoted(at) || c.declaredMissing(text) {
+		if text := c.text(at); len(text) == 0 && !c.isQuoted(at) || c.missing != nil && c.declaredMissing(text) {
 			p.setNull(row)
 		} else {
-			content = append(content, c.unguarded(at)...)
+			if len(text) > 0 && text[0] == '\'' {
+				text = c.unguarded(at)
+			}
+			content = append(content, text...)
 		}
 		offsets[row+1] = len(content)
 	}

@@ -54,7 +54,7 @@ func Read(t source.Text, usualDelimiter byte, o Options, wanted []string) *array
 		s.table(len(l.names))
 		for i, k := range chosen {
 			if parts[i] == nil {
-				parts[i] = cells{s, k, len(l.names), o.Missing, &arena}.read(allowed[k])
+				parts[i] = (&cells{s, k, len(l.names), o.Missing, &arena}).read(allowed[k])
 			}
 		}
 		*spare = s.cells

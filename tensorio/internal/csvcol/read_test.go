@@ -36,8 +36,8 @@ func FuzzRead(f *testing.F) {
 		if (err == nil) != (splitErr == nil) {
 			t.Fatalf("in one block: %v; in many: %v", err, splitErr)
 		}
-		if err == nil && array.Diff(whole, split, 1) != nil {
-			t.Fatal(array.Diff(whole, split, 1))
+		if err == nil && array.Diff(whole, split) != nil {
+			t.Fatal(array.Diff(whole, split))
 		}
 	})
 }

@@ -2,6 +2,7 @@
 package decimal
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 )
@@ -11,13 +12,21 @@ const MaxDigits = 19
 
 // Digits reads the digits that text starts with onto the end of value, which may overflow.
 func Digits(text []byte, value uint64) (_ uint64, count int) {
-	for i, b := range text {
-		if b-'0' > 9 {
-			return value, i
+	// Eight bytes at a time, where the memory has that many: a loop over digits mispredicts its end.
+	for count+8 <= cap(text) {
+		word := binary.LittleEndian.Uint64(text[count:count+8]) ^ 0x3030303030303030
+		n := min(bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080)/8, len(text)-count)
+		word <<= uint(64 - 8*n)
+		word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff // pairs of digits
+		word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
+		if value, count = value*powersOfTen[n]+word*(10000<<32+1)>>32, count+n; n < 8 {
+			return value, count
 		}
-		value = value*10 + uint64(b-'0')
 	}
-	return value, len(text)
+	for ; count < len(text) && text[count]-'0' <= 9; count++ {
+		value = value*10 + uint64(text[count]-'0')
+	}
+	return value, count
 }
 
 var powersOfTen = [MaxDigits + 1]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}

@@ -45,7 +45,7 @@ func FuzzReadLines(f *testing.F) {
 			t.Fatal(err)
 		}
 		for _, other := range []*array.Array{split, again} {
-			if diff := array.Diff(whole, other, 1); diff != nil {
+			if diff := array.Diff(whole, other); diff != nil {
 				t.Fatal(diff)
 			}
 		}

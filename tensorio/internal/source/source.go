@@ -23,8 +23,8 @@ const (
 	// A file may expand to freeBytes, plus bytesPerByte for each byte of its own.
 	freeBytes    = 256 << 20
 	bytesPerByte = 100
-	// readSize is how much one thread reads between two looks for an interrupt.
-	readSize = 2 << 20
+	// readSize is how much one thread reads at a time: enough that two seldom fault in the same huge page.
+	readSize = 16 << 20
 )
 
 // File is a file being read. Its methods are safe for concurrent use.

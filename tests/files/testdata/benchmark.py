@@ -15,7 +15,7 @@ import pyarrow.csv
 import pyarrow.feather
 import pyarrow.parquet as pq
 
-ROUNDS = 3
+ROUNDS = 5
 random = np.random.default_rng(8)
 
 
@@ -67,9 +67,8 @@ x = %s
 print(time.perf_counter() - start)"""
 
 
-def best(*command, **environment):
-    runs = (subprocess.run(command, env=os.environ | environment, check=True, stdout=subprocess.PIPE, text=True) for _ in range(ROUNDS))
-    return min([float(word) for word in run.stdout.split()] for run in runs)
+def run(*command, **environment):
+    return [float(word) for word in subprocess.check_output(command, env=os.environ | environment).split()]
 
 
 folder, binary, *names = sys.argv[1:]
@@ -79,6 +78,7 @@ for name in names or makers:
     path = os.path.join(folder, name)
     if not os.path.exists(path):
         makers[name](path)
-    ours, result, peak = best(binary, MEASURE_LOAD=path)
-    (theirs,) = best(sys.executable, "-c", PEER % peers[os.path.splitext(name)[1]], path)
+    peer = sys.executable, "-c", PEER % peers[os.path.splitext(name)[1]], path
+    rounds = [(run(binary, MEASURE_LOAD=path), run(*peer)) for _ in range(ROUNDS)]
+    (ours, result, peak), (theirs,) = map(min, zip(*rounds))
     print(f"| `{name}` | {os.path.getsize(path) / 1e6:.0f} | {ours * 1e3:.0f} | {theirs * 1e3:.0f} | {ours / theirs:.2f} | {peak / result:.1f} |", flush=True)
