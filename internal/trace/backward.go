@@ -16,8 +16,9 @@ type Backward struct {
 
 // sum is the cotangent of a column so far. It is written in place only once the walk owns it.
 type sum struct {
-	value device.Buffer
-	owned bool
+	value   device.Buffer
+	owned   bool
+	waiting map[int]rows // by width
 }
 
 // Backward starts a walk over the steps recorded so far.
@@ -43,7 +44,7 @@ func (b *Backward) Seed(result *Mark, cotangent device.Buffer, cotangentMark *Ma
 func (b *Backward) Run() {
 	b.mirror = newMirror()
 	for i := len(b.steps) - 1; i >= 0; i-- {
-		if step, cotangent := b.steps[i], b.sums[i].value; step.Pull != nil && cotangent.Present() {
+		if step, cotangent := b.steps[i], b.total(i); step.Pull != nil && cotangent.Present() {
 			b.sums[i] = sum{}
 			if pull := func() { step.Pull(cotangent, Inputs{b, step.inputs}) }; b.mirror == nil {
 				pull()
@@ -58,7 +59,7 @@ func (b *Backward) Run() {
 // holds it. The walk itself is not traced, so that mark makes an enclosing walk fail rather than miss a term.
 func (b *Backward) Cotangent(watched *Mark) (device.Buffer, *Mark) {
 	step := watched.on(b.tape)
-	return b.sums[step].value, Record(Step{Pull: refuseSecondOrder}, b.steps[step].size, b.others...)
+	return b.total(step), Record(Step{Pull: refuseSecondOrder}, b.steps[step].size, b.others...)
 }
 
 func refuseSecondOrder(device.Buffer, Inputs) {
