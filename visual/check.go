@@ -35,15 +35,18 @@ func (v Verdict) render(m display.Medium) display.Data {
 	}
 	width, _ := window(m)
 	var wrapped []styled.Line
-	var page strings.Builder
+	var marked []string
 	for _, line := range lines {
-		wrapped = append(wrapped, line.Wrap(width, 2)...)
-		page.WriteString("<div>" + line.HTML() + "</div>")
+		wrapped, marked = append(wrapped, line.Wrap(width, 2)...), append(marked, line.HTML())
 	}
 	data := display.MIMEMap{display.MIMETypeText: styled.Text(wrapped, width, m.Color)}
 	if m.Rich {
+		body := marked[0]
+		if !v.Right() { // the differences may give the answer away
+			body = "<details><summary>" + body + "</summary>" + strings.Join(marked[1:], "<br>") + "</details>"
+		}
 		data[display.MIMETypeHTML] = `<div class="mathjax_ignore tex2jax_ignore" style="font-family:Menlo,Consolas,monospace;font-size:13px;` +
-			`padding:4px 10px;border-left:4px solid ` + edge + `">` + page.String() + "</div>"
+			`padding:4px 10px;border-left:4px solid ` + edge + `">` + body + "</div>"
 	}
 	return display.Data{Data: data}
 }

@@ -2,6 +2,7 @@ package visual
 
 import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/ragged"
 	"github.com/tensorrepl/tensorrepl/visual/internal/figure"
@@ -24,7 +25,7 @@ func Lengths(x *ragged.Tensor) *Chart {
 		spread.Notes = append(spread.Notes, styled.Counted(count-len(levels), "more level")+" not drawn")
 	}
 	for _, level := range levels {
-		spread.Levels = append(spread.Levels, figure.Distribute(level.Name, lengthsOf(level.Array)))
+		spread.Levels = append(spread.Levels, figure.Distribute(level.Name, device.Lengths(level.Offsets())))
 	}
 	return &Chart{spread}
 }

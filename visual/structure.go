@@ -44,7 +44,7 @@ func (b *bander) bands(a *array.Array, path string, level int) []*figure.Band {
 	band := &figure.Band{Name: cmp.Or(path, "rows"), Preview: preview(a), Null: a.Paged().IsNull}
 	if a.Kind() == array.Level {
 		band.Name, band.Count, band.Offset = listing.LevelName(path, level), a.Len(), a.Paged().Offsets().Int
-		band.Lengths = func() []int { return lengthsOf(a) }
+		band.Lengths = func() device.Buffer { return device.Lengths(a.Offsets()) }
 		band.Below = b.bands(a.Child(), path, level+1)
 	}
 	if !drawn {

@@ -180,7 +180,7 @@ func TestProgressEndsOnItsLastFrame(t *testing.T) {
 // remote is the CPU passing for a GPU, and counting the trips to it.
 type remote struct {
 	device.Backend
-	reads int
+	reads, bytes int
 }
 
 func (*remote) Name() string { return "far" }
@@ -191,7 +191,7 @@ func (r *remote) Alloc(t dtype.DType, n int) device.Buffer {
 }
 
 func (r *remote) Read(dst []byte, src device.Buffer) {
-	r.reads++
+	r.reads, r.bytes = r.reads+1, r.bytes+len(dst)
 	r.Backend.Read(dst, src)
 }
 
@@ -208,5 +208,19 @@ func TestPrintingTakesFewTripsToADevice(t *testing.T) {
 	want, _ := render(t, ragged.Of(value), display.Medium{})
 	if strings.Replace(got, "far", "cpu", 1) != want || far.reads > 60 {
 		t.Errorf("%d trips gave\n%s\nwant\n%s", far.reads, got, want)
+	}
+}
+
+func TestChartsOfStructureFetchWhatTheyShow(t *testing.T) {
+	far, near := &remote{Backend: cpu.Device}, sequences(2e6)
+	level := (*array.Array)(near)
+	x := (*ragged.Tensor)(array.NewLevel(level.Offsets().To(far), array.NewLeaf(level.Child().Data().To(far))))
+	for _, chart := range []func(*ragged.Tensor) *visual.Chart{visual.Structure, visual.Lengths} {
+		for rich, most := range map[bool]int{false: 100_000, true: 1_200_000} { // a notebook can zoom in
+			far.bytes = 0
+			if text, _ := render(t, chart(x), display.Medium{Rich: rich}); text != chart(near).String() || far.bytes > most {
+				t.Errorf("read %d of the offsets' 16,000,000 bytes, want at most %d, for\n%s", far.bytes, most, text)
+			}
+		}
 	}
 }

@@ -29,8 +29,9 @@ func (c *Curves) draw(page *scene.Scene) {
 		return
 	}
 	labels, span := s.labels(), float64(max(longest-1, 1))
+	edge := min(span/100, 0.5) // room for the dots at the ends
 	left := margin + max(axisWidth, smallFont.Advance()*float64(widest(labels))+18)
-	plot := scene.Plot{Frame: box(left, page.Height, pageWidth-2*margin-left, height), XMin: -span / 100, XMax: span * 1.01, YLabels: labels}
+	plot := scene.Plot{Frame: box(left, page.Height, pageWidth-2*margin-left, height), XMin: -edge, XMax: span + edge, YLabels: labels}
 	for k, curve := range c.All {
 		line := scene.Curve{Name: curve.Name, Color: scene.Hue(k), X: c.thin(curve.Values, points/len(c.All))}
 		for _, i := range line.X {

@@ -132,7 +132,7 @@ func (h *Heat) annotated(b blocks) Heading {
 			styled.Counted(b.down.step, "row"), styled.Counted(b.across.step, "column"), number(b.all.least), number(b.all.greatest)))
 	}
 	if unplaced := b.all.unplaced(); unplaced != "" {
-		notes = append(notes, unplaced+": ! marks a NaN or an infinity, and ? a null")
+		notes = append(notes, "not shaded: "+unplaced+" (! is NaN or infinite, and ? null)")
 	}
 	return Heading{h.Title, notes}
 }

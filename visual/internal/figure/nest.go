@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
 
@@ -24,7 +25,7 @@ type Band struct {
 	// The rest is set for a level.
 	Count   int
 	Offset  func(i int) int
-	Lengths func() []int
+	Lengths func() device.Buffer
 	Below   []*Band
 }
 
@@ -203,7 +204,7 @@ func (l *layout) profiles(all []*Band) []profile {
 			}
 		}
 		if len(p.marked) < b.Count {
-			p.lengths = b.Lengths()
+			p.column = b.Lengths()
 			profiles = append(profiles, p)
 		}
 	}

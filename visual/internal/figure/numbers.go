@@ -22,8 +22,8 @@ func number(v float64) string {
 	switch {
 	case math.Float64bits(v) == nullBits:
 		return "null"
-	case v == math.Trunc(v) && math.Abs(v) < 1e15:
-		return styled.Count(int(v))
+	case (v == math.Trunc(v) || math.Abs(v) >= 1000) && math.Abs(v) < 1e15:
+		return styled.Count(int(math.Round(v)))
 	}
 	return strconv.FormatFloat(v, 'g', 4, 64)
 }

@@ -2,8 +2,11 @@ package figure
 
 import (
 	"fmt"
-	"slices"
+	"sort"
 
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/visual/internal/scene"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
 
@@ -15,11 +18,12 @@ type Spread struct {
 
 // Distribution is the lengths of one level.
 type Distribution struct {
-	name      string
-	sorted    []int // longest first
-	total     int
-	batchSize int
-	paddings  [2]padding
+	name              string
+	sorted            device.Buffer // longest first. Only totals leave their device.
+	shortest, longest int
+	total             int
+	batchSize         int
+	paddings          [2]padding
 }
 
 // padding is the cost of padding each batch to its longest sequence.
@@ -29,27 +33,36 @@ type padding struct {
 }
 
 // Distribute describes the lengths of a level.
-func Distribute(name string, lengths []int) Distribution {
+func Distribute(name string, lengths device.Buffer) Distribution {
 	const usualBatch = 32
-	d := Distribution{name: name, sorted: slices.Clone(lengths), batchSize: usualBatch}
-	if len(lengths) <= usualBatch {
-		d.batchSize = max(len(lengths)/4, 2) // one batch would waste the same in any order
+	n, dev := lengths.Len(), lengths.Device()
+	d := Distribution{name: name, sorted: lengths, batchSize: usualBatch}
+	if n == 0 {
+		return d
 	}
-	slices.Sort(d.sorted)
-	slices.Reverse(d.sorted)
-	for _, length := range lengths {
-		d.total += length
+	if n <= usualBatch {
+		d.batchSize = max(n/4, 2) // one batch would waste the same in any order
 	}
+	d.shortest, d.longest = device.Extent(lengths, device.Buffer{})
+	order := dev.Alloc(dtype.Int64, n)
+	dev.Sort(order, device.MapConstant(device.Mul, lengths, -1), -d.longest, -d.shortest)
+	d.sorted, d.total = device.Rows(order).Move(1, lengths), sum(lengths)
 	d.paddings = [2]padding{d.pad("unsorted", lengths), d.pad("sorted", d.sorted)}
 	return d
 }
 
-func (d Distribution) pad(order string, lengths []int) padding {
-	slots := 0
-	for batch := range slices.Chunk(lengths, d.batchSize) {
-		slots += len(batch) * slices.Max(batch)
-	}
+func sum(values device.Buffer) int { return device.Fold(device.Sum, values, 1).Int(0) }
+
+func (d Distribution) pad(order string, lengths device.Buffer) padding {
+	batches := scene.RunOffsets(lengths, d.batchSize)
+	slots := sum(device.Map(device.Mul, device.Reduce(device.Greatest, lengths, batches, 1), device.Lengths(batches)))
 	return padding{order, slots, slots - d.total}
+}
+
+// shorterThan counts the sequences below a length.
+func (d Distribution) shorterThan(length int) int {
+	n := d.sorted.Len()
+	return n - sort.Search(n, func(i int) bool { return d.sorted.Int(i) < length })
 }
 
 func (p padding) String() string {
@@ -60,15 +73,15 @@ func (p padding) String() string {
 func (d Distribution) mostSlots() int { return max(d.paddings[0].slots, d.paddings[1].slots, 1) }
 
 func (d Distribution) title() string {
-	return d.name + ": " + styled.Counted(len(d.sorted), "sequence")
+	return d.name + ": " + styled.Counted(d.sorted.Len(), "sequence")
 }
 
 func (d Distribution) summary() string {
-	n := len(d.sorted)
-	summary := fmt.Sprintf("shortest %s, median %g, mean %.1f, longest %s", styled.Count(d.sorted[n-1]),
-		float64(d.sorted[n/2]+d.sorted[(n-1)/2])/2, float64(d.total)/float64(n), styled.Count(d.sorted[0]))
-	if first := slices.Index(d.sorted, 0); first >= 0 {
-		summary += ", " + styled.Count(n-first) + " of length 0"
+	n := d.sorted.Len()
+	summary := fmt.Sprintf("shortest %s, median %g, mean %.1f, longest %s", styled.Count(d.shortest),
+		float64(d.sorted.Int(n/2)+d.sorted.Int((n-1)/2))/2, float64(d.total)/float64(n), styled.Count(d.longest))
+	if d.shortest == 0 {
+		summary += ", " + styled.Count(d.shorterThan(1)) + " of length 0"
 	}
 	return summary
 }
@@ -76,10 +89,12 @@ func (d Distribution) summary() string {
 func (d Distribution) paddingTitle() string { return fmt.Sprint("padded in batches of ", d.batchSize) }
 
 func (d Distribution) histogram(bins int) histogram {
-	h := newHistogram(float64(d.sorted[len(d.sorted)-1]), float64(d.sorted[0]), true, bins)
+	h := newHistogram(float64(d.shortest), float64(d.longest), true, bins)
 	h.measure, h.noun = "length", "sequence"
-	for _, length := range d.sorted {
-		h.add(float64(length))
+	below := 0
+	for bin := range h.counts {
+		h.counts[bin] = d.shorterThan(int(h.start(bin+1))) - below
+		below += h.counts[bin]
 	}
 	return h
 }

@@ -5,12 +5,14 @@ import (
 	"compress/flate"
 	"encoding/binary"
 	"slices"
+
+	"github.com/tensorrepl/tensorrepl/internal/device"
 )
 
 // Series is a bar for each of any number of values, bar i centred on x = i. Where bars would be too
 // thin to see, neighbours share one, which shows their mean and, fainter, their maximum.
 type Series struct {
-	Values []int
+	Values device.Buffer      // of Int64. Only what is drawn leaves their device.
 	Noun   string             // what a value is, for the tooltip: "length"
 	Detail func(i int) string // more about a value, if there are few enough to carry it
 }
@@ -29,17 +31,23 @@ type Bins struct {
 	Sum, Min, Max []int
 }
 
-// Summarise returns at most limit bins.
-func Summarise(values []int, limit int) Bins {
-	bins := Bins{Count: len(values), Step: max((len(values)+limit-1)/limit, 1)}
-	for run := range slices.Chunk(values, bins.Step) {
-		sum, least, most := 0, run[0], run[0]
-		for _, v := range run {
-			sum, least, most = sum+v, min(least, v), max(most, v)
-		}
-		bins.Sum, bins.Min, bins.Max = append(bins.Sum, sum), append(bins.Min, least), append(bins.Max, most)
+// Summarise returns at most limit bins of some values, which are not empty.
+func Summarise(values device.Buffer, limit int) Bins {
+	bins := Bins{Count: values.Len(), Step: (values.Len() + limit - 1) / limit}
+	if bins.Step == 1 {
+		bins.Sum = device.Download[int](values)
+		bins.Min, bins.Max = bins.Sum, bins.Sum
+		return bins
 	}
+	runs := RunOffsets(values, bins.Step)
+	each := func(kind device.Reduction) []int { return device.Download[int](device.Reduce(kind, values, runs, 1)) }
+	bins.Sum, bins.Min, bins.Max = each(device.Sum), each(device.Least), each(device.Greatest)
 	return bins
+}
+
+// RunOffsets divides values into runs of a size. The last may be short.
+func RunOffsets(values device.Buffer, size int) device.Buffer {
+	return device.MapConstant(device.Min, device.Iota(values.Device(), (values.Len()+size-1)/size+1, 0, size), values.Len())
 }
 
 // size returns the number of values in bin i.
@@ -51,7 +59,7 @@ func (b Bins) Mean(i int) float64 { return float64(b.Sum[i]) / float64(b.size(i)
 func (p Plot) roomForBars() int { return int((p.Frame.X1 - p.Frame.X0) / barPixels) }
 
 // Shared reports whether the values of the plot's series share bars.
-func (p Plot) Shared() bool { return len(p.Series.Values) > p.roomForBars() }
+func (p Plot) Shared() bool { return p.Series.Values.Len() > p.roomForBars() }
 
 func (p Plot) bars() []Mark {
 	bins := Summarise(p.Series.Values, p.roomForBars())
@@ -81,13 +89,17 @@ func (s *Series) zoomable(budget int) *zoomable {
 	if s == nil {
 		return nil
 	}
-	z := &zoomable{Count: len(s.Values), Step: 1, Noun: s.Noun, Packed: pack(budget, s.Values)}
-	for limit := min(budget, len(s.Values)) / 3; z.Packed == nil; limit /= 2 {
+	n := s.Values.Len()
+	z := &zoomable{Count: n, Step: 1, Noun: s.Noun}
+	if n <= 2*budget { // few lengths pack into less than half a byte
+		z.Packed = pack(budget, device.Download[int](s.Values))
+	}
+	for limit := min(budget, n) / 3; z.Packed == nil; limit /= 2 {
 		bins := Summarise(s.Values, max(limit, 1))
 		z.Step, z.Packed = bins.Step, pack(budget, bins.Sum, bins.Min, bins.Max)
 	}
-	if len(s.Values) <= detailLimit {
-		for i := range s.Values {
+	if n <= detailLimit {
+		for i := range n {
 			z.Details = append(z.Details, s.Detail(i))
 		}
 	}
