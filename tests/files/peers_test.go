@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -124,6 +125,28 @@ func TestWhatOtherLibrariesSaveLoads(t *testing.T) {
 	checkFolder(t, folder)
 	if got := tensorio.MustLoad(filepath.Join(folder, "layouts.parquet")).Field("fixed_list").Shape(); !slices.Equal(got, []int{30, 2}) {
 		t.Errorf("a fixed-size list has the shape %v", got)
+	}
+	damage(t, folder)
+}
+
+// damage changes one byte at a time of the files that have what Save never writes. A fault ends the test binary.
+func damage(t *testing.T, folder string) {
+	random := rand.New(rand.NewPCG(8, 8))
+	for _, name := range []string{"layouts.arrow", "layouts.parquet", "unions.arrows", "logical.parquet", "DELTA_BYTE_ARRAY.parquet", "structured.npy"} {
+		path := filepath.Join(folder, name)
+		content, err := os.ReadFile(path)
+		refused := 0
+		for i := 0; i < 300 && err == nil; i++ {
+			damaged := slices.Clone(content)
+			damaged[random.IntN(len(damaged))] = []byte{0, 1, 0x7f, 0xff}[i%4]
+			err = os.WriteFile(path, damaged, 0o600)
+			if _, err := tensorio.Load(path); err != nil {
+				refused++
+			}
+		}
+		if err != nil || refused == 0 {
+			t.Errorf("%s: %d were refused: %v", name, refused, err)
+		}
 	}
 }
 

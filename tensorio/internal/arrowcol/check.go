@@ -17,12 +17,14 @@ const (
 	messageKind, messageHeader, messageBodyLength, messageMetadata = 1, 2, 3, 4
 	schemaFields, schemaMetadata                                   = 1, 2
 	fieldKind, fieldType, fieldChildren, fieldMetadata             = 2, 3, 5, 6
+	fieldDictionary, dictionaryID                                  = 4, 0
 	footerSchema, footerDictionaries, footerBatches                = 1, 2, 3
 	dictionaryData, batchVariadicCounts, unionCodes                = 1, 4, 1
 )
 
 // Members of the unions MessageHeader and Type.
-const endOfStream, schemaMessage, dictionaryMessage, batchMessage, unionType = 0, 1, 2, 3, 14
+const endOfStream, schemaMessage, dictionaryMessage, batchMessage = 0, 1, 2, 3
+const unionType, binaryViewType, stringViewType = 14, 23, 24
 
 type table struct{ flatbuffers.Table }
 
@@ -57,6 +59,14 @@ func (t table) vector(slot, elementSize int) (starts []flatbuffers.UOffsetT) {
 	return starts
 }
 
+// checker knows how many columns of views a batch has, for each of which the library reads a count of buffers.
+type checker struct {
+	views           int
+	dictionaryViews map[int64]int
+}
+
+func newChecker() *checker { return &checker{dictionaryViews: map[int64]int{}} }
+
 func checkFile(f *source.File) {
 	trailer := f.Size() - len(fileMagic) - 4
 	if trailer < len(fileMagic) || string(f.Bytes(trailer+4, len(fileMagic), "the footer")) != fileMagic {
@@ -64,17 +74,19 @@ func checkFile(f *source.File) {
 	}
 	size := (&source.Cursor{File: f, At: trailer}).Int(4, "the footer")
 	footer := root(f.Bytes(trailer-size, size, "the footer"))
-	checkSchema(f, footer.child(footerSchema))
+	k := newChecker()
+	k.checkSchema(f, footer.child(footerSchema))
 	const blockSize = 24
 	for _, at := range append(footer.vector(footerDictionaries, blockSize), footer.vector(footerBatches, blockSize)...) {
-		checkMessage(&source.Cursor{File: f, At: int(footer.GetInt64(at))})
+		k.checkMessage(&source.Cursor{File: f, At: int(footer.GetInt64(at))})
 	}
 }
 
 // checkStream returns the number of record batches.
 func checkStream(f *source.File) (batches int) {
+	k := newChecker()
 	for c := (&source.Cursor{File: f}); c.At < f.Size(); {
-		if kind := checkMessage(c); kind == batchMessage {
+		if kind := k.checkMessage(c); kind == batchMessage {
 			batches++
 		} else if kind == endOfStream && c.At < f.Size() {
 			panic(source.Errorf("the stream ends at byte %d, but the file goes on: it is damaged, or not Arrow", c.At))
@@ -84,7 +96,7 @@ func checkStream(f *source.File) (batches int) {
 }
 
 // checkMessage steps over a message, and returns its kind.
-func checkMessage(c *source.Cursor) (kind byte) {
+func (k *checker) checkMessage(c *source.Cursor) (kind byte) {
 	size := c.Int(4, "a message")
 	if size == math.MaxUint32 { // since Arrow 0.15, this marker comes before the size
 		size = c.Int(4, "a message")
@@ -98,11 +110,11 @@ func checkMessage(c *source.Cursor) (kind byte) {
 	kind = message.GetByteSlot(vtableEntry(messageKind), 0)
 	switch header := message.child(messageHeader); kind {
 	case schemaMessage:
-		checkSchema(c.File, header)
+		k.checkSchema(c.File, header)
 	case dictionaryMessage:
-		checkBatch(header.child(dictionaryData))
+		checkBatch(header.child(dictionaryData), k.dictionaryViews[header.id()])
 	case batchMessage:
-		checkBatch(header)
+		checkBatch(header, k.views)
 	}
 	body := int(message.GetInt64Slot(vtableEntry(messageBodyLength), 0))
 	c.Require(c.At, body, "a batch")
@@ -110,23 +122,30 @@ func checkMessage(c *source.Cursor) (kind byte) {
 	return kind
 }
 
-func checkBatch(batch table) {
-	for _, at := range batch.vector(batchVariadicCounts, 8) {
+func (t table) id() int64 { return t.GetInt64Slot(vtableEntry(dictionaryID), 0) }
+
+func checkBatch(batch table, views int) {
+	counts := batch.vector(batchVariadicCounts, 8)
+	if len(counts) < views {
+		panic(fmt.Errorf("a batch counts the buffers of %d of its %d columns of views", len(counts), views))
+	}
+	for _, at := range counts {
 		if count := batch.GetUint64(at); count > uint64(len(batch.Bytes)) {
 			panic(fmt.Errorf("a column claims %d buffers", count))
 		}
 	}
 }
 
-func checkSchema(f *source.File, schema table) {
+func (k *checker) checkSchema(f *source.File, schema table) {
 	checkMetadata(f, schema, schemaMetadata)
-	checkFields(f, schema, schemaFields, 1)
+	k.views = max(k.views, k.checkFields(f, schema, schemaFields, 1))
 }
 
 // Tables may be shared, so each use of one counts against the limit, with its strings.
 const tableCost = 1024
 
-func checkFields(f *source.File, parent table, slot, depth int) {
+// checkFields returns the number of columns of views that are not in a dictionary.
+func (k *checker) checkFields(f *source.File, parent table, slot, depth int) (views int) {
 	for _, at := range parent.vector(slot, flatbuffers.SizeUOffsetT) {
 		if depth > source.MaxDepth {
 			panic(source.Errorf("the schema nests more than %d deep", source.MaxDepth))
@@ -134,11 +153,21 @@ func checkFields(f *source.File, parent table, slot, depth int) {
 		field := parent.follow(at)
 		f.Spend(tableCost+field.stringSize(0), 1)
 		checkMetadata(f, field, fieldMetadata)
-		if field.GetByteSlot(vtableEntry(fieldKind), 0) == unionType {
+		own := k.checkFields(f, field, fieldChildren, depth+1)
+		switch field.GetByteSlot(vtableEntry(fieldKind), 0) {
+		case unionType:
 			field.child(fieldType).vector(unionCodes, 4)
+		case binaryViewType, stringViewType:
+			own++
 		}
-		checkFields(f, field, fieldChildren, depth+1)
+		if field.offset(fieldDictionary) == 0 {
+			views += own
+		} else {
+			id := field.child(fieldDictionary).id()
+			k.dictionaryViews[id] = max(k.dictionaryViews[id], own)
+		}
 	}
+	return views
 }
 
 func checkMetadata(f *source.File, owner table, slot int) {

@@ -19,7 +19,7 @@ func Write(a *array.Array, delimiter byte) (text []byte) {
 		panic(column.Refuse("a table holds records of numbers, bools and strings, as ragged.Record makes, and not %s", a.Type()))
 	}
 	plainNames := !slices.ContainsFunc(a.Names(), func(name string) bool {
-		return strings.IndexAny(name, "0123456789+.,#") == 0
+		return strings.IndexAny(name, "0123456789+-−.,#") == 0
 	})
 	printers, valid := make([]func([]byte, int) []byte, len(a.Fields())), make([][]bool, len(a.Fields()))
 	for k, field := range a.Fields() {

@@ -187,7 +187,7 @@ func (c *chunk) readValues(page []byte, scheme pq.Encoding, n int) {
 	case n == 0:
 	case scheme == pq.Plain:
 		v.plain(page, n)
-	case (scheme == pq.PlainDictionary || scheme == pq.RLEDictionary) && c.dictionary != nil:
+	case (scheme == pq.PlainDictionary || scheme == pq.RLEDictionary) && c.dictionary != nil: //nolint:staticcheck // files still have the older name
 		width, page := cut(page, 1)
 		indices := sized(c.file, &c.indices, n)
 		decodeRuns(indices, page, int(width[0]), bitpack.Unpack[int32])

@@ -61,7 +61,7 @@ func (v *values) extend(n int) []byte {
 func (v *values) reserve(size, n int) {
 	if need := len(v.content) + size; need+padding > cap(v.content) {
 		expected := int(float64(need) / float64(max(v.n+n, 1)) * float64(v.room))
-		room := need + min(expected-need, 16*need) + need/8 + padding
+		room := need + min(max(expected-need, 0), 16*need) + need/8 + padding
 		v.file.Spend(room-cap(v.content), 1)
 		v.content = append(column.View[byte](cpu.Device.Alloc(dtype.Uint8, room))[:0], v.content...)
 	}

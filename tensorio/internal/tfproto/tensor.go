@@ -149,7 +149,7 @@ func (t Tensor) elements(n int) *array.Array {
 		}
 		return texts.Array()
 	}
-	content := t.content
+	content := slices.Clip(t.content)
 	for _, field := range t.listed {
 		switch {
 		case len(t.content) > 0:

@@ -111,6 +111,7 @@ shared["fixed_list"] = (pa.array(pairs, pa.list_(pa.int8(), 2)), pairs)
 parquet("layouts", *table(shared))
 hidden = pa.array([i % 3 == 0 for i in range(30)])
 arrow("layouts", *table(shared | columns({"list_view": pa.list_view(point), "fixed_points": pa.list_(point, 2)}, 30) | {
+    "coded_views": (pa.DictionaryArray.from_arrays(range(30), words.cast(pa.string_view())), values),
     "runs": (pc.run_end_encode(words), values),
     "full_nulls": (pa.ListArray.from_arrays(range(31), words, mask=hidden), [[v] if i % 3 else None for i, v in enumerate(values)]),
     "full_records": (pa.StructArray.from_arrays([words], ["w"], mask=hidden), [{"w": v} if i % 3 else None for i, v in enumerate(values)]),
