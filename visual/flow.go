@@ -3,31 +3,39 @@ package visual
 import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/ragged"
 	"github.com/tensorrepl/tensorrepl/visual/internal/figure"
 	"github.com/tensorrepl/tensorrepl/visual/internal/listing"
 )
 
-// follow runs an op that moves the items of x, and describes the plan that the op itself recorded, so
-// that the chart cannot disagree with it.
-func follow(name fault.Op, x *ragged.Tensor, op func(*ragged.Tensor) *ragged.Tensor) *figure.Flow {
-	before := (*array.Array)(x).WithItems(name, "x")
-	after, plan := array.Sources(before, func(a *array.Array) *array.Array { return (*array.Array)(op((*ragged.Tensor)(a))) })
-	if !plan.Present() {
-		panic(name.Errorf("x is %s, which holds no values to follow", listing.Type(before)))
+// follow runs an op that moves the items of x, and charts the plan that the op itself recorded, so that the
+// chart cannot disagree with it. Describe adds a note. Where the op did more than move items, the chart is that of [Op].
+func follow(name fault.Op, x *ragged.Tensor, op func(), describe func(*figure.Flow) string) *Chart {
+	run, call := runOne(name, op)
+	before := (*array.Array)(x)
+	after, source := run.Sources(call, before)
+	if !source.Present() {
+		return &Chart{run.Picture(call)}
 	}
-	source := device.Download[int](plan)
-	return &figure.Flow{
-		Heading: figure.Heading{Title: string(name), Notes: []string{listing.Type(before)}},
-		Before:  side(before), After: side(after), Source: source, Uses: figure.Uses(source, before.Len()),
-	}
+	dev := before.Device()
+	uses := dev.Alloc(dtype.Int64, before.Len())
+	dev.ScatterAdd(uses, device.Buffer{}, source, device.Iota(dev, source.Len(), 1, 0), 1)
+	flow := &figure.Flow{Before: side(before), After: side(after), Source: source, Uses: uses}
+	flow.Heading = figure.Heading{Title: string(name), Notes: []string{listing.Type(before), describe(flow)}}
+	return &Chart{flow}
+}
+
+// trues counts on a mask's device where it is true.
+func trues(mask device.Buffer) int {
+	return device.Fold(device.Sum, device.Cast(mask, dtype.Int64), 1).Int(0)
 }
 
 func side(a *array.Array) figure.Side {
 	s := figure.Side{Count: a.Len(), Preview: preview(a), Null: a.IsNull}
 	if level := itemLevel(a); level != nil {
-		s.Lengths = lengthsOf(level)
+		s.Lengths = device.Lengths(level.Offsets())
 	}
 	if a.Kind() == array.Level && (a.Child().Kind() == array.Leaf || a.Child().Kind() == array.Text) {
 		element := preview(a.Child())

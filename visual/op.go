@@ -2,8 +2,10 @@ package visual
 
 import (
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
+	"github.com/tensorrepl/tensorrepl/visual/internal/explain"
 )
 
 // Op charts the last op that f calls, whichever that is: its tensors and lists before and after, with each
@@ -11,6 +13,12 @@ import (
 func Op(f func()) *Chart { return lastOp("Op", f) }
 
 func lastOp(op fault.Op, f func()) *Chart {
+	run, last := runOne(op, f)
+	return &Chart{run.Picture(last)}
+}
+
+// runOne records f, and returns the last op that it called.
+func runOne(op fault.Op, f func()) (*explain.Run, *trace.Call) {
 	run := record(op, f).run
 	if run.Err != nil {
 		panic(run.Err)
@@ -19,7 +27,7 @@ func lastOp(op fault.Op, f func()) *Chart {
 	if last == nil {
 		panic(op.Errorf("the function called no op, or too many to record; want one such as ops.Sum"))
 	}
-	return &Chart{figure: run.Picture(last)}
+	return run, last
 }
 
 // Cond charts what [ops.Cond] does: the items, what each branch made of its share, and those merged again.

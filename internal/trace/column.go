@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"sort"
+
+	"github.com/tensorrepl/tensorrepl/internal/device"
 )
 
 // Column is a column of numbers, bools, strings or sequences in a recording, and the step that made it.
@@ -48,6 +50,9 @@ func (c *Column) Inputs() []*Column {
 	}
 	return inputs
 }
+
+// Plan returns the plan that moved the column's rows. Its Starts are absent if none did.
+func (c *Column) Plan() device.Runs { return c.reads.plan }
 
 // InPlace reports whether the column was made element by element.
 func (c *Column) InPlace() bool { return c.reads.inPlace }

@@ -146,7 +146,7 @@ func (d *drawing) stage(m *figure.Mapping, k int, alone bool) (panels []figure.P
 	for n, p := range d.stages[k] {
 		drawn := figure.Panel{Name: p.values.name, Type: p.kind(), Count: p.count(), Scalar: p.list == nil && p.tensor.IsScalar()}
 		if alone && len(p.shown) < p.count() && p.list == nil && p.tensor.Kind() == array.Level {
-			drawn.Lengths = device.Download[int](device.Lengths(p.tensor.Offsets()))
+			drawn.Lengths = device.Lengths(p.tensor.Offsets())
 			drawn.Preview = func(i, width int) styled.Line { return p.values.item(i).inline(width) }
 		}
 		for j, i := range p.shown {
@@ -246,7 +246,7 @@ func (d *drawing) notes() (notes []string) {
 	for _, v := range d.arguments[:min(len(d.arguments), mostValues)] {
 		for _, fact := range d.run.valueFacts(v, false) {
 			if !slices.ContainsFunc(drawn, func(o operand) bool { return o.name == fact.Name }) {
-				notes = append(notes, fmt.Sprintf("%s: %s", fact.Name, fact.Text(72).Clip(72)))
+				notes = append(notes, fmt.Sprintf("%s: %s", fact.Name, fact.Text(72).Shorten(72)))
 			}
 		}
 	}

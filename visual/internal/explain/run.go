@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/tensorrepl/tensorrepl/devices"
+	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 )
@@ -49,6 +51,31 @@ func (r *Run) Last() *trace.Call {
 		return calls[len(calls)-1]
 	}
 	return nil
+}
+
+// Sources returns the result of a call that moved the items of x, and for each of its items, the item of x that
+// it is. That is absent if x holds no values, or if the result has another type.
+func (r *Run) Sources(call *trace.Call, x *array.Array) (result *array.Array, sources device.Buffer) {
+	result = call.Out[0].Value.(*array.Array)
+	var plan func(a *array.Array) device.Buffer
+	plan = func(a *array.Array) device.Buffer {
+		switch a.Kind() {
+		case array.Axis:
+			return plan(a.Child())
+		case array.Record:
+			for _, field := range a.Fields() {
+				if sources := plan(field); sources.Present() {
+					return sources
+				}
+			}
+			return device.Buffer{}
+		}
+		return r.column(a).Plan().Indices()
+	}
+	if array.SameType(result, x) {
+		sources = plan(result)
+	}
+	return result, sources
 }
 
 // caveats says what the recording lacks.

@@ -151,7 +151,7 @@ func valueFacts(operands []operand, result bool) (facts []figure.Fact) {
 
 // rowFacts says where the rows went.
 func (s step) rowFacts() (facts []figure.Fact) {
-	if len(s.out) == 0 {
+	if len(s.out) == 0 || s.opaque && len(s.Calls) > 0 { // the steps inside say it
 		return nil
 	}
 	if words := s.plainly(); words != "" {

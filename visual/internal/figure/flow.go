@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
 
@@ -12,27 +13,18 @@ import (
 type Flow struct {
 	Heading
 	Before, After Side
-	Source        []int // for each item after, the item before
-	Uses          []int // for each item before, how many items after came from it
+	Source        device.Buffer // for each item after, the item before
+	Uses          device.Buffer // for each item before, how many items after came from it
 }
 
 // Side is the items on one side of an op.
 type Side struct {
 	Count   int
-	Lengths []int // nil when the items have none
+	Lengths device.Buffer // absent when the items have none
 	Preview Preview
 	Null    func(i int) bool
 	// Cells returns the elements of a short sequence. It is nil unless those are single values.
 	Cells func(i int) []string
-}
-
-// Uses counts how often each of n items appears in source.
-func Uses(source []int, n int) []int {
-	uses := make([]int, n)
-	for _, from := range source {
-		uses[from]++
-	}
-	return uses
 }
 
 // selection is the items of a flow that there is room for. An item's hue is its place in before.
@@ -56,14 +48,14 @@ func (f *Flow) choose(whole, part int) selection {
 		s.before = styled.Ends(f.Before.Count, room(f.Before))
 	} else {
 		for _, i := range s.after {
-			s.before = append(s.before, f.Source[i])
+			s.before = append(s.before, f.Source.Int(i))
 		}
 		slices.Sort(s.before)
 		s.before = slices.Compact(s.before)
 	}
-	if f.Before.Lengths != nil {
+	if f.Before.Lengths.Present() {
 		for _, i := range s.before {
-			s.longest = max(s.longest, f.Before.Lengths[i])
+			s.longest = max(s.longest, f.Before.Lengths.Int(i))
 		}
 	}
 	return s
@@ -76,19 +68,19 @@ func (s selection) hue(before int) int {
 
 // profiles returns every length on both sides, if some items are not shown.
 func (s selection) profiles() []profile {
-	if s.Before.Lengths == nil || len(s.before) == s.Before.Count && len(s.after) == s.After.Count {
+	if !s.Before.Lengths.Present() || len(s.before) == s.Before.Count && len(s.after) == s.After.Count {
 		return nil
 	}
-	before := profile{name: "lengths before", lengths: s.Before.Lengths, preview: s.Before.Preview}
+	before := profile{name: "lengths before", lengths: device.Download[int](s.Before.Lengths), preview: s.Before.Preview}
 	for hue, i := range s.before {
 		before.marked = append(before.marked, marker{i, hue})
 	}
 	if s.After.Count == 0 {
 		return []profile{before}
 	}
-	after := profile{name: "lengths after", lengths: s.After.Lengths, preview: s.After.Preview}
+	after := profile{name: "lengths after", lengths: device.Download[int](s.After.Lengths), preview: s.After.Preview}
 	for _, i := range s.after {
-		after.marked = append(after.marked, marker{i, s.hue(s.Source[i])})
+		after.marked = append(after.marked, marker{i, s.hue(s.Source.Int(i))})
 	}
 	return []profile{before, after}
 }
@@ -96,8 +88,8 @@ func (s selection) profiles() []profile {
 // tip describes an item for a tooltip.
 func (s Side) tip(i int, fate string) string {
 	lines := []string{fmt.Sprintf("index %d %s", i, fate)}
-	if s.Lengths != nil {
-		lines = append(lines, "length "+styled.Count(s.Lengths[i]))
+	if s.Lengths.Present() {
+		lines = append(lines, "length "+styled.Count(s.Lengths.Int(i)))
 	}
 	return strings.Join(append(lines, s.Preview(i, tipWidth).String()), "\n")
 }

@@ -33,15 +33,15 @@ func (f *Flow) Scene() *scene.Scene {
 	leftEdge := margin + p.sideWidth()
 	rightEdge := leftEdge + linkWidth
 	from := p.column("before", f.Before, p.before, margin, func(i int) (int, string) {
-		if f.Uses[i] == 0 {
+		if f.Uses.Int(i) == 0 {
 			return i, "before, dropped"
 		}
-		return i, "before, used " + styled.Counted(f.Uses[i], "time")
+		return i, "before, used " + styled.Counted(f.Uses.Int(i), "time")
 	})
-	origin := func(i int) (int, string) { return f.Source[i], fmt.Sprint("after, from ", f.Source[i]) }
+	origin := func(i int) (int, string) { return f.Source.Int(i), fmt.Sprint("after, from ", f.Source.Int(i)) }
 	to := p.column("after", f.After, p.after, rightEdge, origin)
 	start, turn := leftEdge+10, leftEdge+10
-	if slices.ContainsFunc(p.before, func(i int) bool { return f.Uses[i] == 0 }) {
+	if slices.ContainsFunc(p.before, func(i int) bool { return f.Uses.Int(i) == 0 }) {
 		turn += smallFont.Measure("dropped") - 8 // links run level until they are clear of that word
 	}
 	for k, i := range p.after {
@@ -53,7 +53,7 @@ func (f *Flow) Scene() *scene.Scene {
 		p.Add(link)
 	}
 	for k, i := range p.before {
-		if uses := f.Uses[i]; uses == 0 {
+		if uses := f.Uses.Int(i); uses == 0 {
 			p.Add(scene.Label("dropped", start, from[k], scene.Start, smallFont, scene.Muted))
 		} else if uses > 1 {
 			p.Add(scene.Label("×"+styled.Count(uses), start, from[k]-10, scene.Start, labelFont, scene.Ink))
@@ -74,7 +74,7 @@ func (p *flowPage) measure() {
 	}
 	p.rowsHeight = max(p.height(p.Before, p.before), p.height(p.After, p.after))
 	p.indexWidth = valueFont.Measure(strconv.Itoa(max(p.Before.Count, p.After.Count, 11)-1)) + 10
-	if p.Before.Lengths != nil {
+	if p.Before.Lengths.Present() {
 		p.lengthWidth = max(valueFont.Measure(styled.Count(p.longest))+10, 36)
 	}
 	p.trackWidth = widestSide - p.indexWidth - p.lengthWidth
@@ -107,7 +107,7 @@ func (p *flowPage) column(name string, side Side, shown []int, x float64, origin
 	track, end := x+p.indexWidth, x+p.sideWidth()
 	y := p.Height + lineHeight/2
 	p.Add(scene.Label(name, track, y, scene.Start, labelFont, scene.Ink))
-	if side.Lengths != nil {
+	if side.Lengths.Present() {
 		p.Add(scene.Label("length", end, y, scene.End, smallFont, scene.Muted))
 	}
 	y += lineHeight/2 + 4
@@ -117,7 +117,7 @@ func (p *flowPage) column(name string, side Side, shown []int, x float64, origin
 		middle, hue := y+p.pitch/2, p.hue(source)
 		look := scene.Mark{At: box(track, y+3, p.trackWidth, p.pitch-6), Color: scene.Hue(hue), Fill: wash, Stroke: 1.2, Group: hue + 1}
 		ink := scene.Ink
-		if p.Uses[source] == 0 {
+		if p.Uses.Int(source) == 0 {
 			look.Color, look.Fill, look.Stroke, ink = scene.Muted, wash/4, 0.6, scene.Muted
 		}
 		if p.cellWidth > 0 {
@@ -126,8 +126,8 @@ func (p *flowPage) column(name string, side Side, shown []int, x float64, origin
 			p.bar(side, i, look, ink)
 		}
 		p.Add(scene.Label(strconv.Itoa(i), track-8, middle, scene.End, valueFont, scene.Muted))
-		if side.Lengths != nil {
-			p.Add(scene.Label(styled.Count(side.Lengths[i]), end, middle, scene.End, valueFont, ink))
+		if side.Lengths.Present() {
+			p.Add(scene.Label(styled.Count(side.Lengths.Int(i)), end, middle, scene.End, valueFont, ink))
 		}
 		p.Add(scene.Mark{At: box(x, y+1, p.sideWidth()+4, p.pitch-2), Color: look.Color, Group: look.Group, Tip: side.tip(i, fate)})
 		middles, y = append(middles, middle), y+p.pitch
@@ -163,8 +163,8 @@ func (p *flowPage) cells(side Side, i int, look scene.Mark, ink scene.Color) {
 // bar draws an item's values over a bar of its length.
 func (p *flowPage) bar(side Side, i int, look scene.Mark, ink scene.Color) {
 	track := look.At
-	if side.Lengths != nil {
-		look.At.X1 = track.X0 + max(p.trackWidth*float64(side.Lengths[i])/float64(max(p.longest, 1)), 2)
+	if side.Lengths.Present() {
+		look.At.X1 = track.X0 + max(p.trackWidth*float64(side.Lengths.Int(i))/float64(max(p.longest, 1)), 2)
 		// An outline would cut through the values, so the bar's edge is a line beneath them.
 		look.Stroke = 0
 		edge := look

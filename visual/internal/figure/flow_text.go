@@ -18,10 +18,10 @@ func (f *Flow) Lines(width, height int) []styled.Line {
 	fromWidth := max(len("from"), len(strconv.Itoa(f.Before.Count-1)))
 	sideWidth := (width - wires[0].Width() - fromWidth - 4) / 2
 	left := s.column(f.Before, s.before, count, 1, sideWidth, s.hue)
-	right := s.column(f.After, s.after, count, 2, sideWidth, func(i int) int { return s.hue(f.Source[i]) })
+	right := s.column(f.After, s.after, count, 2, sideWidth, func(i int) int { return s.hue(f.Source.Int(i)) })
 	right[0] = styled.Concat(right[0], styled.Faint.Of("from").Right(fromWidth+2))
 	for k, i := range s.after {
-		from := styled.Hue(s.hue(f.Source[i])).Of(strconv.Itoa(f.Source[i]))
+		from := styled.Hue(s.hue(f.Source.Int(i))).Of(strconv.Itoa(f.Source.Int(i)))
 		right[3+2*k] = styled.Concat(right[3+2*k], from.Right(fromWidth+2))
 	}
 
@@ -47,14 +47,14 @@ func (s selection) column(side Side, shown []int, count, first, width int, hue f
 	indexWidth := len(strconv.Itoa(max(side.Count-1, 0)))
 	digits, barWidth := len(styled.Count(s.longest)), min(s.longest, longestBar)
 	lengthWidth := 0
-	if side.Lengths != nil {
+	if side.Lengths.Present() {
 		barWidth = max(min(barWidth, width-indexWidth-digits-2), 1)
 		lengthWidth = max(digits+1+barWidth, len("length")) + 1
 	}
 	valueWidth := width - indexWidth - lengthWidth - 2
 	row := func(index, length, values styled.Line) styled.Line {
 		line := index.Right(indexWidth)
-		if side.Lengths != nil {
+		if side.Lengths.Present() {
 			line = styled.Concat(line, styled.Spaces(2), length.Left(lengthWidth-2))
 		}
 		if valueWidth >= narrowestValues {
@@ -68,9 +68,9 @@ func (s selection) column(side Side, shown []int, count, first, width int, hue f
 	styled.Walk(side.Count, shown, func(i int) {
 		style := styled.Hue(hue(i))
 		var length styled.Line
-		if side.Lengths != nil {
-			length = styled.Concat(styled.Plain.Of(styled.Count(side.Lengths[i])).Right(digits),
-				style.Of(" "+styled.Bar(side.Lengths[i], s.longest, barWidth)))
+		if side.Lengths.Present() {
+			length = styled.Concat(styled.Plain.Of(styled.Count(side.Lengths.Int(i))).Right(digits),
+				style.Of(" "+styled.Bar(side.Lengths.Int(i), s.longest, barWidth)))
 		}
 		lines[at] = row(style.Of(strconv.Itoa(i)), length, side.Preview(i, valueWidth))
 		at += 2

@@ -48,10 +48,10 @@ func (w wire) glyph(line int) string {
 // route gives each item before a wire, in the first lane that is free all along it.
 func (s selection) route() (wires []wire, lanes int) {
 	for k, i := range s.before {
-		wires = append(wires, wire{from: 1 + 2*k, uses: s.Uses[i]})
+		wires = append(wires, wire{from: 1 + 2*k, uses: s.Uses.Int(i)})
 	}
 	for k, i := range s.after {
-		w := &wires[s.hue(s.Source[i])]
+		w := &wires[s.hue(s.Source.Int(i))]
 		w.to = append(w.to, 2+2*k)
 	}
 	for k := range wires {

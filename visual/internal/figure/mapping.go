@@ -3,6 +3,7 @@ package figure
 import (
 	"slices"
 
+	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
 
@@ -23,7 +24,7 @@ type Panel struct {
 	Scalar     bool
 	Rows       []Row // ascending
 	// Lengths and Preview describe every item. They are set if the lengths are to be plotted.
-	Lengths []int
+	Lengths device.Buffer
 	Preview Preview
 }
 
@@ -122,8 +123,8 @@ func (p Panel) cut(columns, padding int) (keep, width int) {
 // profiles returns the lengths that are to be plotted, of at most two panels.
 func (m *Mapping) profiles() (profiles []profile) {
 	for _, stage := range [][]Panel{m.Stages[0], m.Stages[len(m.Stages)-1]}[:min(len(m.Stages), 2)] {
-		if p := stage[0]; p.Lengths != nil {
-			plot := profile{name: "lengths of " + p.Name, lengths: p.Lengths, preview: p.Preview}
+		if p := stage[0]; p.Lengths.Present() {
+			plot := profile{name: "lengths of " + p.Name, lengths: device.Download[int](p.Lengths), preview: p.Preview}
 			for _, row := range p.Rows {
 				if row.Whole.Look == Own {
 					plot.marked = append(plot.marked, marker{row.Index, row.Whole.Hue})

@@ -57,7 +57,7 @@ func (p *mappingPage) panel(at RowAt, panel Panel, x, y, room float64) (right, b
 	indexWidth := valueFont.Measure(strconv.Itoa(max(panel.Count-1, 0))) + 8
 	track, columns := x+indexWidth, int((room-indexWidth)/valueFont.Advance())
 	name := styled.Plain.Of(panel.Name).Clip(columns).String()
-	kind := styled.Plain.Of(panel.Type).Clip(int((room - indexWidth) / smallFont.Advance())).String()
+	kind := styled.Plain.Of(panel.Type).Shorten(int((room - indexWidth) / smallFont.Advance())).String()
 	p.Add(scene.Label(name, track, y+9, scene.Start, labelFont, scene.Ink), scene.Label(kind, track, y+25, scene.Start, smallFont, scene.Muted))
 	right, y = track+max(labelFont.Measure(name), smallFont.Measure(kind)-leastGutter/2), y+panelHead
 	keep, textWidth := panel.cut(columns, 1)

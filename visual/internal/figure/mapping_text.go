@@ -90,7 +90,7 @@ func (m *Mapping) panelLines(p Panel, width int, looks map[Look]bool) []styled.L
 			rows[i] = styled.Concat(rows[i].Left(widest+1), styled.Faint.Of(map[bool]string{false: "← ", true: "→ "}[m.reversed]+from)).Clip(width)
 		}
 	}
-	return append([]styled.Line{styled.Strong.Of(p.Name).Clip(width), styled.Faint.Of(p.Type).Clip(width / 2)}, rows...)
+	return append([]styled.Line{styled.Strong.Of(p.Name).Clip(width), styled.Faint.Of(p.Type).Shorten(width * 5 / 9)}, rows...)
 }
 
 // valueless reports whether a slot holds no value: a cut, an empty sequence, a null or an unset item.

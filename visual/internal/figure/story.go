@@ -77,7 +77,7 @@ func (e Entry) head(numberWidth int) styled.Line {
 	return line
 }
 
-func (e Entry) code(width int) styled.Line { return styled.Hue(0).Of(Inert(e.Code)).Clip(width) }
+func (e Entry) code(width int) styled.Line { return styled.Hue(0).Of(Inert(e.Code)).Shorten(width) }
 
 // facts returns the lines of the facts, with their names in a column.
 func (e Entry) facts(width int) (lines []styled.Line) {
@@ -94,7 +94,7 @@ func (e Entry) facts(width int) (lines []styled.Line) {
 			text = text[0].Wrap(width-column, 0)
 		}
 		for _, line := range text {
-			lines, names[i] = append(lines, styled.Concat(names[i].Left(column), line).Clip(width)), nil
+			lines, names[i] = append(lines, styled.Concat(names[i].Left(column), line).Shorten(width)), nil
 		}
 	}
 	return lines
