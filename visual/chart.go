@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/wholefile"
 	"github.com/tensorrepl/tensorrepl/visual/display"
 	"github.com/tensorrepl/tensorrepl/visual/internal/figure"
@@ -80,6 +81,11 @@ func (c *Chart) encode(extension string) ([]byte, error) {
 }
 
 // Titled returns the chart under another title.
+// It panics with a [*ragged.Error] for an explanation or a progress bar, which have none.
 func (c *Chart) Titled(title string) *Chart {
-	return &Chart{figure.Retitled(c.figure, caption(title))}
+	retitled := figure.Retitled(c.figure, caption(title))
+	if retitled == nil {
+		panic(fault.Op("Titled").Errorf("this chart has no title to change"))
+	}
+	return &Chart{retitled}
 }

@@ -245,6 +245,9 @@ func TestChartsOfAMillionSequencesStaySmall(t *testing.T) {
 	charts["three levels"] = func() *visual.Chart {
 		return visual.Structure(ragged.FromLengths(sequences(1e6), repeat(10, 1e4), repeat(10, 1e5)))
 	}
+	holed := ops.Log(ops.Normal(1, ragged.Float32, 1000, 1000)) // half are NaN
+	charts["a heat map of NaNs"] = func() *visual.Chart { return visual.HeatMap(holed) }
+	charts["lines with gaps"] = func() *visual.Chart { return visual.Line(holed) }
 	for _, n := range []int{30_000, 100_000, 170_000, 1_000_000} {
 		x := ops.Uniform(1, ragged.Float32, n, ops.Var(0, 20)) // lengths that do not compress
 		charts[fmt.Sprint("Structure of ", n)] = func() *visual.Chart { return visual.Structure(x) }

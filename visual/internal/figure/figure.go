@@ -77,11 +77,11 @@ func box(x, y, width, height float64) scene.Rect {
 
 func (h *Heading) heading() *Heading { return h }
 
-// Retitled returns a copy of a figure under another title. One that has no [Heading] stays as it is.
+// Retitled returns a copy of a figure under another title, or nil if it has no [Heading].
 func Retitled(f Figure, title string) Figure {
 	type headed interface{ heading() *Heading }
 	if _, ok := f.(headed); !ok {
-		return f
+		return nil
 	}
 	clone := reflect.New(reflect.TypeOf(f).Elem())
 	clone.Elem().Set(reflect.ValueOf(f).Elem())

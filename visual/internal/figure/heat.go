@@ -125,25 +125,15 @@ func (b blocks) legend(count int) (values []float64) {
 	return values
 }
 
-func (h *Heat) annotated(b blocks) Heading {
+// annotated returns the heading, with a key to how what is not finite is marked.
+func (h *Heat) annotated(b blocks, key string) Heading {
 	notes := slices.Clone(h.Notes)
 	if b.down.step*b.across.step > 1 && len(b.cells) > 0 {
 		notes = append(notes, fmt.Sprintf("each cell is the mean of up to %s by %s; single values run from %s to %s",
 			styled.Counted(b.down.step, "row"), styled.Counted(b.across.step, "column"), number(b.all.least), number(b.all.greatest)))
 	}
 	if unplaced := b.all.unplaced(); unplaced != "" {
-		notes = append(notes, "not shaded: "+unplaced+" (! is NaN or infinite, and ? null)")
+		notes = append(notes, unplaced+": "+key)
 	}
 	return Heading{h.Title, notes}
-}
-
-// sign returns the mark of a cell that holds something other than finite values.
-func (b block) sign() string {
-	switch {
-	case b.spoilt():
-		return "!"
-	case b.count == 0 && b.nulls > 0:
-		return "?"
-	}
-	return ""
 }

@@ -9,9 +9,9 @@ import (
 
 // Scene draws tinted cells, with their numbers where there is room.
 func (h *Heat) Scene() *scene.Scene {
-	const rows, columns, tallest, widestCell, legendWidth = 40, 64, 28, 72, 8
+	const rows, columns, tallest, widestCell, legendWidth, mostNumbers = 40, 64, 28, 72, 8, 400
 	b := h.blocks(rows, columns)
-	page := h.annotated(b).page()
+	page := h.annotated(b, "solid ink marks a NaN or an infinity, and grey a null").page()
 	if len(b.cells) == 0 {
 		return page
 	}
@@ -21,19 +21,25 @@ func (h *Heat) Scene() *scene.Scene {
 	cells.Size, page.Cells = scene.Point{width, height}, cells
 	for _, cell := range b.cells {
 		shade := 0
-		if cell.count > 0 {
+		switch {
+		case cell.spoilt():
+			shade = scene.Solid
+		case cell.count > 0:
 			shade = b.shade(cell.mean(), scene.Shades)
+		case cell.nulls > 0:
+			shade = scene.Blank
 		}
 		cells.Shades, cells.Texts = append(cells.Shades, shade), append(cells.Texts, cell.String())
 	}
-	numbered := height >= lineHeight && smallFont.Advance()*float64(widest(cells.Texts))+8 <= width
-	for i, cell := range b.cells {
-		at, label := cells.At(i), scene.Label(cell.sign(), 0, 0, scene.Middle, scene.Font{Size: min(height, 13), Bold: true}, scene.Ink)
-		if numbered {
-			label.Text, label.Font = cells.Texts[i], smallFont
-		}
-		if label.At = box(at.X0+width/2, at.Y0+height/2, 0, 0); label.Text != "" {
-			page.Add(label)
+	if len(b.cells) <= mostNumbers && height >= lineHeight && smallFont.Advance()*float64(widest(cells.Texts))+8 <= width {
+		for i, text := range cells.Texts {
+			label := scene.Label(text, cells.At(i).X0+width/2, cells.At(i).Y0+height/2, scene.Middle, smallFont, scene.Ink)
+			if cells.Shades[i] == scene.Solid {
+				label.Color = scene.Paper
+			}
+			if text != "" {
+				page.Add(label)
+			}
 		}
 	}
 	every := int(scene.RoundStep(smallFont.Measure(strconv.Itoa(b.across.count))+12, width))

@@ -11,7 +11,7 @@ func (h *Heat) Lines(width, height int) []styled.Line {
 	const shades = 5
 	inset := len(strconv.Itoa(len(h.Offsets)))
 	b := h.blocks(min(max(height-10, 6), 32), max(width-inset-2, 1))
-	lines := h.annotated(b).lines(width)
+	lines := h.annotated(b, "! marks a NaN or an infinity, and ? a null").lines(width)
 	if len(b.cells) == 0 {
 		return lines
 	}
@@ -51,4 +51,15 @@ func (h *Heat) Lines(width, height int) []styled.Line {
 		legend = append(legend, glyph(v, 1)...)
 	}
 	return append(append(lines, nil), styled.Concat(legend, styled.Faint.Of(" "+number(b.means.greatest))).Wrap(width, 0)...)
+}
+
+// sign returns the mark of a cell that holds something other than finite values.
+func (b block) sign() string {
+	switch {
+	case b.spoilt():
+		return "!"
+	case b.count == 0 && b.nulls > 0:
+		return "?"
+	}
+	return ""
 }

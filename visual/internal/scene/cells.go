@@ -11,20 +11,27 @@ type Cells struct {
 	Size    Point    `json:"size"`    // of a cell, in whole pixels so that neighbours meet with no seam
 	Rows    []string `json:"rows"`    // what each is called in a tooltip
 	Columns []string `json:"columns"` // likewise
-	Shades  []int    `json:"shades"`  // row by row, from -Shades to Shades
+	Shades  []int    `json:"shades"`  // row by row, from -Shades to Shades, or Solid or Blank
 	Texts   []string `json:"texts"`   // what each cell holds; empty where there is no cell
 }
 
 const (
 	// Shades is the number of tints on each side of zero.
-	Shades       = 16
+	Shades = 16
+	// Solid and Blank are the shades of cells that have no place on the scale.
+	Solid, Blank = Shades + 1, Shades + 2
 	darkestShade = 0.72 // under which ink stays legible
 )
 
 // Shaded returns a box in the tint of a shade: blue above zero, and orange below.
 func Shaded(at Rect, shade int) Mark {
 	hue := 0
-	if shade < 0 {
+	switch {
+	case shade == Solid:
+		return Mark{At: at, Color: Ink, Fill: 1}
+	case shade == Blank:
+		return Mark{At: at, Color: Grid, Fill: 1}
+	case shade < 0:
 		hue, shade = 1, -shade
 	}
 	return Mark{At: at, Color: Hue(hue), Fill: float64(shade) / Shades * darkestShade}

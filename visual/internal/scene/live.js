@@ -206,7 +206,9 @@ function cells({ corner, size, rows, columns, shades, texts }, sizes) {
     if (!text) return [];
     const [row, column] = [Math.floor(i / columns.length), i % columns.length];
     const [x, y] = [corner[0] + column * size[0], corner[1] + row * size[1]];
-    const look = { color: FIRST_HUE + Number(shades[i] < 0), fill: (Math.abs(shades[i]) / sizes.shades) * sizes.darkest };
+    const look = shades[i] > sizes.shades
+      ? { color: [INK, GRID][shades[i] - sizes.shades - 1], fill: 1 }
+      : { color: FIRST_HUE + Number(shades[i] < 0), fill: (Math.abs(shades[i]) / sizes.shades) * sizes.darkest };
     return { ...look, at: [x, y, x + size[0], y + size[1]], tip: `${rows[row]}, ${columns[column]}\n${text}` };
   });
 }
