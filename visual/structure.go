@@ -57,7 +57,3 @@ func preview(a *array.Array) figure.Preview {
 	a = a.Paged()
 	return func(i, width int) styled.Line { return listing.Entry(a, i).Inline(listing.Brief, width) }
 }
-
-func lengthsOf(level *array.Array) []int {
-	return device.Download[int](device.Lengths(level.Offsets()))
-}

@@ -215,7 +215,7 @@ func TestChartsOfStructureFetchWhatTheyShow(t *testing.T) {
 	far, near := &remote{Backend: cpu.Device}, sequences(2e6)
 	level := (*array.Array)(near)
 	x := (*ragged.Tensor)(array.NewLevel(level.Offsets().To(far), array.NewLeaf(level.Child().Data().To(far))))
-	for _, chart := range []func(*ragged.Tensor) *visual.Chart{visual.Structure, visual.Lengths} {
+	for _, chart := range []func(*ragged.Tensor) *visual.Chart{visual.Structure, visual.Lengths, reorder, func(x *ragged.Tensor) *visual.Chart { return visual.Gather(x, []int{5, 0}) }} {
 		for rich, most := range map[bool]int{false: 100_000, true: 1_200_000} { // a notebook can zoom in
 			far.bytes = 0
 			if text, _ := render(t, chart(x), display.Medium{Rich: rich}); text != chart(near).String() || far.bytes > most {

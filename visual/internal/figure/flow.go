@@ -71,14 +71,14 @@ func (s selection) profiles() []profile {
 	if !s.Before.Lengths.Present() || len(s.before) == s.Before.Count && len(s.after) == s.After.Count {
 		return nil
 	}
-	before := profile{name: "lengths before", lengths: device.Download[int](s.Before.Lengths), preview: s.Before.Preview}
+	before := profile{name: "lengths before", lengths: s.Before.Lengths, preview: s.Before.Preview}
 	for hue, i := range s.before {
 		before.marked = append(before.marked, marker{i, hue})
 	}
 	if s.After.Count == 0 {
 		return []profile{before}
 	}
-	after := profile{name: "lengths after", lengths: device.Download[int](s.After.Lengths), preview: s.After.Preview}
+	after := profile{name: "lengths after", lengths: s.After.Lengths, preview: s.After.Preview}
 	for _, i := range s.after {
 		after.marked = append(after.marked, marker{i, s.hue(s.Source.Int(i))})
 	}

@@ -124,7 +124,7 @@ func (p Panel) cut(columns, padding int) (keep, width int) {
 func (m *Mapping) profiles() (profiles []profile) {
 	for _, stage := range [][]Panel{m.Stages[0], m.Stages[len(m.Stages)-1]}[:min(len(m.Stages), 2)] {
 		if p := stage[0]; p.Lengths.Present() {
-			plot := profile{name: "lengths of " + p.Name, lengths: device.Download[int](p.Lengths), preview: p.Preview}
+			plot := profile{name: "lengths of " + p.Name, lengths: p.Lengths, preview: p.Preview}
 			for _, row := range p.Rows {
 				if row.Whole.Look == Own {
 					plot.marked = append(plot.marked, marker{row.Index, row.Whole.Hue})

@@ -204,7 +204,7 @@ func (l *layout) profiles(all []*Band) []profile {
 			}
 		}
 		if len(p.marked) < b.Count {
-			p.column = b.Lengths()
+			p.lengths = b.Lengths()
 			profiles = append(profiles, p)
 		}
 	}

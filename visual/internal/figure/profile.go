@@ -3,7 +3,6 @@ package figure
 import (
 	"math"
 
-	"github.com/tensorrepl/tensorrepl/devices/cpu"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/visual/internal/scene"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
@@ -13,17 +12,9 @@ import (
 // one, so that the whole is in view as well.
 type profile struct {
 	name    string
-	lengths []int // not empty, unless column has them instead
-	column  device.Buffer
+	lengths device.Buffer // not empty
 	preview Preview
 	marked  []marker
-}
-
-func (p profile) values() device.Buffer {
-	if p.column.Present() {
-		return p.column
-	}
-	return device.Upload(cpu.Device, p.lengths...)
 }
 
 // marker picks out a sequence that the figure shows in full.
@@ -43,7 +34,7 @@ func profileLines(profiles []profile, width int) []styled.Line {
 	var all []scene.Bins
 	most := 0.0
 	for _, p := range profiles {
-		bins := scene.Summarise(p.values(), max(width-nameWidth-2, 1))
+		bins := scene.Summarise(p.lengths, max(width-nameWidth-2, 1))
 		for i := range bins.Sum {
 			most = max(most, bins.Mean(i))
 		}
@@ -64,10 +55,9 @@ func profileLines(profiles []profile, width int) []styled.Line {
 // addProfiles draws profiles side by side and on one scale, at the bottom of a scene.
 func addProfiles(s *scene.Scene, profiles ...profile) {
 	const gutter = 28
-	most, columns := 0, make([]device.Buffer, len(profiles))
-	for k, p := range profiles {
-		columns[k] = p.values()
-		_, longest := device.Extent(columns[k], device.Buffer{})
+	most := 0
+	for _, p := range profiles {
+		_, longest := device.Extent(p.lengths, device.Buffer{})
 		most = max(most, longest)
 	}
 	inset := max(axisWidth, smallFont.Measure(styled.Count(most))+14)
@@ -76,11 +66,11 @@ func addProfiles(s *scene.Scene, profiles ...profile) {
 		x := margin + pitch*float64(k)
 		plot := scene.Plot{
 			Frame: box(x+inset, s.Height+30, pitch-gutter-inset-8, profileHeight),
-			XMin:  -0.5, XMax: float64(columns[k].Len()) - 0.5, YMax: float64(most),
-			Series: &scene.Series{Values: columns[k], Noun: "length", Detail: func(i int) string { return p.preview(i, tipWidth).String() }},
+			XMin:  -0.5, XMax: float64(p.lengths.Len()) - 0.5, YMax: float64(most),
+			Series: &scene.Series{Values: p.lengths, Noun: "length", Detail: func(i int) string { return p.preview(i, tipWidth).String() }},
 		}
 		for _, m := range p.marked {
-			at := box(float64(m.index)-0.5, 0, 1, float64(columns[k].Int(m.index)))
+			at := box(float64(m.index)-0.5, 0, 1, float64(p.lengths.Int(m.index)))
 			plot.Marks = append(plot.Marks, scene.Mark{At: at, Color: scene.Hue(m.hue), Fill: 1, Stroke: 1.5})
 		}
 		caption := p.name + ", by index"

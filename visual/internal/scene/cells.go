@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -19,7 +20,10 @@ const (
 	// Shades is the number of tints on each side of zero.
 	Shades = 16
 	// Solid and Blank are the shades of cells that have no place on the scale.
-	Solid, Blank = Shades + 1, Shades + 2
+	Solid = Shades + 1
+	Blank = Shades + 2
+
+	palestShade  = 0.08 // which still tells a cell from none
 	darkestShade = 0.72 // under which ink stays legible
 )
 
@@ -27,6 +31,8 @@ const (
 func Shaded(at Rect, shade int) Mark {
 	hue := 0
 	switch {
+	case shade == 0:
+		return Mark{At: at}
 	case shade == Solid:
 		return Mark{At: at, Color: Ink, Fill: 1}
 	case shade == Blank:
@@ -34,7 +40,15 @@ func Shaded(at Rect, shade int) Mark {
 	case shade < 0:
 		hue, shade = 1, -shade
 	}
-	return Mark{At: at, Color: Hue(hue), Fill: float64(shade) / Shades * darkestShade}
+	return Mark{At: at, Color: Hue(hue), Fill: math.Round(100*(palestShade+(darkestShade-palestShade)*float64(shade)/Shades)) / 100}
+}
+
+// looks returns the look of each shade from -Shades up, for live.js.
+func (c *Cells) looks() (looks []Mark) {
+	for shade := -Shades; shade <= Blank && c != nil; shade++ {
+		looks = append(looks, Shaded(Rect{}, shade))
+	}
+	return looks
 }
 
 // At returns where cell i is.

@@ -32,11 +32,11 @@ func (s *Scene) parts(sources []Source) (picture, call string) {
 	// Marshal writes < as \u003c, so no label can end the script.
 	spec, err := json.Marshal(map[string]any{
 		"option": option, "layers": layers, "sources": sources,
-		"light": light, "dark": dark, "sans": sansFamily, "mono": monoFamily,
+		"looks": s.Cells.looks(), "light": light, "dark": dark, "sans": sansFamily, "mono": monoFamily,
 		"sizes": map[string]float64{
 			"width": s.Width, "height": s.Height, "arrow": arrowLength, "dash": dashLength,
 			"tickFont": tickFontSize, "axis": AxisHeight, "zoom": ZoomHeight,
-			"bar": barPixels, "meanFill": meanFill, "maxFill": maxFill, "shades": Shades, "darkest": darkestShade,
+			"bar": barPixels, "meanFill": meanFill, "maxFill": maxFill, "shades": Shades,
 		},
 	})
 	if err != nil {

@@ -1,6 +1,6 @@
 // Puts a live ECharts chart in the place of a scene's static picture. The names follow scene.go.
 const [BOX, RULE, LINK, TEXT, PATH] = [0, 1, 2, 3, 4];
-const [INK, MUTED, GRID, PAPER, FIRST_HUE] = [0, 1, 2, 3, 4];
+const [INK, MUTED, GRID, PAPER] = [0, 1, 2, 3];
 const count = (n) => n.toLocaleString("en");
 const [least, greatest] = [Math.min, Math.max].map((pick) => (values) => values.reduce((a, b) => pick(a, b)));
 
@@ -76,7 +76,7 @@ function mount(echarts, host, spec) {
       return [
         ...(layer.series ? bars(layer.series, view, spec.sizes) : []),
         ...(layer.curves ? curves(layer.curves, view, layer.yLabels.length - 1) : []),
-        ...(layer.cells ? cells(layer.cells, spec.sizes) : []),
+        ...(layer.cells ? cells(layer.cells, spec) : []),
         ...(layer.marks ?? []).map((mark, j) => ({ ...mark, at: spec.option.series[i].data[j].value })),
       ];
     });
@@ -201,15 +201,12 @@ function curves(all, { from, to, width, axis }, top) {
 }
 
 // cells returns a box for each cell of a heat map, as Cells.marks does.
-function cells({ corner, size, rows, columns, shades, texts }, sizes) {
+function cells({ corner, size, rows, columns, shades, texts }, { looks, sizes }) {
   return texts.flatMap((text, i) => {
     if (!text) return [];
     const [row, column] = [Math.floor(i / columns.length), i % columns.length];
     const [x, y] = [corner[0] + column * size[0], corner[1] + row * size[1]];
-    const look = shades[i] > sizes.shades
-      ? { color: [INK, GRID][shades[i] - sizes.shades - 1], fill: 1 }
-      : { color: FIRST_HUE + Number(shades[i] < 0), fill: (Math.abs(shades[i]) / sizes.shades) * sizes.darkest };
-    return { ...look, at: [x, y, x + size[0], y + size[1]], tip: `${rows[row]}, ${columns[column]}\n${text}` };
+    return { ...looks[sizes.shades + shades[i]], at: [x, y, x + size[0], y + size[1]], tip: `${rows[row]}, ${columns[column]}\n${text}` };
   });
 }
 

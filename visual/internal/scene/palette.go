@@ -5,7 +5,7 @@ import "github.com/tensorrepl/tensorrepl/visual/internal/styled"
 // Color is a role in a palette, so that one scene serves a light and a dark page.
 type Color uint8
 
-// The roles. live.js knows the first five by number.
+// The roles. live.js knows the first four by number.
 const (
 	Ink Color = iota
 	Muted
