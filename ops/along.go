@@ -76,10 +76,27 @@ func alongRows(op fault.Op, x *ragged.Tensor, level int, need requirement, reads
 	rows.RefuseNulls(op, "x")
 	rows = mapRows(op, operand{"x", rows}, rows.Len(), func(column operand, width int) *array.Array {
 		need(op, column.name, column.Array)
+		if column.DType().IsHalf() && !column.Mark().Live() {
+			return array.Computed(widenedInBlocks(f, column.Data(), offsets, width), reads(offsets, width), column.Array)
+		}
 		y, pull := f(wide(column.Data()), offsets, width)
 		return array.Derive(device.Cast(y, column.DType()), reads(offsets, width), func(g device.Buffer, in trace.Inputs) {
 			in.Add(0, device.Cast(pull(wide(g)), g.DType()))
 		}, column.Array)
 	})
 	return l.refilled(l.Child().WithUnder(l.Child().Levels(), rows))
+}
+
+// widenedInBlocks applies f to 16-bit floats as float32, a few whole sequences at a time.
+func widenedInBlocks(f rowFunction, values, offsets device.Buffer, width int) device.Buffer {
+	dev, n := values.Device(), values.Len()
+	result := dev.Alloc(values.DType(), n)
+	for first, lo := 0, 0; lo < n; {
+		end := min(firstAbove(offsets, (lo+blockSize(n))/width), offsets.Len()-1)
+		hi := offsets.Int(end) * width
+		y, _ := f(wide(values.Slice(lo, hi)), device.MapConstant(device.Sub, offsets.Slice(first, end+1), lo/width), width)
+		dev.Cast(result.Slice(lo, hi), y)
+		first, lo = end, hi
+	}
+	return result
 }

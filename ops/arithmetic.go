@@ -3,6 +3,7 @@ package ops
 import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -16,23 +17,21 @@ import (
 //   - a row of one column, or a lone number in a sequence, goes with every element of a wide row.
 //
 // Records and bundles are added field by field, and null plus anything is null.
-func Add(a, b any) *ragged.Tensor { return elementwise("Add", a, b, addColumns) }
+func Add(a, b any) *ragged.Tensor { return arithmetic("Add", a, b, addition()) }
 
-func addColumns(op fault.Op, a, b operand) *array.Array {
-	return binary(device.Add, needNumbers, unchanged, unchanged)(op, a, b)
-}
+func addition() primitive { return binary(device.Add, needNumbers, unchanged, unchanged) }
 
 func unchanged(p point) device.Buffer { return p.g }
 func negated(p point) device.Buffer   { return neg(p.g) }
 
 // Sub subtracts b from a, element by element. It takes the operands that [Add] does.
 func Sub(a, b any) *ragged.Tensor {
-	return elementwise("Sub", a, b, binary(device.Sub, needNumbers, unchanged, negated))
+	return arithmetic("Sub", a, b, binary(device.Sub, needNumbers, unchanged, negated))
 }
 
 // Mul multiplies element by element. It takes the operands that [Add] does.
 func Mul(a, b any) *ragged.Tensor {
-	return elementwise("Mul", a, b, binary(device.Mul, needNumbers,
+	return arithmetic("Mul", a, b, binary(device.Mul, needNumbers,
 		func(p point) device.Buffer { return mul(p.g, p.b) },
 		func(p point) device.Buffer { return mul(p.g, p.a) }))
 }
@@ -52,29 +51,40 @@ func Mod(a, b any) *ragged.Tensor {
 		func(p point) device.Buffer { return mul(p.g, div(sub(p.y, p.a), p.b)) }))
 }
 
-// divide refuses integer divisors of 0, except under nulls.
-func divide(op fault.Op, a, b any, combine combiner) *ragged.Tensor {
+// divide refuses integer divisors of 0, except where either operand is null.
+func divide(op fault.Op, a, b any, p primitive) *ragged.Tensor {
 	if trace.Wanted() {
-		return recorded(op, func() *ragged.Tensor { return divide(op, a, b, combine) }, "a b", a, b)
+		return recorded(op, func() *ragged.Tensor { return divide(op, a, b, p) }, "a b", a, b)
 	}
-	if x, ok := b.(*ragged.Tensor); ok && tree(x).Given(op, "b").HasNulls() {
-		b = tensor(inheritNulls(tree(x)))
+	if result, ok := p.spread(a, b); ok {
+		return result
 	}
-	return elementwise(op, a, b, func(op fault.Op, a, b operand) *array.Array {
-		if b.DType().IsInteger() {
-			divisors := orConstant(b.Valid(), b.Data(), 1)
-			if !device.All(not(equal(divisors, constant(divisors, 0)))) {
+	dev := deviceOf(a, b)
+	marked := func(name string, v any) any {
+		if v = onDevice(op, dev, argument{name, v}).value; v != nil && !array.IsGoScalar(v) {
+			return tensor(inheritNulls(tree(v.(*ragged.Tensor))))
+		}
+		return v
+	}
+	return elementwise(op, marked("a", a), marked("b", b), func(op fault.Op, a, b operand) *array.Array {
+		if nonzero := func(v device.Buffer) bool { return device.All(device.Cast(v, dtype.Bool)) }; b.DType().IsInteger() && !nonzero(b.Data()) {
+			n := max(a.Len(), b.Len())
+			divisors := cycled(b.Data(), n)
+			if a.Len() > 0 {
+				divisors = orConstant(device.BothTrue(cycled(a.Valid(), n), cycled(b.Valid(), n)), divisors, 1)
+			}
+			if a.Len() > 0 && !nonzero(divisors) {
 				panic(op.Errorf("%s holds 0, and integers cannot be divided by that; for infinities, convert to floats with ops.Cast", b.name))
 			}
 			b.Array = array.Computed(divisors, trace.Elementwise(), b.Array)
 		}
-		return combine(op, a, b)
+		return p.columns(op, a, b)
 	})
 }
 
 // Pow raises a to the power b, element by element. It needs floats, and takes the operands that [Add] does.
 func Pow(a, b any) *ragged.Tensor {
-	return elementwise("Pow", a, b, binary(device.Pow, needFloats,
+	return arithmetic("Pow", a, b, binary(device.Pow, needFloats,
 		func(p point) device.Buffer {
 			// Lowering an exponent of 0 would make 0 times infinity where a is 0.
 			lowered := sub(p.b, device.Cast(not(equal(p.b, constant(p.b, 0))), p.b.DType()))
@@ -90,7 +100,7 @@ func Pow(a, b any) *ragged.Tensor {
 // It needs floats, and takes the operands that [Add] does.
 func Atan2(a, b any) *ragged.Tensor {
 	scaled := func(p point) device.Buffer { return div(p.g, add(mul(p.a, p.a), mul(p.b, p.b))) }
-	return elementwise("Atan2", a, b, binary(device.Atan2, needFloats,
+	return arithmetic("Atan2", a, b, binary(device.Atan2, needFloats,
 		func(p point) device.Buffer { return mul(scaled(p), p.b) },
 		func(p point) device.Buffer { return neg(mul(scaled(p), p.a)) }))
 }
@@ -107,7 +117,7 @@ func extreme(op fault.Op, fn device.Func, a, b any) *ragged.Tensor {
 		halved := device.Select(equal(p.y, other), div(p.g, constant(p.g, 2)), p.g)
 		return orConstant(equal(p.y, mine), halved, 0)
 	}
-	return elementwise(op, a, b, binary(fn, needNumbers,
+	return arithmetic(op, a, b, binary(fn, needNumbers,
 		func(p point) device.Buffer { return share(p, p.a, p.b) },
 		func(p point) device.Buffer { return share(p, p.b, p.a) }))
 }

@@ -35,7 +35,7 @@ func BeamStep(beams, logProbs *ragged.Tensor, width, end int) *ragged.Tensor {
 	}
 	rows.RefuseNulls(op, "logProbs")
 	size := rows.Size()
-	totals := addColumns(op, operand{"logProbs", rows.Child()}, operand{"the scores", repeated(b.scores, evenOffsets(dev, n, size))})
+	totals := addition().columns(op, operand{"logProbs", rows.Child()}, operand{"the scores", repeated(b.scores, evenOffsets(dev, n, size))})
 
 	// The candidates are every total of a running hypothesis, and after all totals, the score of a finished one.
 	finished := equal(b.tokens, constant(b.tokens, end))

@@ -40,12 +40,12 @@ func GreaterEqual(a, b any) *ragged.Tensor {
 
 // And returns a mask of where two masks are both true. They go together as the operands of [Add] do.
 func And(a, b any) *ragged.Tensor {
-	return elementwise("And", a, b, binary(device.Min, needBools, nil, nil))
+	return arithmetic("And", a, b, binary(device.Min, needBools, nil, nil))
 }
 
 // Or is [And] for where either is true. For exactly one, use [NotEqual].
 func Or(a, b any) *ragged.Tensor {
-	return elementwise("Or", a, b, binary(device.Max, needBools, nil, nil))
+	return arithmetic("Or", a, b, binary(device.Max, needBools, nil, nil))
 }
 
 // Not inverts a mask.

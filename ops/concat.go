@@ -57,7 +57,7 @@ func Stack(level int, xs ...*ragged.Tensor) *ragged.Tensor {
 		return recorded("Stack", func() *ragged.Tensor { return Stack(level, xs...) }, "level xs", level, slices.Clone(xs))
 	}
 	levels, groups, pieces := interleave("Stack", level, xs)
-	return levels[0].each(array.NewLevel(groups, pieces))
+	return levels[0].around(array.NewLevel(groups, pieces.Masked(pieces.Valid())))
 }
 
 // interleave takes sequence 0 of each argument, then sequence 1 of each, and so on. Groups bounds each round.

@@ -48,7 +48,7 @@ func Merge(mask any, yes, no *ragged.Tensor) *ragged.Tensor {
 	} else if falses := s.order.Len() - s.trues; a.Len() != s.trues || b.Len() != falses {
 		panic(op.Errorf("mask has %d true and %d false, but yes has %s and no has %d", s.trues, falses, fault.Count(a.Len(), "item"), b.Len()))
 	}
-	return tensor(s.mask.WithUnder(depth, s.merge(a.Under(depth), b.Under(depth))))
+	return tensor(withNullsOf(s.mask.Array, depth, a, b).WithUnder(depth, s.merge(a.Under(depth), b.Under(depth))))
 }
 
 // Cond runs then on the items of x where mask is true and otherwise on the rest, and merges their results
@@ -112,9 +112,7 @@ func selectFrom(op fault.Op, x *ragged.Tensor, mask any) (selection, *array.Arra
 	s := selectionOf(op, a.Device(), mask)
 	depth := s.mask.Levels()
 	checkLevels(op, operand{"x", a}, s.mask, depth)
-	if depth > 0 {
-		s.mask.Array = a.WithUnder(depth, s.mask.Rows()) // for the null sequences of x
-	}
+	s.mask.Array = withNullsOf(s.mask.Array, depth, a)
 	return s, a.Under(depth)
 }
 

@@ -52,6 +52,7 @@ func combineArguments(op fault.Op, a, b argument, combine combiner) *array.Array
 		if result, ok := combineWithRow(op, right, left, swapped); ok {
 			return result
 		}
+		left.Array, right.Array = sharingNulls(left.Array, right.Array)
 		right.Array = broadcast(op, right, left)
 		left.Array = broadcast(op, left, right)
 	}
@@ -131,14 +132,6 @@ func derived(y device.Buffer, slopes [2]slope, operands ...*array.Array) *array.
 
 // requirement refuses a column that a function does not work on.
 type requirement func(op fault.Op, name string, column *array.Array)
-
-// binary returns the combiner for a primitive function.
-func binary(fn device.Func, need requirement, ofA, ofB slope) combiner {
-	return func(op fault.Op, a, b operand) *array.Array {
-		need(op, a.name, a.Array)
-		return derived(device.Map(fn, a.Data(), b.Data()), [2]slope{ofA, ofB}, a.Array, b.Array)
-	}
-}
 
 // unary applies a function to every column of x.
 func unary(op fault.Op, x *ragged.Tensor, need requirement, f func(a device.Buffer) device.Buffer, ofA slope) *ragged.Tensor {

@@ -38,14 +38,6 @@ func orConstant(mask, values device.Buffer, v int) device.Buffer {
 	return device.Select(mask, values, constant(values, v))
 }
 
-// orNaN returns a mask that is also true wherever values, if floats, are NaN.
-func orNaN(mask, values device.Buffer) device.Buffer {
-	if !values.DType().IsFloat() {
-		return mask
-	}
-	return device.Map(device.LessEqual, equal(values, values), mask)
-}
-
 // wide returns 16-bit floats as float32, for a formula whose steps would overflow or round too much in them.
 func wide(b device.Buffer) device.Buffer {
 	if b.DType().IsHalf() {

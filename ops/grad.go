@@ -57,8 +57,9 @@ func pullBack(op fault.Op, f func(*ragged.Tensor) *ragged.Tensor, x *ragged.Tens
 	}
 
 	result := tree(calling("forward pass", -1, func() *ragged.Tensor { return f(tensor(watched)) })).Given(op, "the result of f")
+	result, cotangent := sharingNulls(result, cotangentOf(result)) // which may add steps, so before the walk starts
 	walk := tape.Backward()
-	if !seed(op, walk, result, cotangentOf(result)) {
+	if !seed(op, walk, result, cotangent) {
 		panic(op.Errorf("the result of f does not depend on x through ops; use f's own argument, and keep it a tensor: " +
 			"values that pass through Data or Nested are not traced"))
 	}

@@ -46,7 +46,7 @@ func LastInstance(x *ragged.Tensor, o LastOptions) *ragged.Tensor {
 	rows, _ := takeEnds(sequences.RowOffsets(), sequences.Rows(), o.First)
 	rows = rows.WithValid(device.BothTrue(rows.Valid(), sequences.Valid()))
 	if o.Bias != nil {
-		rows = pairWithRow(op, operand{"x", rows}, operand{"the bias", rowLike(op, "the bias", rows, o.Bias)}, addColumns)
+		rows = pairWithRow(op, operand{"x", rows}, operand{"the bias", rowLike(op, "the bias", rows, o.Bias)}, addition().columns)
 	}
 	result := tensor(tree(x).WithUnder(level, rows))
 	if o.Activation != nil {

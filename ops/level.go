@@ -17,7 +17,7 @@ const (
 
 // level is the sequences that an op works within, and the way back to the tensor around them.
 type level struct {
-	*array.Array // the sequences; Child holds their entries
+	*array.Array // the sequences; Child holds their entries. With Columns, a null one is not empty
 	x            operand
 	above        int // levels of x above the sequences
 	number       int // above again, or Whole or Columns
@@ -31,7 +31,7 @@ func levelOf(op fault.Op, name string, x *ragged.Tensor, number int) level {
 		l.Array = array.NewLevel(evenOffsets(a.Device(), 1, a.Len()), a)
 	case number == Columns && rows.Kind() == array.Axis:
 		l.above = a.Levels()
-		l.Array = array.NewLevel(evenOffsets(a.Device(), rows.Len(), rows.Size()), rows.Child().Inheriting(rows.Valid(), rows.Size()))
+		l.Array = array.NewLevel(evenOffsets(a.Device(), rows.Len(), rows.Size()), rows.Child().Inheriting(rows.Valid(), rows.Size())).WithValid(rows.Valid())
 	case number == Columns:
 		panic(op.Errorf("%s is %s, whose rows have no columns; pass -1 for the innermost level, or ops.Whole", name, a.Type()))
 	case a.Levels() == 0 && a.Kind() != array.Record:
@@ -60,8 +60,11 @@ func (l level) size() int {
 	return l.x.Len()
 }
 
-// each returns x with one entry of node in place of each sequence.
-func (l level) each(node *array.Array) *ragged.Tensor {
+// each returns x with one entry of node in place of each sequence, and null for a null one.
+func (l level) each(node *array.Array) *ragged.Tensor { return l.around(node.Masked(l.Valid())) }
+
+// around returns the levels of x above the sequences, over node.
+func (l level) around(node *array.Array) *ragged.Tensor {
 	if l.number == Whole {
 		return tensor(node.Item(0))
 	}
@@ -70,7 +73,7 @@ func (l level) each(node *array.Array) *ragged.Tensor {
 
 // regrouped returns x with other sequences in place of the level's.
 func (l level) regrouped(offsets device.Buffer, entries *array.Array) *ragged.Tensor {
-	return l.each(array.NewLevel(offsets, entries).WithValid(l.Valid()))
+	return l.each(array.NewLevel(offsets, entries))
 }
 
 // resized is regrouped for an op under which columns stay dense, and come to the given number.

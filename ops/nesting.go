@@ -42,7 +42,7 @@ func Unflatten(x *ragged.Tensor, lengths any) *ragged.Tensor {
 	groups := given.Under(depth - 1)
 	summed := given.WithUnder(depth-1, array.NewLevel(lookUp(bounds, groups.Offsets()), groups.Child()))
 	checkImplied(op, a, operand{"lengths", summed}, depth, "lengths%s sums to %d, but x%[1]s has length %[3]d")
-	return tensor(given.WithUnder(depth, array.NewLevel(bounds, a.Under(depth))))
+	return tensor(withNullsOf(given, depth, a.Array).WithUnder(depth, array.NewLevel(bounds, a.Under(depth))))
 }
 
 // Chunk cuts each sequence of a level into pieces of size entries, the last perhaps shorter, which adds a

@@ -46,20 +46,37 @@ func fillNulls(op fault.Op, name string, a *array.Array, fill any) *array.Array 
 	if a.Kind() == array.Level {
 		return a.WithValid(device.Buffer{}).WithChild(fillNulls(op, name, a.Child(), fill))
 	}
-	elements := a.Flat()
 	if a.DType() == dtype.Record {
-		elements = fillFields(op, name, elements, fill)
-	} else if blank := rowLike(op, name, a, fill).Flat(); elements.Valid().Present() {
-		blank.RefuseNulls(op, name)
-		dev, n := a.Device(), elements.Len()
-		sources := device.Iota(dev, n, 0, 1)
-		dev.Select(sources, elements.Valid(), sources, device.Repeat(device.Iota(dev, blank.Len(), n, 1), n))
-		elements = array.Take(device.Rows(sources), elements.WithValid(device.Buffer{}), blank.WithValid(device.Buffer{}))
+		return shapedLike(a, fillFields(op, name, a.Flat(), fill))
 	}
-	if a.Kind() != array.Axis {
+	blank := rowLike(op, name, a, fill)
+	if !a.HasNulls() {
+		return neverNull(a)
+	}
+	blank.RefuseNulls(op, name)
+	if blank = neverNull(blank); a.Kind() == array.Axis && !a.Child().HasNulls() {
+		return choose(a.Valid(), neverNull(a), blank)
+	}
+	elements, blanks := a.Flat(), blank.Elements()
+	if isScalar(fill) {
+		blanks = blanks.Slice(0, min(blanks.Len(), 1))
+	} else {
+		blanks = copies(blank, a.Len()).Elements()
+	}
+	return shapedLike(a, choose(elements.Valid(), neverNull(elements), blanks))
+}
+
+// shapedLike groups elements in the axes of rows.
+func shapedLike(rows, elements *array.Array) *array.Array {
+	if rows.Kind() != array.Axis {
 		return elements
 	}
-	return array.NewDense(elements, a.Dims())
+	return array.NewDense(elements, rows.Dims())
+}
+
+// neverNull drops the null flags of dense rows and their elements.
+func neverNull(rows *array.Array) *array.Array {
+	return shapedLike(rows, rows.Elements().WithValid(device.Buffer{}))
 }
 
 func fillFields(op fault.Op, name string, records *array.Array, fill any) *array.Array {
@@ -130,19 +147,6 @@ func dropWithin(a *array.Array) *array.Array {
 			offsets = keptOffsets(offsets, valid)
 		}
 		return array.NewLevel(offsets, dropEntries(dropWithin(a.Child()))).WithValid(a.Valid())
-	}
-	return a
-}
-
-// inheritNulls returns the same value with every element marked null that lies in a null row or record.
-func inheritNulls(a *array.Array) *array.Array {
-	switch a.Kind() {
-	case array.Level:
-		return a.WithChild(inheritNulls(a.Child()))
-	case array.Axis:
-		return a.WithChild(inheritNulls(a.Child().Inheriting(a.Valid(), a.Size())))
-	case array.Record, array.Bundle:
-		return a.WithFields(func(_ int, field *array.Array) *array.Array { return inheritNulls(field.Inheriting(a.Valid(), 1)) })
 	}
 	return a
 }

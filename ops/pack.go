@@ -5,6 +5,7 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -13,6 +14,7 @@ import (
 // Pack returns the sequences of x as PyTorch's PackedSequence holds them, in a bundle: "data" is the time
 // steps of [ToSteps] end to end, "batch_sizes" their sizes, "sorted_indices" the sequence at each rank, and
 // "unsorted_indices" the rank of each sequence. Empty sequences rank last, and are in no step.
+// If sequences can be null, "is_null" says which are.
 func Pack(x *ragged.Tensor) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded("Pack", func() *ragged.Tensor { return Pack(x) }, "x", x)
@@ -21,13 +23,17 @@ func Pack(x *ragged.Tensor) *ragged.Tensor {
 	a := tree(x)
 	table := rankTable(a, a.Level(op, "x", 0))
 	bounds := table.stepBounds(op)
-	return tensor(array.NewBundle(a.Device(), []string{"data", "batch_sizes", "sorted_indices", "unsorted_indices"}, []*array.Array{
+	names, members := []string{"data", "batch_sizes", "sorted_indices", "unsorted_indices"}, []*array.Array{
 		array.Take(device.Rows(table.stepSources(bounds)), a.Child()),
 		array.NewLeaf(device.Lengths(bounds)).Constant(), array.NewLeaf(table.order).Constant(), array.NewLeaf(device.Inverse(table.order)).Constant(),
-	}))
+	}
+	if a.Valid().Present() {
+		names, members = append(names, "is_null"), append(members, array.NewLeaf(not(a.Valid())).Constant())
+	}
+	return tensor(array.NewBundle(a.Device(), names, members))
 }
 
-// Unpack undoes [Pack]. It reads "data", "batch_sizes" and "sorted_indices"; [WithField] swaps in other data.
+// Unpack undoes [Pack]. It reads "data", "batch_sizes", "sorted_indices" and any "is_null"; [WithField] swaps in other data.
 func Unpack(packed *ragged.Tensor) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded("Unpack", func() *ragged.Tensor { return Unpack(packed) }, "packed", packed)
@@ -50,7 +56,14 @@ func Unpack(packed *ragged.Tensor) *ragged.Tensor {
 		panic(op.Errorf("batch_sizes[%d] is %d, but only %d of the sequences can still be running", i, sizes.Int(i), before.Int(i)))
 	}
 	table := RankTable{order: order, offsets: device.Scan(lookUp(exceeding(sizes, n), device.Inverse(order)))}
-	return tensor(array.NewLevel(table.offsets, fromSteps(table.stepSources(bounds), data)))
+	sequences := array.NewLevel(table.offsets, fromSteps(table.stepSources(bounds), data))
+	if slices.Contains(a.Names(), "is_null") {
+		flags := operand{"is_null", member("is_null")}
+		checkOutline(op, operand{"the batch", sequences}, flags, 0)
+		isNull := flags.Vector(op, flags.name, "bools", func(t dtype.DType) bool { return t == dtype.Bool })
+		sequences = sequences.Masked(not(isNull))
+	}
+	return tensor(sequences)
 }
 
 // fieldOf returns a field that an argument must have.

@@ -54,7 +54,7 @@ func pad(op fault.Op, x *ragged.Tensor, length int, fill any) *ragged.Tensor {
 		sources := padded(device.Iota(dev, rows.Len(), 0, 1), device.Constant(dev, dtype.Int64, rows.Len()))
 		result = array.Take(device.Rows(sources), rows, blank)
 	}
-	return tensor(tree(x).WithUnder(level, array.NewAxis(sequences.Len(), length, result).WithValid(sequences.Valid())))
+	return tensor(tree(x).WithUnder(level, array.NewAxis(sequences.Len(), length, result).Masked(sequences.Valid())))
 }
 
 // isPlain reports whether rows are bare, with no need for a recorded plan.
@@ -71,6 +71,7 @@ func isBare(rows *array.Array) bool {
 }
 
 // Unpad undoes [Pad]: it turns the first dense axis into a level, keeping the first lengths[i] entries of row i.
+// Lengths is flat, or has the levels of x, as [Count] gives.
 func Unpad(x *ragged.Tensor, lengths any) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded("Unpad", func() *ragged.Tensor { return Unpad(x, lengths) }, "x lengths", x, lengths)
@@ -81,13 +82,22 @@ func Unpad(x *ragged.Tensor, lengths any) *ragged.Tensor {
 	if rows.Kind() != array.Axis {
 		panic(op.Errorf("x is %s, which has no dense axis to cut; to group rows, use ragged.FromLengths", a.Type()))
 	}
-	kept := integersOn(op, "lengths", dev, lengths)
+	given := operand{"lengths", valueOn(op, "lengths", dev, lengths)}
+	if given.Levels() > 0 {
+		checkLevels(op, operand{"x", a}, given, max(a.Levels(), given.Levels()))
+	}
+	counts := given.Rows()
+	if counts.Len() == rows.Len() && counts.Valid().Present() && rows.Valid().Present() {
+		counts = counts.WithValid(device.Map(device.LessEqual, rows.Valid(), counts.Valid())) // a null row needs no length
+	}
+	kept := counts.Integers(op, "lengths")
 	if kept.Len() != rows.Len() {
 		panic(op.Errorf("got %s, but x has %s; want one for each", fault.Count(kept.Len(), "length"), fault.Count(rows.Len(), "row")))
 	}
+	kept = orConstant(rows.Valid(), kept, 0)
 	if i, length, found := outside(kept, rows.Size()); found {
-		panic(op.Errorf("lengths[%d] is %d, but x is padded to %d; want 0 to %[3]d", i, length, rows.Size()))
+		panic(op.Errorf("%s is %d, but x is padded to %d; want 0 to %[3]d", elementName(given, i), length, rows.Size()))
 	}
-	plan := device.Spans(device.Iota(dev, rows.Len(), 0, rows.Size()), orConstant(rows.Valid(), kept, 0))
+	plan := device.Spans(device.Iota(dev, rows.Len(), 0, rows.Size()), kept)
 	return tensor(a.WithUnder(a.Levels(), array.NewLevel(plan.Bounds, array.Take(plan, rows.Child())).WithValid(rows.Valid())))
 }

@@ -20,6 +20,7 @@ func pair(op fault.Op, a, b operand, combine combiner) *array.Array {
 	if !bundles && !sameOutline(a.Array, b.Array) {
 		panic(op.Errorf("%s is %s, but %s is %s%s", b.name, b.Type(), a.name, a.Type(), promotionHint(a.Array, b.Array)))
 	}
+	a.Array, b.Array = sharingNulls(a.Array, b.Array)
 	return pairing{op, combine, func() *fault.Error { return mismatchError(op, a, b, everyDepth) }}.walk(a, b)
 }
 

@@ -37,6 +37,7 @@ func Stitch(ids any, parts *ragged.Tensor) *ragged.Tensor {
 		panic(op.Errorf("parts is %s, but ids is %s; want one more level in parts, as ops.Partition gives", p.Type(), given.Type()))
 	}
 	_, n := device.LengthRange(levelOver(op, p, depth).Offsets())
+	given.Array = withNullsOf(given.Array, depth, p.Array)
 	l := levelOver(op, given, depth)
 	if l.Child().Len() > 0 {
 		partIDs(op, p.Device(), tensor(given.Array), n)

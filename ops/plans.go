@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"sort"
+
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
@@ -147,4 +149,13 @@ func nullUnless(valid device.Buffer, a *array.Array) *array.Array {
 		valid = device.Buffer{}
 	}
 	return a.WithValid(valid)
+}
+
+// blockSize returns how many of n elements to work on at once, where each needs scratch space: few enough
+// to keep that small, and enough to keep a GPU busy.
+func blockSize(n int) int { return max(1<<16, n/32) }
+
+// firstAbove returns the number of the first offset that is above row.
+func firstAbove(offsets device.Buffer, row int) int {
+	return sort.Search(offsets.Len(), func(s int) bool { return offsets.Int(s) > row })
 }

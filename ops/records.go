@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
-	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -24,6 +23,7 @@ func Zip(namesAndValues ...any) *ragged.Tensor {
 	fields := make([]*array.Array, len(values))
 	for k, value := range values {
 		fields[k] = entriesAt(op, value, model, depth)
+		model.Array = withNullsOf(model.Array, depth, value.Array)
 	}
 	return tensor(model.WithUnder(depth, array.NewRecord(model.Device(), fields[0].Len(), names, fields)))
 }
@@ -63,10 +63,7 @@ func WithField(x *ragged.Tensor, name string, value any) *ragged.Tensor {
 		return tensor(array.NewBundle(a.Device(), names, fields))
 	}
 	fields[k] = entriesAt(op, operand{"value", field}, operand{"x", a}, a.Levels())
-	if !device.All(rows.Valid()) { // sequences under a null record must be empty
-		fields[k] = choose(rows.Valid(), fields[k], fields[k].Zeros(1))
-	}
-	return tensor(a.WithUnder(a.Levels(), array.NewRecord(a.Device(), rows.Len(), names, fields).WithValid(rows.Valid())))
+	return tensor(withNullsOf(a, a.Levels(), field).WithUnder(a.Levels(), array.NewRecord(a.Device(), rows.Len(), names, fields).Masked(rows.Valid())))
 }
 
 // named reads names and values in turn, of which there is at least one pair.

@@ -14,7 +14,7 @@ import (
 //
 // Initial is a scalar, one item that all sequences start from, or one for each sequence. Scan returns the
 // state after each entry, in the structure of x, and each sequence's final state, which for an empty
-// sequence is its initial one.
+// sequence is its initial one, and for a null sequence null.
 func Scan(x *ragged.Tensor, level int, initial any, step func(state, input *ragged.Tensor) *ragged.Tensor) (states, final *ragged.Tensor) {
 	if trace.Wanted() {
 		return recordedPair("Scan", func() (*ragged.Tensor, *ragged.Tensor) { return Scan(x, level, initial, step) }, "x level initial step → states final", x, level, initial, step)

@@ -23,7 +23,7 @@ func Reshape(x *ragged.Tensor, shape ...int) *ragged.Tensor {
 	shape, width := rowShape(op, shape, rows.Width())
 	reshaped := func(n int) *array.Array { return array.NewDense(rows.Flat(), append([]int{n}, shape...)) }
 	if width == rows.Width() {
-		return tensor(a.WithUnder(a.Levels(), reshaped(rows.Len())))
+		return tensor(a.WithUnder(a.Levels(), reshaped(rows.Len()).Masked(rows.Valid())))
 	}
 	if width == 0 {
 		panic(op.Errorf("rows of the shape %s hold no elements, but a row of x holds %d", fault.Ints(shape), rows.Width()))
@@ -73,11 +73,44 @@ func Transpose(x *ragged.Tensor) *ragged.Tensor {
 	if last < 1+min(a.Levels(), 1) {
 		panic(op.Errorf("x is %s, which does not end in two dense axes; for sequences, see ops.Pad or ops.ToSteps", a.Type()))
 	}
-	elements, height, width := a.Rows().Flat(), shape[last-1], shape[last]
-	shape[last-1], shape[last] = width, height
-	if elements.Len() > 0 {
-		corners := device.Iota(a.Device(), elements.Len()/(height*width), 0, height*width)
-		elements = array.Take(device.Rows(grid(grid(corners, width, 1), height, width)), elements)
+	if last == 1 {
+		return tensor(transposed(a.AsEntry()).Item(0))
 	}
-	return tensor(a.WithUnder(a.Levels(), array.NewDense(elements, shape)))
+	depth := a.Levels() + last - 2
+	return tensor(a.WithUnder(depth, transposed(a.Under(depth))))
+}
+
+// transposed swaps the two axes of each entry. A null matrix stays null, and a null row makes a column of nulls.
+func transposed(matrices *array.Array) *array.Array {
+	rows := matrices.Child()
+	elements, height, width := rows.Flat(), matrices.Size(), rows.Size()
+	switch {
+	case elements.Len() == 0:
+	case isPlain(elements):
+		elements = array.NewLeaf(transposeInBlocks(elements.Data(), height, width))
+	default:
+		elements = array.Take(device.Rows(transpositions(rows.Device(), matrices.Len(), width, height, width)), elements)
+	}
+	return array.NewDense(elements, []int{matrices.Len(), width, height}).WithValid(matrices.Valid())
+}
+
+// transpositions returns the plan that turns the first columns of n matrices into rows.
+func transpositions(dev device.Backend, n, columns, height, width int) device.Buffer {
+	return grid(grid(device.Iota(dev, n, 0, height*width), columns, 1), height, width)
+}
+
+// transposeInBlocks moves one small plan along, since a plan for every element would be larger than they are.
+func transposeInBlocks(values device.Buffer, height, width int) device.Buffer {
+	dev, n, size := values.Device(), values.Len(), height*width
+	block := min(blockSize(n), n)
+	count, columns := max(block/size, 1), min(max(block/height, 1), width)
+	plan, result := transpositions(dev, count, columns, height, width), dev.Alloc(values.DType(), n)
+	for corner := 0; corner < n; corner += count * size {
+		for column := 0; column < width; column += columns {
+			lo := corner + column*height
+			hi := min(lo+plan.Len(), corner+count*size, n)
+			dev.Move(result.Slice(lo, hi), []device.Buffer{values}, device.Runs{Starts: plan.Slice(0, hi-lo), Shift: corner + column, Total: hi - lo}, 1)
+		}
+	}
+	return result
 }

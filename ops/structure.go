@@ -14,7 +14,7 @@ func Count(x *ragged.Tensor, level int) *ragged.Tensor {
 		return recorded("Count", func() *ragged.Tensor { return Count(x, level) }, "x level", x, level)
 	}
 	l := levelOf("Count", "x", x, level)
-	return l.each(perEntry(device.Lengths(l.Offsets()), l.Array).WithValid(l.Valid()))
+	return l.each(perEntry(device.Lengths(l.Offsets()), l.Array))
 }
 
 // Offsets returns the cumulative lengths of a level's sequences, from 0, as variable-length attention

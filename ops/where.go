@@ -41,6 +41,10 @@ func Where(mask, yes, no any) *ragged.Tensor {
 	}
 	first := underElements(op, model, m)
 	second := fittedUnder(op, other, first, model, m)
+	m.Array = withNullsOf(m.Array, m.Levels(), model.Array)
+	if isTensor {
+		m.Array = withNullsOf(m.Array, m.Levels(), tree(x))
+	}
 	if swapped {
 		first, second = second, first
 	}

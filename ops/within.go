@@ -48,7 +48,7 @@ func scatterWithinArguments(op fault.Op, x *ragged.Tensor, number int, indices a
 	l := levelOf(op, "x", x, number)
 	given, targets := l.positions(op, "indices", indices)
 	u := operand{"updates", tree(updates).On(op, "updates", l.Device())}
-	entries := underElements(op, u, operand{"indices", tree(l.each(given))})
+	entries := underElements(op, u, operand{"indices", tree(l.around(given))})
 	if !array.SameType(entries, l.Child()) {
 		panic(op.Errorf("for each index, updates has %s, but x has %s%s", entries.EntryType(), l.Child().EntryType(), promotionHint(entries, l.Array)))
 	}

@@ -13,7 +13,8 @@ import (
 //
 // Nested slices become levels, arrays dense axes, structs and maps with string keys records, and int
 // becomes int64. A nil pointer or nil any is null; a nil slice is empty. The values of an []any must
-// have one type. A gonum matrix or vector becomes a dense tensor, and a lone number a scalar.
+// have one type. A gonum matrix or vector becomes a dense tensor or, inside another value, a sequence of its
+// rows. A lone number becomes a scalar.
 func Of(v any) *Tensor { return (*Tensor)(valueOf("Of", "v", v)) }
 
 // Dense copies a flat Go slice, in row-major order, into a tensor of the given shape.

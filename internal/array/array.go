@@ -120,7 +120,7 @@ func (a *Array) Names() []string { return a.names }
 // Fields returns the nodes under a Record or a Bundle. The caller must not change them.
 func (a *Array) Fields() []*Array { return a.fields }
 
-// WithValid returns a with other null flags.
+// WithValid returns a with other null flags, under which all sequences are already empty; see [Array.Masked].
 func (a *Array) WithValid(valid device.Buffer) *Array {
 	if !valid.Present() && !a.valid.Present() {
 		return a
@@ -135,6 +135,7 @@ func (a *Array) WithChild(child *Array) *Array {
 	b := *a
 	if b.child = child; a.kind == Axis && child.kind == Level {
 		b.kind, b.data = Level, NewAxis(a.n, a.size, child).data
+		return b.emptied(b.valid)
 	}
 	return &b
 }

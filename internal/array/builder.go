@@ -18,7 +18,7 @@ type builder struct {
 	n, size  int
 	nullable bool
 	nulls    []int
-	data     []byte
+	data     pieces
 	offsets  []int
 	child    *builder
 	names    []string // of a struct's fields; a map's keys are sorted at the end
@@ -59,7 +59,7 @@ func (b *builder) skip(n int) {
 	b.n += n
 	switch b.kind {
 	case Leaf:
-		b.data = append(b.data, make([]byte, n*b.dtype.Size())...)
+		b.data.grow(n * b.dtype.Size())
 	case Level, Text:
 		b.offsets = append(b.offsets, slices.Repeat(b.offsets[len(b.offsets)-1:], n)...)
 	case Axis:
@@ -75,11 +75,19 @@ func (b *builder) addNull() {
 func (b *builder) addElement(v reflect.Value) {
 	b.n++
 	if b.kind == Text {
-		b.data = append(b.data, v.String()...)
-		b.offsets = append(b.offsets, len(b.data))
+		copy(b.data.grow(v.Len()), v.String())
+		b.offsets = append(b.offsets, b.data.size)
 		return
 	}
-	b.data = binary.LittleEndian.AppendUint64(b.data, elementBits(v))[:len(b.data)+b.dtype.Size()]
+	var bits [8]byte
+	binary.LittleEndian.PutUint64(bits[:], elementBits(v))
+	copy(b.data.grow(b.dtype.Size()), bits[:])
+}
+
+// addBytes adds elements of the node's dtype as they lie in memory.
+func (b *builder) addBytes(elements []byte) {
+	b.n += len(elements) / b.dtype.Size()
+	b.data.add(elements)
 }
 
 func (b *builder) finish(dev device.Backend) *Array {
@@ -87,9 +95,9 @@ func (b *builder) finish(dev device.Backend) *Array {
 	var a *Array
 	switch b.kind {
 	case Leaf:
-		a = NewLeaf(device.UploadBytes(dev, b.dtype, b.data))
+		a = NewLeaf(b.data.upload(dev, b.dtype))
 	case Text:
-		a = NewText(device.Upload(dev, b.offsets...), device.Upload(dev, b.data...))
+		a = NewText(device.Upload(dev, b.offsets...), b.data.upload(dev, dtype.Uint8))
 	case Level:
 		a = NewLevel(device.Upload(dev, b.offsets...), b.child.finish(dev))
 	case Axis:
@@ -109,7 +117,7 @@ func (b *builder) finish(dev device.Backend) *Array {
 		for _, i := range b.nulls {
 			valid[i] = false
 		}
-		a.valid = device.Upload(dev, valid...)
+		a = a.Masked(device.Upload(dev, valid...))
 	}
 	return a
 }

@@ -1,6 +1,7 @@
 package array
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -16,7 +17,7 @@ const maxDepth = 200
 
 // FromGo copies a Go value to a device. Messages call the value name.
 func FromGo(op fault.Op, name string, dev device.Backend, value any) *Array {
-	if m, ok := value.(mat.Matrix); ok {
+	if m, ok := value.(mat.Matrix); ok && isMatrix(reflect.TypeOf(m)) {
 		return fromMatrix(op, name, dev, m)
 	}
 	v := reflect.ValueOf(value)
@@ -53,7 +54,7 @@ func (r *reader) declare(b *builder, t reflect.Type, within []reflect.Type) {
 	case reflect.Interface:
 		return
 	case reflect.Pointer:
-		b.nullable = true
+		b.nullable = b.nullable || !isMatrix(t)
 		r.declare(b, t.Elem(), within)
 		return
 	case reflect.Slice:
@@ -66,6 +67,11 @@ func (r *reader) declare(b *builder, t reflect.Type, within []reflect.Type) {
 		if t.ConvertibleTo(reflect.TypeFor[Array]()) || t.ConvertibleTo(reflect.TypeFor[List]()) {
 			panic(r.errorf("holds a tensor or a list; combine those with ragged.Record, ragged.NewList or ops.Concat"))
 		}
+		if isMatrix(t) {
+			kind = Level
+		} else if isOpaque(t) {
+			panic(r.errorf("holds a %v, whose fields are private; convert it to a number or a string, as a time's UnixNano or Format does", t))
+		}
 	case reflect.Map:
 		if t.Key().Kind() != reflect.String {
 			panic(r.errorf("is a %v, but only a map with string keys makes a record", t))
@@ -75,9 +81,15 @@ func (r *reader) declare(b *builder, t reflect.Type, within []reflect.Type) {
 			panic(r.errorf("holds a %v, which no dtype can hold", t))
 		}
 	}
-	names := fieldNames(t)
+	var names []string
+	if kind == Record {
+		names = fieldNames(t)
+	}
 	if b.kind == Record && !slices.Equal(b.names, names) || !b.settle(kind, dtype.Of(t), size, t) {
-		panic(r.errorf("holds a %v, but the values before it hold a %v; one place holds one type", t, b.goType))
+		panic(r.errorf("holds %v, but the values before it hold %v; one place holds one type", t, cmp.Or(b.goType, reflect.TypeFor[mat.Matrix]())))
+	}
+	if kind == Level && t.Kind() == reflect.Struct {
+		return // the width of a matrix is not in its type
 	}
 	if kind == Level || kind == Axis {
 		r.declare(b.child, t.Elem(), within)
@@ -109,21 +121,21 @@ func (r *reader) addDeclared(b *builder, v reflect.Value) {
 	if r.depth++; r.depth > maxDepth {
 		panic(r.op.Errorf("%s is nested more than %d deep; does it contain itself?", r.name, maxDepth))
 	}
-	switch v.Kind() {
-	case reflect.Interface:
+	switch kind := v.Kind(); {
+	case kind == reflect.Interface:
 		r.add(b, v)
-	case reflect.Pointer:
+	case kind == reflect.Pointer:
 		if v.IsNil() {
 			b.addNull()
 		} else {
 			r.addDeclared(b, v.Elem())
 		}
-	case reflect.Slice, reflect.Array:
+	case b.kind == Level || b.kind == Axis:
 		r.addItems(b.child, v)
 		if b.n++; b.kind == Level {
 			b.offsets = append(b.offsets, b.child.n)
 		}
-	case reflect.Struct, reflect.Map:
+	case b.kind == Record:
 		r.addFields(b, v)
 		b.n++
 	default:
@@ -133,9 +145,12 @@ func (r *reader) addDeclared(b *builder, v reflect.Value) {
 }
 
 func (r *reader) addItems(b *builder, v reflect.Value) {
-	if v.Kind() == reflect.Slice && dtype.Of(v.Type().Elem()).Size() > 0 {
-		b.n += v.Len()
-		b.data = append(b.data, sliceBytes(v, b.dtype)...)
+	if v.Kind() == reflect.Struct {
+		r.addMatrix(b, v)
+		return
+	}
+	if (v.Kind() == reflect.Slice || v.CanAddr()) && dtype.Of(v.Type().Elem()).Size() > 0 {
+		b.addBytes(sliceBytes(v, b.dtype))
 		return
 	}
 	r.path = append(r.path, pathStep{})
@@ -156,33 +171,15 @@ func (r *reader) addFields(b *builder, v reflect.Value) {
 			r.add(b.alignedField(name), entry.Value())
 		}
 	} else {
+		v = addressable(v)
 		for k := range b.names {
 			r.path[last].name = &b.names[k]
 			if v.NumField() == len(b.names) {
-				r.addDeclared(b.alignedField(b.names[k]), v.Field(k))
+				r.addDeclared(b.alignedField(b.names[k]), readable(v.Field(k)))
 			} else {
-				r.addDeclared(b.alignedField(b.names[k]), v.FieldByName(b.names[k]))
+				r.addDeclared(b.alignedField(b.names[k]), readable(v.FieldByName(b.names[k])))
 			}
 		}
 	}
 	r.path = r.path[:last]
-}
-
-// structFields yields the fields of a struct that can hold data, and nothing for another type.
-func structFields(t reflect.Type) func(func(reflect.StructField) bool) {
-	return func(yield func(reflect.StructField) bool) {
-		for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
-			if field := t.Field(i); field.Name != "_" && !yield(field) {
-				return
-			}
-		}
-	}
-}
-
-func fieldNames(t reflect.Type) []string {
-	var names []string
-	for field := range structFields(t) {
-		names = append(names, field.Name)
-	}
-	return names
 }

@@ -84,7 +84,11 @@ func elementBits(v reflect.Value) uint64 {
 	return 0
 }
 
-// sliceBytes views the memory of a Go slice whose elements have the layout of t.
+// sliceBytes views the memory of a Go slice, or an addressable array, whose elements have the layout of t.
 func sliceBytes(slice reflect.Value, t dtype.DType) []byte {
-	return unsafe.Slice((*byte)(slice.UnsafePointer()), slice.Len()*t.Size())
+	size := slice.Len() * t.Size()
+	if slice.Kind() == reflect.Array {
+		slice = slice.Addr()
+	}
+	return unsafe.Slice((*byte)(slice.UnsafePointer()), size)
 }

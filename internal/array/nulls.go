@@ -20,13 +20,46 @@ func (a *Array) RefuseNulls(op fault.Op, name string) {
 	}
 }
 
+// Masked returns a with its entries also null where valid, if present, is false, and every sequence under those emptied.
+func (a *Array) Masked(valid device.Buffer) *Array {
+	return a.emptied(valid).WithValid(device.BothTrue(a.valid, valid))
+}
+
+func (a *Array) emptied(valid device.Buffer) *Array {
+	if !valid.Present() || !a.HasSequences() {
+		return a
+	}
+	switch a.kind {
+	case Record:
+		return a.WithFields(func(_ int, field *Array) *Array { return field.emptied(valid) })
+	case Axis:
+		return a.WithChild(a.child.emptied(spread(valid, a.size)))
+	}
+	if device.All(device.Map(device.LessEqual, device.Occupied(a.data), valid)) {
+		return a
+	}
+	plan := device.Spans(a.data.Starts(), device.Select(valid, device.Lengths(a.data), device.Constant(a.Device(), dtype.Int64, 0)))
+	b := NewLevel(plan.Bounds, Take(plan, a.child))
+	b.valid, b.scalar = a.valid, a.scalar
+	return b
+}
+
+// HasSequences reports whether there is a Level at any depth.
+func (a *Array) HasSequences() bool {
+	return a.kind == Level || a.kind == Axis && a.child.HasSequences() || slices.ContainsFunc(a.fields, (*Array).HasSequences)
+}
+
+// spread repeats each flag size times.
+func spread(flags device.Buffer, size int) device.Buffer {
+	return device.Expand(flags, device.Iota(flags.Device(), flags.Len()+1, 0, size), flags.Len()*size)
+}
+
 // Inheriting returns a with the nulls of the entries above it, each of which covers size of a's.
 func (a *Array) Inheriting(valid device.Buffer, size int) *Array {
 	if !valid.Present() {
 		return a
 	}
-	spread := device.Expand(valid, device.Iota(a.Device(), valid.Len()+1, 0, size), a.n)
-	return a.WithValid(device.BothTrue(a.valid, spread))
+	return a.WithValid(device.BothTrue(a.valid, spread(valid, size)))
 }
 
 // Zeros returns n entries of a's type that hold zeros, false, empty strings and empty sequences.
