@@ -97,20 +97,3 @@ func TestRealFilesAgreeWithEncodingJSON(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkLoad(b *testing.B) {
-	for _, name := range []string{"litbank", "events", "storms"} {
-		b.Run(name, func(b *testing.B) {
-			text, err := os.ReadFile(testenv.Shared(b, "data/"+name+".jsonl"))
-			if err != nil {
-				b.Fatal(err)
-			}
-			copies := 100<<20/len(text) + 1
-			path := write(b, "large.jsonl", strings.Repeat(string(text), copies))
-			b.SetBytes(int64(len(text) * copies))
-			for b.Loop() {
-				tensorio.MustLoad(path)
-			}
-		})
-	}
-}

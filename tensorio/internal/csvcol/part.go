@@ -2,12 +2,14 @@ package csvcol
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"slices"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/tensorio/internal/column"
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/decimal"
 )
 
 // reading is a way to read a column, or a set of ways.
@@ -106,7 +108,14 @@ func (c *cells) numbers(r, allowed reading) *part {
 	for row := range p.words {
 		at := all[row*c.width]
 		text := block[at.start:at.end]
-		if len(text) > 0 && (text[0] <= ' ' || text[len(text)-1] <= ' ') { // a call for each cell would cost a tenth
+		if n := len(text); n > 0 && cap(text) >= 8 && !p.floats && c.missing == nil { // the commonest cell needs no call
+			if word := binary.LittleEndian.Uint64(text[:8]); decimal.Leading(word) >= n && (text[0] != '0' || n == 1) {
+				p.words[row] = decimal.Value(word, n)
+				seen++
+				continue
+			}
+		}
+		if len(text) > 0 && (text[0] <= ' ' || text[len(text)-1] <= ' ') { // spares the others a call
 			text = trim(text)
 		}
 		word, found := uint64(0), notNumber

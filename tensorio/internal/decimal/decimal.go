@@ -14,12 +14,9 @@ const MaxDigits = 19
 func Digits(text []byte, value uint64) (_ uint64, count int) {
 	// Eight bytes at a time, where the memory has that many: a loop over digits mispredicts its end.
 	for count+8 <= cap(text) {
-		word := binary.LittleEndian.Uint64(text[count:count+8]) ^ 0x3030303030303030
-		n := min(bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080)/8, len(text)-count)
-		word <<= uint(64 - 8*n)
-		word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff // pairs of digits
-		word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
-		if value, count = value*powersOfTen[n]+word*(10000<<32+1)>>32, count+n; n < 8 {
+		word := binary.LittleEndian.Uint64(text[count : count+8])
+		n := min(Leading(word), len(text)-count)
+		if value, count = value*powersOfTen[n]+Value(word, n), count+n; n < 8 {
 			return value, count
 		}
 	}
@@ -27,6 +24,20 @@ func Digits(text []byte, value uint64) (_ uint64, count int) {
 		value = value*10 + uint64(text[count]-'0')
 	}
 	return value, count
+}
+
+// Leading returns how many digits eight bytes of text start with.
+func Leading(word uint64) int {
+	word ^= 0x3030303030303030
+	return bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) >> 3
+}
+
+// Value returns the number that the first n of eight bytes spell.
+func Value(word uint64, n int) uint64 {
+	word = (word & 0x0f0f0f0f0f0f0f0f) << uint(64-8*n)
+	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff // pairs of digits
+	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
+	return word * (10000<<32 + 1) >> 32
 }
 
 var powersOfTen = [MaxDigits + 1]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}

@@ -33,6 +33,10 @@ def flat(n):
                      "count": pa.array(random.integers(0, 500, n), mask=random.random(n) < 0.1)})
 
 
+def short(n):
+    return pa.table({"word": words(n), "lat": random.integers(-900, 900, n) / 10} | {f"n{k}": random.integers(0, 10**k, n) for k in range(1, 6)})
+
+
 def events(n):
     muons = pa.StructArray.from_arrays([random.normal(size=n).round(5), random.normal(size=n), random.integers(-1, 2, n)], ["pt", "eta", "charge"])
     return pa.table({"muons": lists(muons, 3)})
@@ -51,6 +55,7 @@ makers = {
     "events.jsonl": lambda path: write_lines(events(1_800_000), path),
     "tokens.jsonl": lambda path: write_lines(tokens(14_000_000), path),
     "flat.csv": lambda path: pa.csv.write_csv(flat(2_400_000), path),
+    "short.csv": lambda path: pa.csv.write_csv(short(4_000_000), path, pa.csv.WriteOptions(quoting_style="none")),
     "dense.npy": lambda path: np.save(path, random.random((400_000, 128), "float32")),
     "events.arrow": lambda path: pa.feather.write_feather(events(8_000_000), path, compression="uncompressed", chunksize=1 << 30),
     "batches.arrow": lambda path: pa.feather.write_feather(flat(5_000_000), path, compression="uncompressed"),
