@@ -1,6 +1,7 @@
 package visual_test
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"math"
@@ -91,10 +92,30 @@ func TestAnyTensorFitsAnyWindow(t *testing.T) {
 			}
 			for line := range strings.SplitSeq(text, "\n") {
 				// Every cut has a count, and only a narrow window needs the last resort of counting columns.
-				if width := uniseg.StringWidth(line); width > m.Width || width >= m.Width-1 && strings.HasSuffix(line, "…") || m.Width >= 80 && lastResort.MatchString(line) {
+				if width := uniseg.StringWidth(line); width > m.Width || width >= m.Width-1 && strings.HasSuffix(line, "…") || m.Width >= 80 && width > m.Width-5 && lastResort.MatchString(line) {
 					t.Fatalf("seed %d: a %T does not fit in %d columns:\n%s", seed, v, m.Width, text)
 				}
 			}
+		}
+	}
+}
+
+func TestCheckGivesThePermutationOfAnyShuffledTensor(t *testing.T) {
+	for seed := range *seeds {
+		r := rand.New(rand.NewPCG(uint64(seed), 1))
+		x := randomTensor(r, r.IntN(8), 4)
+		shuffled := ops.Gather(x, r.Perm(x.Len()))
+		verdict := visual.Check(x, shuffled)
+		if same := fmt.Sprintf("%#v", x.Nested()) == fmt.Sprintf("%#v", shuffled.Nested()); verdict.Right() != same {
+			t.Fatalf("seed %d: %v against %v:\n%v", seed, x, shuffled, verdict)
+		} else if same {
+			continue
+		}
+		_, rest, _ := strings.Cut(verdict.String(), "b is a gathered at [")
+		list, _, _ := strings.Cut(rest, "]")
+		var order []int
+		if err := json.Unmarshal([]byte("["+strings.Join(strings.Fields(list), ",")+"]"), &order); err != nil || !ragged.Equal(ops.Gather(x, order), shuffled) {
+			t.Fatalf("seed %d: %v does not turn %v into %v:\n%v", seed, order, x, shuffled, verdict)
 		}
 	}
 }

@@ -19,8 +19,9 @@ type Cells struct {
 const (
 	// Shades is the number of tints on each side of zero.
 	Shades = 16
-	// Solid and Blank are the shades of cells that have no place on the scale.
+	// Solid is the shade of a cell whose value has no place on the scale.
 	Solid = Shades + 1
+	// Blank is that of a cell whose value is missing.
 	Blank = Shades + 2
 
 	palestShade  = 0.08 // which still tells a cell from none
