@@ -18,6 +18,14 @@ func tensor(a *array.Array) *ragged.Tensor { return (*ragged.Tensor)(a) }
 
 // valueOn returns the tensor that v is, which must be on dev, or a copy there of a Go value.
 func valueOn(op fault.Op, name string, dev device.Backend, v any) *array.Array {
+	if v == nil {
+		panic(op.Errorf("%s is nil; want a tensor or a Go value", name))
+	}
+	return valueOrNull(op, name, dev, v)
+}
+
+// valueOrNull is valueOn for an argument that may be nil, for null.
+func valueOrNull(op fault.Op, name string, dev device.Backend, v any) *array.Array {
 	if x, ok := v.(*ragged.Tensor); ok {
 		return tree(x).On(op, name, dev)
 	}
@@ -48,12 +56,7 @@ func integersIn(op fault.Op, name string, dev device.Backend, v any) *array.Arra
 	if a.DType() == dtype.Int64 {
 		return a
 	}
-	values := device.Cast(elements.Data(), dtype.Int64)
-	if a.DType() == dtype.Uint64 {
-		if i, _, found := outside(values, math.MaxInt); found {
-			panic(op.Errorf("%s is %v, which int64 cannot hold", elementName(operand{name, a}, i), elements.Element(i)))
-		}
-	}
+	values := array.AsInt64(op, elements.Data(), func(i int) string { return elementName(operand{name, a}, i) })
 	return mapColumns(operand{name, a}, func(operand) *array.Array { return array.Computed(values, trace.Elementwise(), elements) })
 }
 

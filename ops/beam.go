@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"slices"
+
 	"strconv"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
@@ -60,7 +62,7 @@ func BeamStep(beams, logProbs *ragged.Tensor, width, end int) *ragged.Tensor {
 // step it returns a record with its "tokens", up to and including the first end, and its "score".
 func BeamDecode(steps []*ragged.Tensor, end int) *ragged.Tensor {
 	if trace.Wanted() {
-		return recorded("BeamDecode", func() *ragged.Tensor { return BeamDecode(steps, end) }, "steps end", steps, end)
+		return recorded("BeamDecode", func() *ragged.Tensor { return BeamDecode(steps, end) }, "steps end", slices.Clone(steps), end)
 	}
 	const op fault.Op = "BeamDecode"
 	if len(steps) == 0 {

@@ -76,9 +76,9 @@ func Cond(mask any, x *ragged.Tensor, then, otherwise func(*ragged.Tensor) *ragg
 	var merged *array.Array
 	switch n := entries.Len(); {
 	case n > 0 && s.trues == n:
-		merged = run("then", thenResult, then, entries)
+		merged = run("then", thenResult, then, entries).Following(entries)
 	case n > 0 && s.trues == 0:
-		merged = run("otherwise", otherwiseResult, otherwise, entries)
+		merged = run("otherwise", otherwiseResult, otherwise, entries).Following(entries)
 	default:
 		first := run("then", thenResult, then, s.take(entries, true))
 		merged = s.merge(first, run("otherwise", otherwiseResult, otherwise, s.take(entries, false)).Like(op, otherwiseResult, first, thenResult))

@@ -1,8 +1,6 @@
 package ops
 
 import (
-	"slices"
-
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
@@ -95,11 +93,7 @@ func forGradient(a *array.Array, traced bool) *array.Array {
 
 func isTraced(v any) bool {
 	x, _ := v.(*ragged.Tensor)
-	return x != nil && anyTraced(tree(x))
-}
-
-func anyTraced(a *array.Array) bool {
-	return a.Mark().Live() || a.Child() != nil && anyTraced(a.Child()) || slices.ContainsFunc(a.Fields(), anyTraced)
+	return x != nil && tree(x).OnTape()
 }
 
 // point is where a gradient is taken: y is the function of a, and of b if it takes two, and g is y's cotangent.

@@ -19,6 +19,12 @@ func ExampleListPop() {
 	// Output: list[1 2] 3
 }
 
+func ExampleListPopList() {
+	lists := ops.ListPush(ragged.ListOfLists(nil), ops.ListFromTensor(ragged.Of([]int{1, 2})))
+	fmt.Println(ops.ListPopList(lists))
+	// Output: list[unset] list[1 2]
+}
+
 func ExampleListGet() {
 	l := ragged.NewList(ragged.Int64, nil, ragged.Of([]int{1, 2}), nil)
 	fmt.Println(ops.ListGet(l, 0), ops.ListGet(l, 1))

@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"cmp"
+
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
@@ -49,7 +51,7 @@ func ScatterAdd(x *ragged.Tensor, indices any, updates *ragged.Tensor) *ragged.T
 	const op fault.Op = "ScatterAdd"
 	a, targets, u := scatterArguments(op, x, indices, updates)
 	if a.Levels() > 0 {
-		panic(op.Errorf("x is %s, but only dense rows can be added to; take its rows with Values", a.Type()))
+		panic(op.Errorf("x is %s, but only dense rows can be added to%s", a.Type(), cmp.Or(array.DenseHint(a), "; take its rows with Values")))
 	}
 	return tensor(scatterAdd(op, a, targets, u))
 }

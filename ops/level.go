@@ -10,9 +10,9 @@ import (
 // Two more values for an argument called level, besides 0 for the outermost level and -1 for the innermost.
 const (
 	// Whole treats the tensor as one sequence of its items: Max(x, Whole) is the greatest of all rows.
-	Whole = -1<<62 + iota
+	Whole = array.Whole
 	// Columns treats each row as a sequence along its first dense axis: Sum(x, Columns) adds up each row.
-	Columns
+	Columns = array.Columns
 )
 
 // level is the sequences that an op works within, and the way back to the tensor around them.
@@ -33,7 +33,7 @@ func levelOf(op fault.Op, name string, x *ragged.Tensor, number int) level {
 		l.above = a.Levels()
 		l.Array = array.NewLevel(evenOffsets(a.Device(), rows.Len(), rows.Size()), rows.Child().Inheriting(rows.Valid(), rows.Size())).WithValid(rows.Valid())
 	case number == Columns:
-		panic(op.Errorf("%s is %s, whose rows have no columns; pass -1 for the innermost level, or ops.Whole", name, a.Type()))
+		panic(op.Errorf("%s is %s, whose rows have no columns; pass -1 for the innermost level, or ops.Whole%s", name, a.Type(), array.DenseHint(a)))
 	case a.Levels() == 0 && a.Kind() != array.Record:
 		panic(op.Errorf("%s has no levels: it is %s; pass the level ops.Whole to treat it as one sequence, "+
 			"or group its rows into sequences with ragged.FromLengths", name, a.Type()))

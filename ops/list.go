@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
@@ -22,25 +23,35 @@ func checkListLength(op fault.Op, n int) {
 
 func newList(c array.Contents) *ragged.List { return (*ragged.List)(array.NewList(c)) }
 
-// tensorsOf returns the contents of a list of tensors, refusing a list of lists.
-func tensorsOf(op fault.Op, name string, l *ragged.List) array.Contents {
-	c := (*array.List)(l).Given(op, name)
-	if c.DType == dtype.Variant {
-		panic(op.Errorf("the items of %s are lists, not tensors; take one with ListAt", name))
+// tensorHeader returns the header of a list of tensors, refusing a list of lists.
+func tensorHeader(op fault.Op, name string, l *ragged.List) array.Header {
+	h := (*array.List)(l).Header(op, name)
+	if h.DType == dtype.Variant {
+		panic(op.Errorf("the items of %s are lists, not tensors; take one with ListAt or ops.ListPopList", name))
 	}
-	return c
+	return h
+}
+
+// tensorsOf is tensorHeader for the whole contents.
+func tensorsOf(op fault.Op, name string, l *ragged.List) array.Contents {
+	tensorHeader(op, name, l)
+	return (*array.List)(l).Contents()
+}
+
+// listOf returns n unset items of a shape, each to hold entries like those given. A gradient can follow the
+// list back to those even if no item is ever set.
+func listOf(entries *array.Array, shape []int, n int) array.Contents {
+	h := array.Header{Device: entries.Device(), DType: entries.DType(), Shape: shape, MaxSize: -1, Sample: entries.Zeros(0).Following(entries)}
+	return array.Contents{Header: h, Items: make([]*array.Array, n)}
 }
 
 // listOfItems returns n unset items, each to be like an item of a.
 func listOfItems(op fault.Op, a *array.Array, n int) array.Contents {
 	checkListLength(op, n)
-	c := array.Contents{Device: a.Device(), DType: a.DType(), Shape: a.Dims()[1:], MaxSize: -1, Items: make([]*array.Array, n)}
 	if a.Kind() == array.Level || a.Kind() == array.Axis {
-		c.Sample = a.Child().Zeros(0)
-	} else {
-		c.Sample = a.Zeros(0)
+		return listOf(a.Child(), a.Dims()[1:], n)
 	}
-	return c
+	return listOf(a, a.Dims()[1:], n)
 }
 
 // ListFromTensor returns a list with each item of x as an item. The items share memory with x.
@@ -72,7 +83,11 @@ func ListScatter(x *ragged.Tensor, indices any, size int) *ragged.List {
 	if size == -1 {
 		size = sizeToHold(op, targets)
 	}
-	return scatterItems(op, listOfItems(op, a, size), targets, a)
+	c := listOfItems(op, a, size)
+	for i, target := range placesIn(op, targets, size) {
+		c.Items[target] = a.Item(i)
+	}
+	return newList(c)
 }
 
 // ListScatterInto is [ListScatter] into an existing list, which grows to hold the largest index.
@@ -81,12 +96,14 @@ func ListScatterInto(l *ragged.List, indices any, x *ragged.Tensor) *ragged.List
 		return recorded("ListScatterInto", func() *ragged.List { return ListScatterInto(l, indices, x) }, "list indices x", l, indices, x)
 	}
 	const op fault.Op = "ListScatterInto"
-	c, a := tensorsOf(op, "the list", l), tree(x).WithItems(op, "x")
-	targets := targetsOf(op, a, indices)
-	for i := range a.Len() {
-		c = accepting(op, c, operand{"x[" + strconv.Itoa(i) + "]", a.Item(i)})
+	h, a := tensorHeader(op, "the list", l), tree(x).WithItems(op, "x")
+	targets, list := targetsOf(op, a, indices), (*array.List)(l)
+	size := max(list.Len(), sizeToHold(op, targets))
+	checkRoom(op, h, size)
+	for i, target := range placesIn(op, targets, size) {
+		list = put(op, list, target, argument{"x[" + strconv.Itoa(i) + "]", tensor(a.Item(i))})
 	}
-	return scatterItems(op, resize(op, c, max(c.Len(), sizeToHold(op, targets))), targets, a)
+	return (*ragged.List)(list)
 }
 
 // targetsOf returns one index for each item of a.
@@ -104,13 +121,10 @@ func sizeToHold(op fault.Op, targets device.Buffer) int {
 	return min(targets.Len(), 1) * (max(greatest, 0) + 1)
 }
 
-// scatterItems writes to the items of c, which no list shares yet.
-func scatterItems(op fault.Op, c array.Contents, targets device.Buffer, a *array.Array) *ragged.List {
-	checkIndices(op, operand{"indices", array.NewLeaf(targets)}, "the list", c.Len())
-	for i, target := range device.Download[int](targets) {
-		c.Items[target] = a.Item(i)
-	}
-	return newList(c)
+// placesIn returns targets, checked against a list of a size.
+func placesIn(op fault.Op, targets device.Buffer, size int) []int {
+	checkIndices(op, operand{"indices", array.NewLeaf(targets)}, "the list", size)
+	return device.Download[int](targets)
 }
 
 // ListSplit cuts the items of x into runs of the given lengths, and returns a list of those runs.
@@ -127,8 +141,8 @@ func ListSplit(x *ragged.Tensor, lengths any) *ragged.List {
 }
 
 func splitIntoList(a *array.Array, offsets []int) *ragged.List {
-	c := array.Contents{Device: a.Device(), DType: a.DType(), Shape: a.Dims(), MaxSize: -1, Sample: a.Zeros(0)}
-	c.Shape[0], c.Items = -1, make([]*array.Array, len(offsets)-1)
+	c := listOf(a, a.Dims(), len(offsets)-1)
+	c.Shape[0] = -1
 	for i := range c.Items {
 		c.Items[i] = a.Slice(offsets[i], offsets[i+1])
 	}
@@ -139,7 +153,7 @@ func splitIntoList(a *array.Array, offsets []int) *ragged.List {
 // A list that is at its maximum size, or whose element shape the item does not fit, is an error.
 func ListPushBackBatch(lists []*ragged.List, x *ragged.Tensor) []*ragged.List {
 	if trace.Wanted() {
-		return recorded("ListPushBackBatch", func() []*ragged.List { return ListPushBackBatch(lists, x) }, "lists x", lists, x)
+		return recorded("ListPushBackBatch", func() []*ragged.List { return ListPushBackBatch(lists, x) }, "lists x", slices.Clone(lists), x)
 	}
 	const op fault.Op = "ListPushBackBatch"
 	a := tree(x).WithItems(op, "x")
@@ -149,7 +163,7 @@ func ListPushBackBatch(lists []*ragged.List, x *ragged.Tensor) []*ragged.List {
 	pushed := make([]*ragged.List, len(lists))
 	for i, l := range lists {
 		name := "lists[" + strconv.Itoa(i) + "]"
-		pushed[i] = push(op, name, l, operand{"the item for " + name, a.Item(i)})
+		pushed[i] = push(op, name, l, argument{"the item for " + name, tensor(a.Item(i))})
 	}
 	return pushed
 }

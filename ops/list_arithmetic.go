@@ -33,6 +33,12 @@ func addLists(aName string, a *array.List, bName string, b *array.List) *array.L
 		return addLists(at(aName, i), p, at(bName, i), q)
 	})
 	sum.Items = addItems(left.Items, right.Items, func(i int, p, q *array.Array) *array.Array {
+		if p.IsNullRun() && fitsBeside(p, heldBy(q)) {
+			return p
+		}
+		if q.IsNullRun() && fitsBeside(q, heldBy(p)) {
+			return q
+		}
 		return pair(op, operand{at(aName, i), p}, operand{at(bName, i), q}, addition().columns)
 	})
 	return checkedList(op, sum)

@@ -10,98 +10,116 @@ import (
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
-// ListPush returns the list with x as one more item. A list that is at its maximum size, or whose element
-// shape x does not fit, is an error. A loop of pushes takes linear time.
-func ListPush(l *ragged.List, x *ragged.Tensor) *ragged.List {
+// ListPush returns the list with x as one more item: a tensor, a Go value or, for a list of lists, a list.
+// A list that is at its maximum size, or whose element shape x does not fit, is an error.
+func ListPush(l *ragged.List, x any) *ragged.List {
 	if trace.Wanted() {
 		return recorded("ListPush", func() *ragged.List { return ListPush(l, x) }, "list x", l, x)
 	}
-	const op fault.Op = "ListPush"
-	return push(op, "the list", l, operand{"x", tree(x).Given(op, "x")})
+	return push("ListPush", "the list", l, argument{"x", x})
 }
 
-func push(op fault.Op, name string, l *ragged.List, item operand) *ragged.List {
-	c := tensorsOf(op, name, l)
-	if c.Len() == c.MaxSize {
-		panic(op.Errorf("%s is at its maximum size of %d", name, c.MaxSize))
+func push(op fault.Op, name string, l *ragged.List, item argument) *ragged.List {
+	list := (*array.List)(l)
+	if h := list.Header(op, name); list.Len() == h.MaxSize {
+		panic(op.Errorf("%s is at its maximum size of %d", name, h.MaxSize))
 	}
-	return (*ragged.List)(accepting(op, c, item).Pushed(item.Array))
+	return (*ragged.List)(put(op, list, list.Len(), item))
 }
 
-// accepting refuses an item that the list cannot hold. A list with no item set moves to the item's device.
-func accepting(op fault.Op, c array.Contents, item operand) array.Contents {
-	if c.Device != item.Device() && !slices.ContainsFunc(c.Items, isSet) {
-		c.Device, c.Sample = item.Device(), nil
+// put sets item i, refusing one that the list cannot hold. A list with no item set moves to the item's device.
+func put(op fault.Op, list *array.List, i int, item argument) *array.List {
+	h := list.Header(op, "the list")
+	inner, isList := item.value.(*ragged.List)
+	switch {
+	case isList && h.DType == dtype.Variant:
+		(*array.List)(inner).Header(op, item.name)
+		return list.With(h, i, (*array.List)(inner))
+	case isList:
+		panic(op.Errorf("%s is a list, but the list holds tensors of %v; ragged.ListOfLists makes a list of lists", item.name, h.DType))
+	case h.DType == dtype.Variant:
+		panic(op.Errorf("the items of the list are lists, but %s is not one", item.name))
 	}
-	c.CheckItem(op, item.name, item.Array)
-	return c
+	if dev := deviceOf(item.value); dev != h.Device && !slices.ContainsFunc(list.Contents().Items, isSet) {
+		h.Device, h.Sample = dev, nil
+	}
+	a := valueOn(op, item.name, h.Device, item.value)
+	h.CheckItem(op, item.name, a)
+	return list.With(h, i, a)
 }
 
 // ListPop returns the list without its last item, and that item as [ListGet] gives it.
+// For a list of lists, see [ListPopList].
 func ListPop(l *ragged.List) (rest *ragged.List, last *ragged.Tensor) {
 	if trace.Wanted() {
 		return recordedPair("ListPop", func() (*ragged.List, *ragged.Tensor) { return ListPop(l) }, "list → rest last", l)
 	}
 	const op fault.Op = "ListPop"
-	c := tensorsOf(op, "the list", l)
-	n := c.Len()
-	if n == 0 {
+	tensorHeader(op, "the list", l)
+	rest = popped(op, l)
+	return rest, itemOrZeros(op, l, rest.Len())
+}
+
+// ListPopList is [ListPop] for a list of lists. An unset item gives nil, as it does for the method ListAt.
+func ListPopList(l *ragged.List) (rest, last *ragged.List) {
+	if trace.Wanted() {
+		return recordedPair("ListPopList", func() (*ragged.List, *ragged.List) { return ListPopList(l) }, "list → rest last", l)
+	}
+	const op fault.Op = "ListPopList"
+	if h := (*array.List)(l).Header(op, "the list"); h.DType != dtype.Variant {
+		panic(op.Errorf("the items are tensors of %v; use ops.ListPop", h.DType))
+	}
+	rest = popped(op, l)
+	return rest, l.ListAt(rest.Len())
+}
+
+func popped(op fault.Op, l *ragged.List) *ragged.List {
+	if l.Len() == 0 {
 		panic(op.Errorf("the list has no items"))
 	}
-	last = itemOrZeros(op, c, n-1)
-	c.Items = slices.Clip(c.Items[:n-1]) // or a push could claim the slot of an unset item of l
-	return newList(c), last
+	return (*ragged.List)((*array.List)(l).Popped())
 }
 
 // ListGet returns item i. Where the list's At gives nil for an unset item, this gives zeros, shaped by the
-// element shape and the items that are set.
+// element shape and the items that are set. For a list of lists, use the method ListAt.
 func ListGet(l *ragged.List, i int) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded("ListGet", func() *ragged.Tensor { return ListGet(l, i) }, "list i", l, i)
 	}
-	const op fault.Op = "ListGet"
-	return itemOrZeros(op, holding(op, l, i), i)
+	return itemOrZeros("ListGet", l, i)
 }
 
-func itemOrZeros(op fault.Op, c array.Contents, i int) *ragged.Tensor {
-	if c.Items[i] != nil {
-		return tensor(c.Items[i])
+func itemOrZeros(op fault.Op, l *ragged.List, i int) *ragged.Tensor {
+	h, list := tensorHeader(op, "the list", l), (*array.List)(l)
+	if list.CheckIndex(op, i); list.At(i) != nil {
+		return tensor(list.At(i))
 	}
-	zeros := zeroItem(c)
-	if k := slices.IndexFunc(c.Items, isSet); zeros == nil && k >= 0 {
-		model := c.Items[k]
-		if !slices.ContainsFunc(c.Items, func(item *array.Array) bool { return item != nil && !sameOutline(item, model) }) {
-			if zeros = model.Zeros(model.Len()); model.IsScalar() {
-				zeros = zeros.AsScalar()
-			}
-		}
+	if zeros := zeroItem(h); zeros != nil {
+		return tensor(zeros)
 	}
-	if zeros == nil {
+	items := list.Contents().Items
+	model, _ := modelAmong(items)
+	if model == nil || slices.ContainsFunc(items, func(item *array.Array) bool { return item != nil && !fitsBeside(item, model) }) {
 		panic(op.Errorf("item %d is unset, and neither the element shape %v nor the other items say what zeros to use; "+
-			"complete it with WithElementShape", i, c.Shape))
+			"complete it with WithElementShape", i, h.Shape))
+	}
+	zeros := model.Zeros(model.Len()).Following(model)
+	if model.IsScalar() {
+		zeros = zeros.AsScalar()
 	}
 	return tensor(zeros)
 }
 
-// ListSet returns the list with x in place of item i.
-func ListSet(l *ragged.List, i int, x *ragged.Tensor) *ragged.List {
+// ListSet returns the list with x, which is as for [ListPush], in place of item i.
+func ListSet(l *ragged.List, i int, x any) *ragged.List {
 	if trace.Wanted() {
 		return recorded("ListSet", func() *ragged.List { return ListSet(l, i, x) }, "list i x", l, i, x)
 	}
 	const op fault.Op = "ListSet"
-	c := accepting(op, holding(op, l, i), operand{"x", tree(x).Given(op, "x")})
-	c.Items = slices.Clone(c.Items)
-	c.Items[i] = tree(x)
-	return newList(c)
-}
-
-// holding returns the contents of a list that has an item i.
-func holding(op fault.Op, l *ragged.List, i int) array.Contents {
-	c := tensorsOf(op, "the list", l)
-	if i < 0 || i >= c.Len() {
-		panic(op.Errorf("the index is %d, but %s", i, fault.Range("the list", c.Len())))
-	}
-	return c
+	list := (*array.List)(l)
+	list.Header(op, "the list")
+	list.CheckIndex(op, i)
+	return (*ragged.List)(put(op, list, i, argument{"x", x}))
 }
 
 // ListResize returns the list cut short, or made up with unset items, to the given size.
@@ -113,14 +131,26 @@ func ListResize(l *ragged.List, size int) *ragged.List {
 	if size < 0 {
 		panic(op.Errorf("size is %d; want 0 or more", size))
 	}
-	return newList(resize(op, (*array.List)(l).Given(op, "the list"), size))
+	list := (*array.List)(l)
+	h := list.Header(op, "the list")
+	checkRoom(op, h, size)
+	if size < list.Len()-list.Len()/16-1 { // too many to pop one by one
+		return newList(resize(list.Contents(), size))
+	}
+	for list.Len() > size {
+		list = list.Popped()
+	}
+	return (*ragged.List)(list.Grown(h, size))
+}
+
+func checkRoom(op fault.Op, h array.Header, size int) {
+	if checkListLength(op, size); h.MaxSize >= 0 && size > h.MaxSize {
+		panic(op.Errorf("the list would have %s, but its maximum size is %d", fault.Count(size, "item"), h.MaxSize))
+	}
 }
 
 // resize returns contents with items of their own.
-func resize(op fault.Op, c array.Contents, size int) array.Contents {
-	if checkListLength(op, size); c.MaxSize >= 0 && size > c.MaxSize {
-		panic(op.Errorf("the list would have %s, but its maximum size is %d", fault.Count(size, "item"), c.MaxSize))
-	}
+func resize(c array.Contents, size int) array.Contents {
 	if c.DType == dtype.Variant {
 		c.Lists = resized(c.Lists, size)
 	} else {
@@ -143,7 +173,8 @@ func ListJoin(a, b *ragged.List) *ragged.List {
 	}
 	const op fault.Op = "ListJoin"
 	left, right := (*array.List)(a).Given(op, "a"), (*array.List)(b).Given(op, "b")
-	joined := resize(op, mergedType(op, "a", left, "b", right), left.Len()+right.Len())
+	checkRoom(op, left.Header, left.Len()+right.Len())
+	joined := resize(mergedType(op, "a", left, "b", right), left.Len()+right.Len())
 	copy(joined.Lists[len(left.Lists):], right.Lists)
 	copy(joined.Items[len(left.Items):], right.Items)
 	return (*ragged.List)(checkedList(op, joined))

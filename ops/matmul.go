@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"cmp"
+
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
@@ -23,9 +25,10 @@ func MatMul(a, b any) *ragged.Tensor {
 	case left.DType() != right.DType():
 		panic(op.Errorf("a holds %v, but b holds %v%s", left.DType(), right.DType(), promotionHint(left, right)))
 	case right.Levels() > 0 || len(weights) > 2:
-		panic(op.Errorf("b is %s; want a dense matrix or a vector", right.Type()))
+		panic(op.Errorf("b is %s; want a dense matrix or a vector%s", right.Type(), array.DenseHint(right)))
 	case last == 0 && left.Levels() > 0:
-		panic(op.Errorf("a is %s, whose rows have no axis to multiply along; give them one with ops.Reshape(a, 1)", left.Type()))
+		panic(op.Errorf("a is %s, whose rows have no axis to multiply along%s", left.Type(),
+			cmp.Or(array.DenseHint(left), "; give them one with ops.Reshape(a, 1)")))
 	case shape[last] != weights[0]:
 		hint := ""
 		if shape[last] == weights[len(weights)-1] {

@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"cmp"
+
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
@@ -80,7 +82,7 @@ func Unpad(x *ragged.Tensor, lengths any) *ragged.Tensor {
 	a := tree(x).WithItems(op, "x")
 	rows, dev := a.Rows(), a.Device()
 	if rows.Kind() != array.Axis {
-		panic(op.Errorf("x is %s, which has no dense axis to cut; to group rows, use ragged.FromLengths", a.Type()))
+		panic(op.Errorf("x is %s, which has no dense axis to cut%s", a.Type(), cmp.Or(array.DenseHint(a), "; to group rows, use ragged.FromLengths")))
 	}
 	given := operand{"lengths", valueOn(op, "lengths", dev, lengths)}
 	if given.Levels() > 0 {

@@ -1,7 +1,10 @@
 package ops
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
@@ -18,10 +21,24 @@ type operand struct {
 func pair(op fault.Op, a, b operand, combine combiner) *array.Array {
 	bundles := a.Kind() == array.Bundle && b.Kind() == array.Bundle && slices.Equal(a.Names(), b.Names())
 	if !bundles && !sameOutline(a.Array, b.Array) {
-		panic(op.Errorf("%s is %s, but %s is %s%s", b.name, b.Type(), a.name, a.Type(), promotionHint(a.Array, b.Array)))
+		panic(op.Errorf("%s is %s, but %s is %s%s", b.name, b.Type(), a.name, a.Type(), cmp.Or(promotionHint(a.Array, b.Array), pairingHint(a, b), pairingHint(b, a))))
 	}
 	a.Array, b.Array = sharingNulls(a.Array, b.Array)
 	return pairing{op, combine, func() *fault.Error { return mismatchError(op, a, b, everyDepth) }}.walk(a, b)
+}
+
+// pairingHint says how b could be made to go with a.
+func pairingHint(a, b operand) string {
+	switch {
+	case array.OnlyOrderDiffers(a.Array, b.Array):
+		return "; their fields come in different orders"
+	case a.IsScalar() || b.IsScalar() || a.Rows().Kind() != array.Axis || b.Rows().Kind() != array.Leaf:
+		return ""
+	case b.Levels() == 0 && a.Len() == b.Len():
+		ones := strings.Repeat(", 1", len(a.Rows().Dims())-1)
+		return fmt.Sprintf("; for one number to go with each item of %s, use ops.Reshape(%s%s)", a.name, b.name, ones)
+	}
+	return array.DenseHint(b.Array)
 }
 
 // pairWithRow combines each of rows with one row of their type.

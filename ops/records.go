@@ -44,7 +44,7 @@ func WithField(x *ragged.Tensor, name string, value any) *ragged.Tensor {
 	}
 	const op fault.Op = "WithField"
 	a := tree(x).Given(op, "x")
-	field, rows := valueOn(op, "value", a.Device(), value), a.Rows()
+	field, rows := valueOrNull(op, "value", a.Device(), value), a.Rows()
 	if rows.Kind() != array.Record && rows.Kind() != array.Bundle {
 		panic(op.Errorf("x is %s, whose rows are not records; make some with ops.Zip", a.Type()))
 	}
@@ -75,7 +75,7 @@ func named(op fault.Op, pairs []any) (names []string, values []operand) {
 	}
 	for k, name := range names {
 		label := array.Label(name)
-		values = append(values, operand{label, valueOn(op, label, dev, pairs[2*k+1])})
+		values = append(values, operand{label, valueOrNull(op, label, dev, pairs[2*k+1])})
 	}
 	return names, values
 }

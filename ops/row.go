@@ -50,7 +50,7 @@ func filled(op fault.Op, name string, node *array.Array, n int, scalar any) *arr
 	case array.Level:
 		return node.Zeros(n)
 	case array.Axis:
-		return array.NewAxis(n, node.Size(), filled(op, name, node.Child(), n*node.Size(), scalar))
+		return array.NewAxis(n, node.Size(), filled(op, name, node.Child(), device.Product(n, node.Size()), scalar))
 	case array.Record:
 		fields := node.WithFields(func(k int, field *array.Array) *array.Array {
 			return filled(op, name+" for the field "+array.Label(node.Names()[k]), field, n, scalar)

@@ -10,11 +10,12 @@ import (
 
 // Scan runs a recurrence along every sequence of a level at once, as a dynamic RNN does. Step is called once
 // for each time step, with the states and the entries of the sequences that are still running, longest
-// first, and returns their next states. Several states travel as a [ragged.Record].
+// first, and returns their next states. Several states travel as a [ragged.Record]. If all sequences
+// are empty, it is called once with no items.
 //
-// Initial is a scalar, one item that all sequences start from, or one for each sequence. Scan returns the
-// state after each entry, in the structure of x, and each sequence's final state, which for an empty
-// sequence is its initial one, and for a null sequence null.
+// Initial is a Go scalar, which fills a state shaped like a row of x; one such row; a scalar tensor; one item
+// that all sequences start from; or one for each sequence. Scan returns the state after each entry, in the
+// structure of x, and each sequence's final state: the initial one for an empty sequence, null for a null one.
 func Scan(x *ragged.Tensor, level int, initial any, step func(state, input *ragged.Tensor) *ragged.Tensor) (states, final *ragged.Tensor) {
 	if trace.Wanted() {
 		return recordedPair("Scan", func() (*ragged.Tensor, *ragged.Tensor) { return Scan(x, level, initial, step) }, "x level initial step → states final", x, level, initial, step)
@@ -31,7 +32,10 @@ func Scan(x *ragged.Tensor, level int, initial any, step func(state, input *ragg
 	inputs, state := l.take(sources), array.Take(device.Rows(table.order), start)
 
 	edges := device.Download[int](bounds)
-	steps := []*array.Array{start.Slice(0, 0)}
+	if len(edges) == 1 {
+		edges = append(edges, 0) // so that the results depend on what step uses, in an empty batch too
+	}
+	var steps []*array.Array
 	for t := range len(edges) - 1 {
 		running := edges[t+1] - edges[t]
 		previous, input := tensor(state.Slice(0, running)), tensor(inputs.Slice(edges[t], edges[t+1]))
@@ -52,14 +56,15 @@ func initialStates(op fault.Op, l level, initial any) *array.Array {
 	if initial == nil {
 		panic(op.Errorf("initial is nil; want a scalar, or one state for each sequence"))
 	}
+	rows := l.Rows()
 	if array.IsGoScalar(initial) {
-		if state, fits := array.FromGoScalar(l.Device(), l.DType(), initial); fits {
-			return copies(state.Constant(), l.Len())
+		if _, fits := array.FromGoScalar(l.Device(), l.DType(), initial); fits {
+			return filled(op, "initial", rows, l.Len(), initial)
 		}
 	}
 	given := valueOn(op, "initial", l.Device(), initial)
 	switch {
-	case given.IsScalar():
+	case given.IsScalar(), given.Kind() != array.Bundle && rows.Kind() == array.Axis && array.SameType(given.AsEntry(), rows):
 		return copies(given.AsEntry(), l.Len())
 	case l.above > 0 && sameLevels(given, l.x.Array, l.above):
 		return given.Under(l.above)

@@ -18,7 +18,8 @@ func Reverse(x *ragged.Tensor) *ragged.Tensor {
 }
 
 // Expand repeats item i of x once for each row of like's innermost sequence i, inside the levels of like.
-// X may also keep like's outer levels, as the result of pooling like's innermost level does.
+// If x has as many levels as like has outer ones, or more, its first are like's, as they are after pooling
+// like's innermost level, and the entries under them are repeated.
 func Expand(x, like *ragged.Tensor) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded("Expand", func() *ragged.Tensor { return Expand(x, like) }, "x like", x, like)
@@ -26,14 +27,16 @@ func Expand(x, like *ragged.Tensor) *ragged.Tensor {
 	const op fault.Op = "Expand"
 	sequences, level := innermost(op, "like", like)
 	items := tree(x).WithItems(op, "x").On(op, "x", sequences.Device())
-	if sameLevels(items, tree(like), level) {
-		items = items.Under(level)
+	outer := tree(like)
+	if level > 0 && items.Levels() >= level {
+		checkLevels(op, operand{"like", outer}, operand{"x", items}, level)
+		outer, items = withNullsOf(outer, level, items), items.Under(level)
 	}
 	if items.Len() != sequences.Len() {
 		panic(op.Errorf("x has %s, but like has %s; want one for each",
 			fault.Count(items.Len(), "item"), fault.Count(sequences.Len(), "innermost sequence")))
 	}
-	return tensor(tree(like).WithUnder(level+1, repeated(items, sequences.Offsets())))
+	return tensor(outer.WithUnder(level+1, repeated(items, sequences.Offsets())))
 }
 
 // Repeat repeats each entry of a level's sequences in place. Times is one count for all, or has the

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
@@ -71,7 +72,8 @@ func Transpose(x *ragged.Tensor) *ragged.Tensor {
 	shape := a.Rows().Dims()
 	last := len(shape) - 1
 	if last < 1+min(a.Levels(), 1) {
-		panic(op.Errorf("x is %s, which does not end in two dense axes; for sequences, see ops.Pad or ops.ToSteps", a.Type()))
+		panic(op.Errorf("x is %s, which does not end in two dense axes%s", a.Type(),
+			cmp.Or(array.DenseHint(a), "; for sequences, see ops.Pad or ops.ToSteps")))
 	}
 	if last == 1 {
 		return tensor(transposed(a.AsEntry()).Item(0))

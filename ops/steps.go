@@ -50,7 +50,7 @@ func FromSteps(steps *ragged.List, table *RankTable) *ragged.Tensor {
 	}
 	parts := c.Items
 	if len(parts) == 0 {
-		parts = []*array.Array{noRows(op, c).To(bounds.Device())}
+		parts = []*array.Array{noRows(op, c.Header).To(bounds.Device())}
 	}
 	for t, step := range c.Items {
 		name := fmt.Sprint("step ", t)

@@ -19,12 +19,12 @@ func Vocabulary(x *ragged.Tensor) (words, counts *ragged.Tensor) {
 	g := groupsOf(sortKeys(op, "x", rows), evenOffsets(rows.Device(), 1, rows.Len()))
 	sizes := device.Lengths(g.bounds)
 	order := stableOrder(neg(sizes))
-	members := rows
-	if trace.Current() != nil {
-		members = array.Take(device.Rows(g.order), rows)
+	words = tensor(array.Take(device.Rows(lookUp(g.firsts(), order)), rows))
+	if trace.Current() == nil {
+		return words, tensor(array.NewLeaf(lookUp(sizes, order)))
 	}
-	tallies := summary(sizes, device.Buffer{}, members, g.bounds)
-	return tensor(array.Take(device.Rows(lookUp(g.firsts(), order)), rows)), tensor(array.Take(device.Rows(order), tallies))
+	tallies := summary(sizes, device.Buffer{}, array.Take(device.Rows(g.order), rows), g.bounds)
+	return words, tensor(array.Take(device.Rows(order), tallies))
 }
 
 // IndexOf replaces each value in x with the position of the first item of words that equals it, or with

@@ -30,6 +30,9 @@ func group(op fault.Op, what string, rows any, levels []any, check groupingCheck
 		a, noun := base, "row"
 		for level, v := range slices.Backward(levels) {
 			name := fmt.Sprintf("the %s of level %d", what, level)
+			if v == nil {
+				panic(op.Errorf("%s are nil; want a slice or a tensor of integers", name))
+			}
 			values := valueOn(op, name, a.Device(), v).Integers(op, name)
 			a = array.NewLevel(check(array.Grouping{Op: op, Name: name, Count: a.Len(), Noun: noun}, values), a)
 			noun = fmt.Sprintf("level-%d sequence", level)

@@ -18,7 +18,7 @@ func NewList(dtype DType, elementShape []int, items ...*Tensor) *List {
 	if dtype < Bool || dtype > Struct {
 		panic(op.Errorf("the dtype is %v; want one such as ragged.Float32, or use ListOfLists for a list of lists", dtype))
 	}
-	c := array.Contents{DType: dtype, Shape: partialShape(op, elementShape), MaxSize: -1, Items: make([]*array.Array, len(items))}
+	c := array.Contents{Header: array.Header{DType: dtype, Shape: partialShape(op, elementShape), MaxSize: -1}, Items: make([]*array.Array, len(items))}
 	for i, item := range items {
 		if item == nil {
 			continue
@@ -37,10 +37,10 @@ func NewList(dtype DType, elementShape []int, items ...*Tensor) *List {
 
 // ListOfLists makes a list of dtype [Variant], whose items are lists. A nil item is unset.
 func ListOfLists(items ...*List) *List {
-	c := array.Contents{Device: currentDevice(), DType: Variant, Shape: []int{}, MaxSize: -1, Lists: make([]*array.List, len(items))}
+	c := array.Contents{Header: array.Header{Device: currentDevice(), DType: Variant, Shape: []int{}, MaxSize: -1}, Lists: make([]*array.List, len(items))}
 	for i, item := range items {
 		if item != nil {
-			c.Lists[i] = array.NewList(item.held("ListOfLists"))
+			c.Lists[i] = item.list("ListOfLists")
 		}
 	}
 	return (*List)(array.NewList(c))
@@ -53,10 +53,15 @@ func partialShape(op fault.Op, shape []int) array.PartialShape {
 	return slices.Clone(shape)
 }
 
-func (l *List) held(op fault.Op) array.Contents { return (*array.List)(l).Given(op, "the list") }
+func (l *List) held(op fault.Op) array.Header { return (*array.List)(l).Header(op, "the list") }
+
+func (l *List) list(op fault.Op) *array.List {
+	l.held(op)
+	return (*array.List)(l)
+}
 
 // Len returns the number of items, set or not.
-func (l *List) Len() int { return l.held("Len").Len() }
+func (l *List) Len() int { return l.list("Len").Len() }
 
 // DType returns the dtype of the items.
 func (l *List) DType() DType { return l.held("DType").DType }
@@ -70,46 +75,38 @@ func (l *List) MaxSize() int { return l.held("MaxSize").MaxSize }
 // At returns item i, or nil if it is unset.
 func (l *List) At(i int) *Tensor {
 	const op fault.Op = "At"
-	c := l.indexed(op, i)
-	if c.DType == Variant {
+	l.list(op).CheckIndex(op, i)
+	if l.DType() == Variant {
 		panic(op.Errorf("the items are lists; use ListAt"))
 	}
-	return (*Tensor)(c.Items[i])
+	return (*Tensor)(l.list(op).At(i))
 }
 
 // ListAt returns item i of a list of lists, or nil if it is unset.
 func (l *List) ListAt(i int) *List {
 	const op fault.Op = "ListAt"
-	c := l.indexed(op, i)
-	if c.DType != Variant {
-		panic(op.Errorf("the items are tensors of %v; use At", c.DType))
+	l.list(op).CheckIndex(op, i)
+	if l.DType() != Variant {
+		panic(op.Errorf("the items are tensors of %v; use At", l.DType()))
 	}
-	return (*List)(c.Lists[i])
-}
-
-func (l *List) indexed(op fault.Op, i int) array.Contents {
-	c := l.held(op)
-	if i < 0 || i >= c.Len() {
-		panic(op.Errorf("the index is %d, but %s", i, fault.Range("the list", c.Len())))
-	}
-	return c
+	return (*List)(l.list(op).ListAt(i))
 }
 
 // WithMaxSize returns the list with a limit on how far it may grow; -1 removes the limit.
 func (l *List) WithMaxSize(n int) *List {
 	const op fault.Op = "WithMaxSize"
 	c := l.held(op)
-	if n != -1 && n < c.Len() {
-		panic(op.Errorf("the maximum size is %d, but the list has %s; want at least that, or -1 for no limit", n, fault.Count(c.Len(), "item")))
+	if n != -1 && n < l.Len() {
+		panic(op.Errorf("the maximum size is %d, but the list has %s; want at least that, or -1 for no limit", n, fault.Count(l.Len(), "item")))
 	}
 	c.MaxSize = n
-	return (*List)(array.NewList(c))
+	return (*List)(l.list(op).Grown(c, 0))
 }
 
 // WithElementShape returns the list with another element shape, which every set item must fit.
 func (l *List) WithElementShape(shape []int) *List {
 	const op fault.Op = "WithElementShape"
-	c := l.held(op)
+	c := l.list(op).Contents()
 	c.Shape = partialShape(op, shape)
 	if c.DType == Variant && len(shape) > 0 {
 		panic(op.Errorf("the items are lists, which have no shape; got %v", c.Shape))

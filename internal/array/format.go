@@ -80,13 +80,12 @@ func (list *List) String() string {
 }
 
 func (l *line) items(list *List) {
-	c := list.contents
-	l.list("list[", " ", "]", c.Len(), func(i int) {
+	l.list("list[", " ", "]", list.n, func(i int) {
 		switch {
-		case c.Lists != nil && c.Lists[i] != nil:
-			l.items(c.Lists[i])
-		case c.Lists == nil && c.Items[i] != nil:
-			l.whole(c.Items[i])
+		case list.ListAt(i) != nil:
+			l.items(list.ListAt(i))
+		case list.At(i) != nil:
+			l.whole(list.At(i))
 		default:
 			l.WriteString("unset")
 		}

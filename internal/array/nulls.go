@@ -88,7 +88,7 @@ func Empty(dev device.Backend, t dtype.DType) *Array {
 func (a *Array) ZerosLike() *Array {
 	switch a.kind {
 	case Leaf, Text:
-		zeros := a.Zeros(a.n)
+		zeros := a.Zeros(a.n).Following(a)
 		zeros.valid, zeros.scalar = a.valid, a.scalar
 		return zeros
 	case Axis, Level:

@@ -1,6 +1,11 @@
 package array
 
-import "github.com/tensorrepl/tensorrepl/internal/device"
+import (
+	"github.com/pbnjay/memory"
+
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
+)
 
 // snapshot is a whole tree in Go's memory, for walks that visit every entry.
 type snapshot struct {
@@ -43,7 +48,26 @@ func (s *snapshot) span(i int) (lo, hi int) {
 }
 
 // Nested returns the whole value as []any, map[string]any, Go scalars and nil.
-func (a *Array) Nested() any { return a.snapshot().whole() }
+func (a *Array) Nested() any {
+	const entryBytes = 16 // an interface value
+	// Rows of no columns take no memory in a tensor, however many there are.
+	if entries := a.longest(); entries > 1<<20 && uint64(entries) > memory.TotalMemory()/entryBytes {
+		panic(fault.Op("Nested").Errorf("out of memory: %s would make %d Go values", a.Type(), entries))
+	}
+	return a.snapshot().whole()
+}
+
+// longest returns the most entries that a node of the tree has.
+func (a *Array) longest() int {
+	n := a.n
+	if a.kind == Level || a.kind == Axis {
+		n = max(n, a.child.longest())
+	}
+	for _, field := range a.fields {
+		n = max(n, field.longest())
+	}
+	return n
+}
 
 func (s *snapshot) whole() any {
 	switch {

@@ -8,10 +8,10 @@ import (
 
 // Take carries out a plan on entries of any type and depth. Positions count through the sources, which
 // have one type, as if they were joined end to end.
-func Take(plan device.Runs, sources ...*Array) *Array { return take(&plan, sources, &plan, 1) }
+func Take(plan device.Runs, sources ...*Array) *Array { return take(sources, &plan, 1) }
 
-// take moves runs of width entries each. Items is the plan at the root, for the trace.
-func take(items *device.Runs, sources []*Array, runs *device.Runs, width int) *Array {
+// take moves runs of width entries each.
+func take(sources []*Array, runs *device.Runs, width int) *Array {
 	first := sources[0]
 	out := &Array{kind: first.kind, n: device.Product(runs.Total, width), size: first.size, names: first.names}
 	if flags := validities(sources); flags != nil {
@@ -22,25 +22,25 @@ func take(items *device.Runs, sources []*Array, runs *device.Runs, width int) *A
 	case Leaf:
 		out.data = runs.Move(width, buffers(sources)...)
 		if Traced(sources...) {
-			out.record(trace.Step{Items: *items, Reads: trace.Moved(*runs, width), Pull: untake(*runs, width, lengths(sources))}, sources)
+			out.record(trace.Step{Reads: trace.Moved(*runs, width), Pull: untake(*runs, width, lengths(sources))}, sources)
 		}
 	case Axis:
 		out.data = first.data
-		out.child = take(items, children(few[:0], sources), runs, device.Product(width, first.size))
+		out.child = take(children(few[:0], sources), runs, device.Product(width, first.size))
 	case Level, Text:
 		sequences, levels := runs.Scaled(width), buffers(sources)
 		below := sequences.Descend(levels...)
 		if out.data = below.Bounds; sequences.Bounds.Present() {
 			out.data = takeOffsets(sequences, levels)
 		}
-		out.child = take(items, children(few[:0], sources), &below, 1)
+		out.child = take(children(few[:0], sources), &below, 1)
 		if trace.Recording() {
 			out.record(trace.Step{Reads: trace.Moved(*runs, width)}, sources)
 		}
 	case Record:
 		out.data, out.fields = first.data, make([]*Array, len(first.fields))
 		for k := range out.fields {
-			out.fields[k] = take(items, fields(sources, k), runs, width)
+			out.fields[k] = take(fields(sources, k), runs, width)
 		}
 	}
 	return out
@@ -60,6 +60,10 @@ func takeOffsets(runs device.Runs, levels []device.Buffer) device.Buffer {
 // untake is the gradient of every op that moves rows: each row's cotangent is added where the row came from.
 func untake(runs device.Runs, width int, sizes []int) func(device.Buffer, trace.Inputs) {
 	return func(cotangent device.Buffer, inputs trace.Inputs) {
+		if len(sizes) == 1 {
+			inputs.AddRows(0, runs.Indices(), cotangent, width)
+			return
+		}
 		total, dev := 0, cotangent.Device()
 		for _, size := range sizes {
 			total += size

@@ -116,18 +116,39 @@ func (a *Array) record(step trace.Step, from []*Array) {
 	a.mark = trace.Record(step, a.n, marks...)
 }
 
-// Sources runs an op that moves items on x, and returns its result with the plan that the op recorded:
-// for each item of the result, the item of x that it is. The plan is absent if the op moved no items.
-func Sources(x *Array, op func(*Array) *Array) (result *Array, sources device.Buffer) {
-	var tape trace.Tape
-	defer tape.Close()
-	result = op(x.MapLeaves(func(leaf *Array) *Array { return leaf.WithData(leaf.data, tape.Watch(leaf.mark, leaf.n)) }))
-	for _, leaf := range result.Leaves() {
-		if step, ok := tape.Step(leaf.mark); ok && step.Items.Starts.Present() {
-			return result, step.Items.Indices()
-		}
+// Following returns a with its floats put on every open tape that one of the inputs, which may be nil, is on.
+// An op calls it when it read no value of its inputs, so that a gradient through it is zeros and not an error.
+func (a *Array) Following(inputs ...*Array) *Array {
+	var marks []*trace.Mark
+	for _, input := range inputs {
+		marks = input.liveMarks(marks)
 	}
-	return result, device.Absent(x.Device())
+	if marks == nil {
+		return a
+	}
+	return a.MapLeaves(func(leaf *Array) *Array {
+		if !leaf.DType().IsFloat() {
+			return leaf
+		}
+		step := trace.Step{Pull: func(g device.Buffer, in trace.Inputs) { in.Add(0, g) }}
+		return leaf.WithData(leaf.data, trace.Record(step, leaf.n, append([]*trace.Mark{leaf.mark}, marks...)...))
+	})
+}
+
+// OnTape reports whether a gradient is being taken with respect to anything that a depends on.
+func (a *Array) OnTape() bool { return a.liveMarks(nil) != nil }
+
+func (a *Array) liveMarks(marks []*trace.Mark) []*trace.Mark {
+	if a == nil {
+		return marks
+	}
+	if a.mark.Live() {
+		marks = append(marks, a.mark)
+	}
+	for _, field := range a.fields {
+		marks = field.liveMarks(marks)
+	}
+	return a.child.liveMarks(marks)
 }
 
 // To returns the tree on another device.

@@ -24,6 +24,20 @@ func SameType(a, b *Array) bool {
 	return a.kind == Record && slices.Equal(a.names, b.names) && slices.EqualFunc(a.fields, b.fields, SameType)
 }
 
+// OnlyOrderDiffers reports whether a and b would have one type if their fields came in one order.
+func OnlyOrderDiffers(a, b *Array) bool { return !SameType(a, b) && SameType(a.sorted(), b.sorted()) }
+
+// sorted returns a with its fields, at every depth, in the order of their names.
+func (a *Array) sorted() *Array {
+	if a.child != nil {
+		return a.WithChild(a.child.sorted())
+	}
+	names := slices.Sorted(slices.Values(a.names))
+	b := a.WithFields(func(k int, _ *Array) *Array { return a.fields[slices.Index(a.names, names[k])].sorted() })
+	b.names = names
+	return b
+}
+
 // Type describes a whole value, such as "4 × var × float32".
 func (a *Array) Type() string {
 	switch {

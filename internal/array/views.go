@@ -40,6 +40,10 @@ func (a *Array) Item(i int) *Array {
 	return a.Slice(i, i+1).AsScalar()
 }
 
+// IsNullRun reports whether a is what [Array.Item] gives for a null sequence or a null wide row: a scalar
+// that keeps the type of what it would hold, as its Child.
+func (a *Array) IsNullRun() bool { return a.scalar && (a.kind == Level || a.kind == Axis) }
+
 // Field returns field k of a's elements, inside the same levels and axes. A null record's field is null.
 func (a *Array) Field(k int) *Array {
 	record := a.Elements()

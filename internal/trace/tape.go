@@ -17,8 +17,6 @@ import (
 
 // Step is how one column was made.
 type Step struct {
-	// Items is the plan of an op that moves whole items, and zero otherwise.
-	Items device.Runs
 	// Pull passes the cotangent of the column back to the step's inputs. It must not write to it.
 	Pull func(cotangent device.Buffer, inputs Inputs)
 	// Reads says which elements of the inputs made each element of the column.
@@ -89,16 +87,6 @@ func Record(step Step, size int, inputs ...*Mark) *Mark {
 		mark = t.append(e, tapes, mark)
 	}
 	return mark
-}
-
-// Step returns the step that made a column, if the column is on t.
-func (t *Tape) Step(column *Mark) (Step, bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if i := column.on(t); i >= 0 {
-		return t.steps[i].Step, true
-	}
-	return Step{}, false
 }
 
 // Close stops recording and drops the steps, so that a column that outlives the tape keeps nothing alive.

@@ -156,6 +156,7 @@ func uses() map[string]use {
 		"ListZerosLike":     {func(x tensor) any { return ops.ListZerosLike(list(x)) }, nowhere},
 		"ListPush":          nudged(func(x tensor) any { return ops.ListPush(list(x), x.At(1, 1)) }),
 		"ListPop":           nudged(func(x tensor) any { _, last := ops.ListPop(list(x)); return last }),
+		"ListPopList":       nudged(func(x tensor) any { _, last := ops.ListPopList(ragged.ListOfLists(list(x))); return last }),
 		"ListGet":           nudged(func(x tensor) any { return ops.ListGet(list(x), 2) }),
 		"ListSet":           nudged(func(x tensor) any { return ops.ListSet(list(x), 0, x.At(3, 0)) }),
 		"ListResize":        nudged(func(x tensor) any { return ops.ListResize(list(x), 3) }),

@@ -94,3 +94,29 @@ func TestResultsTooLargeAreRefusedAtOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestMessagesPointToTheFix(t *testing.T) {
+	x, w, _ := samples()
+	nested, matrix := [][]float32{{1, 2}, {3, 4}}, ops.Zeros(ragged.Float32, 2, 2)
+	ab, ba := ragged.Record("a", x, "b", w), ragged.Record("b", w, "a", x)
+	for _, c := range []struct {
+		phrase string
+		call   func()
+	}{
+		{"use ops.Reshape(b, 1)", func() { ops.Div(ops.Sum(w, 0), ops.Cast(ops.Count(w, 0), ragged.Float32)) }},
+		{"the level is ops.Whole", func() { ops.Flatten(x, ops.Whole) }},
+		{"the level is ops.Columns", func() { ops.LastInstance(w, ops.LastOptions{Level: ops.Columns}) }},
+		{"mask is nil", func() { ops.Filter(x, nil) }},
+		{"indices is nil", func() { ops.Scatter(x, nil, x) }},
+		{"indices[1] is 9223372036854775808", func() { ops.ListGather(ops.ListFromTensor(x), []uint64{0, 1 << 63}) }},
+		{"their fields come in different orders", func() { ops.Concat(ab, ba) }},
+		{"their fields come in different orders", func() { ops.Add(ab, ba) }},
+		{"ragged.Dense", func() { ops.MatMul(matrix, nested) }},
+		{"ragged.Dense", func() { ops.MatMul(nested, matrix) }},
+		{"ragged.Dense", func() { ops.Transpose(ragged.Of(nested)) }},
+		{"ragged.Dense", func() { ops.Concat(matrix, ragged.Of(nested)) }},
+		{"Nested: out of memory", func() { ragged.Dense([]float32{}, 1<<50, 0).Nested() }},
+	} {
+		requireRefusal(t, c.call, c.phrase)
+	}
+}

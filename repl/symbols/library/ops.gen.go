@@ -65,12 +65,13 @@ func ListGather(l *_ragged.List, indices any) *_ragged.Tensor
 func ListGet(l *_ragged.List, i int) *_ragged.Tensor
 func ListJoin(a *_ragged.List, b *_ragged.List) *_ragged.List
 func ListPop(l *_ragged.List) (rest *_ragged.List, last *_ragged.Tensor)
-func ListPush(l *_ragged.List, x *_ragged.Tensor) *_ragged.List
+func ListPopList(l *_ragged.List) (rest *_ragged.List, last *_ragged.List)
+func ListPush(l *_ragged.List, x any) *_ragged.List
 func ListPushBackBatch(lists []*_ragged.List, x *_ragged.Tensor) []*_ragged.List
 func ListResize(l *_ragged.List, size int) *_ragged.List
 func ListScatter(x *_ragged.Tensor, indices any, size int) *_ragged.List
 func ListScatterInto(l *_ragged.List, indices any, x *_ragged.Tensor) *_ragged.List
-func ListSet(l *_ragged.List, i int, x *_ragged.Tensor) *_ragged.List
+func ListSet(l *_ragged.List, i int, x any) *_ragged.List
 func ListSplit(x *_ragged.Tensor, lengths any) *_ragged.List
 func ListStack(l *_ragged.List) *_ragged.Tensor
 func ListZerosLike(l *_ragged.List) *_ragged.List
@@ -273,6 +274,8 @@ func value_ops(name string) any {
 		return p.ListJoin
 	case "ListPop":
 		return p.ListPop
+	case "ListPopList":
+		return p.ListPopList
 	case "ListPush":
 		return p.ListPush
 	case "ListPushBackBatch":
