@@ -120,5 +120,5 @@ func (p *Provenance) Op() string {
 }
 
 // Complete reports whether the whole trail is known. It is not if it meets an op that does not say which
-// rows made which, or if the recording filled up; Rows may then lack some.
+// rows made which, if the recording filled up, or if other goroutines ran ops; Rows may then lack some.
 func (p *Provenance) Complete() bool { return p.given("Complete").Complete }

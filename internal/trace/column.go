@@ -69,6 +69,21 @@ func (s Selection) Add(c *Column, span Span) {
 	s[c] = more.Set()
 }
 
+// Without returns the elements that are not in other.
+func (s Selection) Without(other Selection) Selection {
+	rest := Selection{}
+	for c, set := range s {
+		var others Union
+		for _, span := range slices.Concat(set.Complement(c.Len()), other[c]) {
+			others.Add(span)
+		}
+		if set = others.Set().Complement(c.Len()); len(set) > 0 {
+			rest[c] = set
+		}
+	}
+	return rest
+}
+
 // Back returns the selection with all that it was made from by the steps of a call, or by any if that is nil.
 // It stops at a column of unknown making. It returns nil if it would read more than about budget entries of plans.
 func (s Selection) Back(within *Call, budget int) Selection {

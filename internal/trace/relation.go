@@ -137,10 +137,14 @@ func Padded(offsets device.Buffer, length, width int) Relation {
 func Scattered(targets device.Buffer, width int) Relation {
 	return Relation{offsets: targets, width: width, blocks: func(r *Relation, c *Column, out Span, visit func(block)) {
 		visit(block{c.input(0), c.input(0), c.size})
-		for i, target := range device.Download[int](r.offsets) {
-			if at, row := c.size+i*r.width, r.elements(Span{target, target + 1}); row.Clip(out).Len() > 0 {
-				visit(block{row, Span{at, at + r.width}, r.width})
-			}
+		rows := r.rows(out)
+		early, inTime := device.MapConstant(device.Less, r.offsets, rows.Lo), device.MapConstant(device.Less, r.offsets, rows.Hi)
+		order, n := device.Partition(device.Map(device.Less, early, inTime))
+		updates := device.Rows(order.Slice(0, n))
+		targets := device.Download[int](updates.Move(1, r.offsets))
+		for k, i := range device.Download[int](updates.Starts) {
+			at := c.size + i*r.width
+			visit(block{r.elements(Span{targets[k], targets[k] + 1}), Span{at, at + r.width}, r.width})
 		}
 	}}
 }
@@ -158,11 +162,15 @@ func Product(shape device.MatMulShape) Relation {
 // Grouped is the relation of a column whose elements in group g each read all that every input has in group g.
 // Bounds returns the offsets of the groups: in the column, then in each input.
 func Grouped(bounds ...device.Buffer) Relation {
-	return Relation{blocks: func(_ *Relation, c *Column, out Span, visit func(block)) {
+	return Relation{offsets: bounds[0], blocks: func(r *Relation, c *Column, out Span, visit func(block)) {
 		for k, in := range bounds[1:] {
-			base := c.input(k).Lo
-			eachSequence(bounds[0], device.Buffer{}, out, func(g int, elements Span, _ int) {
-				visit(block{elements, Span{base + in.Int(g), base + in.Int(g+1)}, 1})
+			base, start := c.input(k).Lo, -1
+			eachSequence(r.offsets, in.Ends(), out, func(g int, elements Span, end int) {
+				if start < 0 {
+					start = in.Int(g)
+				}
+				visit(block{elements, Span{base + start, base + end}, 1})
+				start = end
 			})
 		}
 	}}

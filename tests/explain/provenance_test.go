@@ -111,3 +111,12 @@ func TestFirstNaN(t *testing.T) {
 		contains(t, found, c.says)
 	}
 }
+
+func TestATensorThatABranchReturnsIsAnInput(t *testing.T) {
+	x, other := batch(), ragged.Of([]int{7, 8})
+	constant := func(tensor) tensor { return other }
+	var y tensor
+	run := visual.Trace(func() { y = ops.Cond([]bool{true, false, false, true}, x, constant, constant) })
+	hasRows(t, run.Origin(y, 2), other, "[1]")
+	contains(t, run.Origin(y, 2), "a tensor that no op took as an argument")
+}

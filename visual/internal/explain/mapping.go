@@ -19,7 +19,9 @@ const (
 
 // Picture draws what a call did.
 func (r *Run) Picture(call *trace.Call) figure.Figure {
-	if m := r.mapping(call, true); m != nil {
+	alone := *r
+	alone.makers = nil // no step numbers are in view
+	if m := alone.mapping(call, true); m != nil {
 		return m
 	}
 	entry := r.heading(call)
@@ -116,13 +118,13 @@ func (d *drawing) choose() {
 				continue
 			}
 			for _, from := range sources {
-				if i := p.firstItemIn(from); i >= 0 && len(p.shown) < room*2/3 && !slices.Contains(p.shown, i) {
+				if i := p.firstItemIn(from); i >= 0 && len(p.shown) < min(room, styled.Hues) && !slices.Contains(p.shown, i) {
 					p.shown = append(p.shown, i)
 				}
 			}
 			// An item that gave nothing is worth showing if the others stay in their places.
 			inPlace := k+1 < len(d.stages) && !slices.ContainsFunc(p.shown, func(i int) bool { return !slices.Contains(d.stages[k+1][0].shown, i) })
-			if ends := styled.Ends(p.count(), room/2); len(p.shown) < 3 || inPlace && d.stages[k+1][0].count() == p.count() {
+			if ends := styled.Ends(p.count(), room/2); len(p.shown) == 0 || len(p.shown) < 3 && len(panels) == 1 || inPlace && d.stages[k+1][0].count() == p.count() {
 				p.shown = append(p.shown, ends...)
 			}
 			slices.Sort(p.shown)
@@ -153,6 +155,7 @@ func (d *drawing) stage(m *figure.Mapping, k int, alone bool) (panels []figure.P
 			row := d.row(k, p, i, p.hue+j)
 			if k > 0 {
 				sources := d.sources(p.item(i))
+				m.Partial = m.Partial || sources.partial
 				row.From = d.from(operandsOf(d.stages[k-1]), sources)
 				for _, from := range d.rowsIn(k-1, sources.Selection) {
 					m.Links = append(m.Links, figure.Link{From: from, To: figure.RowAt{Stage: k, Panel: n, Row: j}})

@@ -58,7 +58,7 @@ func (r *Run) madeWithin(call *trace.Call) *Trail {
 	if s.opaque && len(given) > 0 {
 		return nil
 	}
-	return r.blame(call, out, without(made, given.Forth(call.Columns)))
+	return r.blame(call, out, made.Without(given.Forth(call.Columns)))
 }
 
 func (r *Run) madeByGradient(call *trace.Call) *Trail {
@@ -85,7 +85,7 @@ func (r *Run) madeByGradient(call *trace.Call) *Trail {
 	for i := range arguments {
 		arguments[i].name = passed[i].name
 	}
-	t := r.blame(call, arguments, without(made, spoilt.Back(forward.Call, math.MaxInt)))
+	t := r.blame(call, arguments, made.Without(spoilt.Back(forward.Call, math.MaxInt)))
 	if t != nil {
 		entry := r.heading(call)
 		entry.Took, entry.Facts = "", r.facts(call)
@@ -121,21 +121,6 @@ func counted(operands []operand, selection trace.Selection) string {
 		rows += o.rowsIn(selection)
 	}
 	return styled.Counted(rows, "row")
-}
-
-// without returns the elements of a that are not in b.
-func without(a, b trace.Selection) trace.Selection {
-	rest := trace.Selection{}
-	for c, set := range a {
-		var others trace.Union
-		for _, span := range slices.Concat(set.Complement(c.Len()), b[c]) {
-			others.Add(span)
-		}
-		if set = others.Set().Complement(c.Len()); len(set) > 0 {
-			rest[c] = set
-		}
-	}
-	return rest
 }
 
 // nans returns the elements of some operands at which values, which are structured alike, have a NaN that is not under a null.

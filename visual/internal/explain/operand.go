@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu"
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/visual/internal/listing"
@@ -142,9 +143,9 @@ func (r *Run) everything(operands ...operand) trace.Selection {
 }
 
 // touches reports whether any element under some entries is selected.
-func (r *Run) touches(selection trace.Selection, a *array.Array, s trace.Span) (any bool) {
-	r.eachColumn(a, s, func(c *trace.Column, s trace.Span) { any = any || len(selection[c].Touching(s)) > 0 })
-	return any
+func (r *Run) touches(selection trace.Selection, a *array.Array, s trace.Span) (touched bool) {
+	r.eachColumn(a, s, func(c *trace.Column, s trace.Span) { touched = touched || len(selection[c].Touching(s)) > 0 })
+	return touched
 }
 
 // covers reports whether every element under some entries is selected.
@@ -170,6 +171,13 @@ func (o operand) in(selection trace.Selection) bool {
 
 func (o operand) among(columns map[*trace.Column]bool) bool {
 	return o.has(func(c *trace.Column) bool { return columns[c] })
+}
+
+func (o operand) isRemote() bool {
+	if o.list != nil {
+		return o.list.Contents().Device != cpu.Device
+	}
+	return o.tensor.Device() != cpu.Device
 }
 
 // kind returns the operand's type.

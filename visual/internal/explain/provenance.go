@@ -66,7 +66,7 @@ func (r *Run) locate(op fault.Op, x *array.Array, indices []int) (trace.Selectio
 
 func (r *Run) trail(title string, selection trace.Selection) *Trail {
 	story := &figure.Story{Heading: figure.Heading{Title: title}, Open: true}
-	return &Trail{Story: story, run: r, selection: selection, Complete: !r.recorder.Full}
+	return &Trail{Story: story, run: r, selection: selection, Complete: r.caveats() == nil}
 }
 
 func (t *Trail) note(format string, args ...any) {
@@ -149,6 +149,7 @@ func (t *Trail) inputs(path []*trace.Call) (notes []string) {
 	for _, c := range t.run.recorder.Root.Columns {
 		outside[c] = c.Call.IsPart && !slices.ContainsFunc(c.Inputs(), func(input *trace.Column) bool { return !outside[input] })
 	}
+	named := trace.Selection{}
 	for _, call := range path {
 		isNew := func(c *trace.Column) bool { return outside[c] && len(t.selection[c]) > 0 }
 		if !slices.ContainsFunc(call.In, func(v trace.Value) bool { return slices.ContainsFunc(v.Columns, isNew) }) {
@@ -158,13 +159,18 @@ func (t *Trail) inputs(path []*trace.Call) (notes []string) {
 			own := trace.Selection{}
 			for c := range t.run.everything(o) {
 				if isNew(c) {
-					own[c], outside[c] = t.selection[c], false
+					own[c], named[c], outside[c] = t.selection[c], t.selection[c], false
 				}
 			}
 			if len(own) > 0 {
 				notes = append(notes, fmt.Sprintf("It comes from %s, as given to %s: %s.",
 					styled.Counted(o.rowsIn(own), "row"), t.run.mention(call), o.places(own, 6)))
 			}
+		}
+	}
+	for c := range t.selection.Without(named.Back(nil, math.MaxInt)) {
+		if c.Kind == trace.Given && len(path) > 0 {
+			return append(notes, "It comes from a tensor that no op took as an argument, such as one that a branch returned.")
 		}
 	}
 	return notes

@@ -41,7 +41,7 @@ func (r *Run) mention(call *trace.Call) string {
 	return fmt.Sprintf("step %d, %s", r.numbers[call], Title(call))
 }
 
-// How much of their plans a view of a step reads: for an item or a cell, and for all rows.
+// How much of their plans a view of a step reads: for an item or a cell, and for all rows on the CPU.
 const (
 	entryBudget = 20_000
 	stepBudget  = 3_000_000
@@ -88,17 +88,21 @@ func (s step) from(operands []operand, sources sources) string {
 		return places
 	}
 	for _, o := range operands {
-		if o.tensor != nil && o.tensor.Kind() == array.Level {
-			if set := sources.Selection[s.run.column(o.tensor)]; len(set) > 0 {
-				return at(o.name, set[0].Lo)
-			}
+		if i := o.emptyIn(sources.Selection); i >= 0 {
+			return at(o.name, i)
 		}
 	}
 	return ""
 }
 
 // used returns what the call's results were made from, or nil if their plans are too long to read.
-func (s step) used() trace.Selection { return s.run.everything(s.out...).Back(s.Call, stepBudget) }
+func (s step) used() trace.Selection {
+	budget := stepBudget
+	if slices.ContainsFunc(s.out, operand.isRemote) {
+		budget = entryBudget
+	}
+	return s.run.everything(s.out...).Back(s.Call, budget)
+}
 
 // plainly says in a few words what became of the rows, if that is all there is to say.
 func (s step) plainly() string {
@@ -142,21 +146,22 @@ func (s step) moves(result operand) (moves []string) {
 	return moves
 }
 
-// losses says which rows of the carried arguments reach no result.
+// losses says what of the carried arguments reaches no result.
 func (s step) losses(used trace.Selection) (notes []string) {
 	if used == nil {
 		return []string{"rows are not counted at this size; Fate follows any one"}
 	}
 	for _, o := range s.carried {
-		if lost := o.rows() - o.rowsIn(used); lost > 0 {
-			unused := s.run.everything(o)
-			for c := range unused {
-				unused[c] = used[c].Complement(c.Len())
-			}
-			if places := o.places(unused, 4).String(); places != "" {
-				notes = append(notes, fmt.Sprintf("%s of %s: %s", styled.Count(lost), styled.Counted(o.rows(), "row"), places))
-			}
+		unused := s.run.everything(o).Without(used)
+		if len(unused) == 0 {
+			continue
 		}
+		// A row that has no elements loses none.
+		extent := "parts of " + styled.Counted(o.rowsIn(unused), "row")
+		if lost := o.rowsIn(s.run.everything(o)) - o.rowsIn(used); lost == o.rowsIn(unused) {
+			extent = styled.Count(lost) + " of " + styled.Counted(o.rows(), "row")
+		}
+		notes = append(notes, extent+": "+o.places(unused, 4).String())
 	}
 	return notes
 }

@@ -12,6 +12,7 @@ import (
 type Mapping struct {
 	Heading
 	Bare     bool // a picture has no heading
+	Partial  bool // some rows have only the links of their ends
 	Stages   [][]Panel
 	Links    []Link
 	reversed bool

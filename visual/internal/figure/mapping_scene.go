@@ -45,7 +45,9 @@ func (m *Mapping) Scene() *scene.Scene {
 	}
 	p.links(edges)
 	p.Height = bottom + 8
-	p.legend()
+	if p.legend(); m.Partial {
+		paragraph(p.Scene, "An item with very many sources has only the links of its ends.", smallFont, scene.Muted)
+	}
 	if profiles := m.profiles(); profiles != nil {
 		addProfiles(p.Scene, profiles...)
 	}
