@@ -180,6 +180,13 @@ func (c *Covering) marks(sequence int) (letters string) {
 	return letters
 }
 
+func (c *Covering) marksWidth() (width int) {
+	for _, f := range c.Faults {
+		width = max(width, len(c.marks(f.sequence())))
+	}
+	return width
+}
+
 func faultLetter(k int) string { return "(" + string(rune('a'+k)) + ")" }
 
 // findings returns the faults under their letters, and the remarks.

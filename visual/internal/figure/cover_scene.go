@@ -23,10 +23,10 @@ func (c *Cover) Scene() *scene.Scene {
 }
 
 func (c *Covering) draw(page *scene.Scene) {
-	const bandHeight, pitch, marksWidth, mostStretch = 26, 24, 44, 2.2
+	const bandHeight, pitch, mostStretch = 26, 24, 2.2
 	alarm := scene.Hue(5)
 	left := margin + valueFont.Advance()*float64(c.nameWidth()+3)
-	room := pageWidth - margin - marksWidth - left
+	room := pageWidth - margin - labelFont.Advance()*float64(c.marksWidth()+2) - left
 	s := c.strip(int(room / valueFont.Advance()))
 	unit := min(room/float64(s.width), mostStretch*valueFont.Advance())
 	x := func(offset int) float64 { return left + unit*float64(s.column[offset]) }

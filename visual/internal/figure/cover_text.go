@@ -20,9 +20,8 @@ func (c *Cover) Lines(width, _ int) []styled.Line {
 }
 
 func (c *Covering) lines(width int) []styled.Line {
-	const marksWidth = len("✗(a)")
 	inset := c.nameWidth() + 2
-	s := c.strip(width - inset - marksWidth)
+	s := c.strip(width - inset - styled.Width(" ✗") - c.marksWidth())
 	var offsets, entries styled.Line
 	for _, edge := range s.edges() {
 		offsets = styled.Concat(offsets.Left(s.column[edge]), styled.Plain.Of(strconv.Itoa(edge)))
