@@ -232,3 +232,20 @@ func TestTextFitsAnyWidth(t *testing.T) {
 		}
 	}
 }
+
+func TestArgumentsHaveTheUsersNames(t *testing.T) {
+	p, q := batch(), words()
+	for want, f := range map[string]func(){
+		"[0] ← p[0]": func() {
+			ops.Scan(p, 0, 0, func(_, v tensor) tensor {
+				return v
+			})
+		},
+		"[0] ← a[0], b": func() { ops.Zip("a", p, "b", p.At(1, 0)) },
+		"[0] ← #1[0]":   func() { ops.Reverse(ops.Reverse(q)) },
+	} {
+		if text := visual.Explain(f).String(); !strings.Contains(text, want) {
+			t.Errorf("no %q in\n%s", want, text)
+		}
+	}
+}

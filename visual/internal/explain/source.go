@@ -62,13 +62,13 @@ func (r *Run) spelled(call *trace.Call) []trace.Value {
 }
 
 // argumentsOf returns, for each argument of a call, its text if it is a name and otherwise nothing.
-// It returns nil unless the call's line has just one call of that op, and all of it.
+// It returns nil unless the call's line has just one call of that op, and all of it up to a function literal.
 func argumentsOf(call *trace.Call) (words []string) {
 	line := code(call.Site)
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(line)), []byte(line), nil, 0)
 	var recent [3]string // the last tokens
-	depth, length, calls := 0, 0, 0
+	depth, length, calls, literal := 0, 0, 0, false
 	for {
 		_, kind, text := s.Scan()
 		if kind != token.IDENT {
@@ -77,6 +77,8 @@ func argumentsOf(call *trace.Call) (words []string) {
 		switch {
 		case kind == token.EOF && calls == 1 && depth == 0:
 			return words
+		case kind == token.EOF && calls == 1 && literal && len(words) < len(call.In):
+			return append(words, make([]string, len(call.In)-len(words))...)
 		case kind == token.EOF:
 			return nil
 		case kind == token.LPAREN && recent == [...]string{"ops", ".", call.Name}:
@@ -90,6 +92,7 @@ func argumentsOf(call *trace.Call) (words []string) {
 				depth = 0
 			}
 		case depth > 0:
+			literal = literal || kind == token.FUNC && length == 0
 			length++
 			depth += strings.Count("([{", text) - strings.Count(")]}", text)
 		}
