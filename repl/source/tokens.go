@@ -1,12 +1,12 @@
 package source
 
 import (
-	"go/scanner"
 	"go/token"
 	"iter"
 	"strings"
 
 	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/repl/internal/lex"
 )
 
 type lexeme struct {
@@ -16,38 +16,30 @@ type lexeme struct {
 }
 
 type tokenList struct {
-	list         []lexeme
-	open         int  // brackets never closed
-	stray        int  // offset of the first bracket that closes nothing, or -1
-	unterminated bool // the code ends inside a raw string or a comment
+	list  []lexeme
+	open  int // brackets never closed
+	stray int // offset of the first bracket that closes nothing, or -1
 }
 
 func scan(code string) tokenList {
 	tokens := tokenList{stray: -1}
-	file := token.NewFileSet().AddFile("", -1, len(code))
-	var s scanner.Scanner
-	s.Init(file, []byte(code), func(_ token.Position, message string) {
-		if message == "raw string literal not terminated" || message == "comment not terminated" {
-			tokens.unterminated = true
-		}
-	}, 0)
-	for {
-		pos, kind, _ := s.Scan()
-		switch kind {
-		case token.EOF:
-			return tokens
+	for t := range lex.Tokens(code) {
+		switch t.Kind {
+		case token.COMMENT:
+			continue
 		case token.RPAREN, token.RBRACK, token.RBRACE:
 			if tokens.open > 0 {
 				tokens.open--
 			} else if tokens.stray < 0 {
-				tokens.stray = file.Offset(pos)
+				tokens.stray = t.Start
 			}
 		}
-		tokens.list = append(tokens.list, lexeme{kind, file.Offset(pos), tokens.open})
-		if kind == token.LPAREN || kind == token.LBRACK || kind == token.LBRACE {
+		tokens.list = append(tokens.list, lexeme{t.Kind, t.Start, tokens.open})
+		if t.Kind == token.LPAREN || t.Kind == token.LBRACK || t.Kind == token.LBRACE {
 			tokens.open++
 		}
 	}
+	return tokens
 }
 
 // unclosed describes the innermost bracket that is still open, if any.
@@ -101,22 +93,18 @@ func declares(item []lexeme) bool {
 // Readiness says whether code is a whole cell, the start of one, or neither.
 func Readiness(code string) repl.Readiness {
 	_, err := Parse(token.NewFileSet(), repl.Cell{Code: code})
-	tokens := scan(code)
+	var progress lex.Progress
+	progress.Read(code)
 	switch {
 	case err == nil:
 		return repl.Readiness{Status: repl.Complete}
-	case tokens.unterminated:
+	case progress.InText():
 		return repl.Readiness{Status: repl.Incomplete}
-	case tokens.stray < 0 && (tokens.open > 0 || tokens.dangling()):
+	case progress.Unfinished() && scan(code).stray < 0:
 		// An error inside an open bracket waits until it is closed, so that a pasted block fails as one.
-		if last := strings.LastIndexByte(strings.TrimSpace(code), '\n'); last >= 0 || err.Place.Offset >= len(strings.TrimSpace(code)) {
-			return repl.Readiness{Status: repl.Incomplete, Indent: strings.Repeat("\t", max(tokens.open, 1))}
+		if typed := strings.TrimSpace(code); strings.Contains(typed, "\n") || err.Place.Offset >= len(typed) {
+			return repl.Readiness{Status: repl.Incomplete, Indent: strings.Repeat("\t", max(len(progress.Open), 1))}
 		}
 	}
 	return repl.Readiness{Status: repl.Invalid}
-}
-
-// dangling reports whether the last token, such as an operator or a comma, carries a statement on to the next line.
-func (t tokenList) dangling() bool {
-	return len(t.list) > 0 && t.list[len(t.list)-1].kind != token.SEMICOLON
 }

@@ -58,16 +58,16 @@ func (l language) Unfinished(code string) bool {
 	if slices.ContainsFunc(strings.Split(code, "\n"), lex.IsCommand) {
 		return l.IsComplete(code).Status == repl.Incomplete
 	}
-	var p progress
-	p.add(code)
-	return p.unfinished()
+	var p lex.Progress
+	p.Read(code)
+	return p.Unfinished()
 }
 
 // Indent implements [editor.Language]: one tab for each earlier line that leaves a bracket open.
 func (language) Indent(code string) (string, bool) {
 	start := strings.LastIndexByte(code, '\n') + 1
-	var p progress
-	if p.add(code[:start]); p.within != "" || strings.HasPrefix(code, "%%") {
+	var p lex.Progress
+	if p.Read(code[:start]); p.InText() || strings.HasPrefix(code, "%%") {
 		return "", false
 	}
 	depth := 0

@@ -17,7 +17,7 @@ import (
 func (p *Plain) nextCell(ctx context.Context, session repl.Session) (repl.Cell, error) {
 	cell := repl.Cell{Name: "input", Medium: p.Medium()}
 	var code strings.Builder
-	var state progress
+	var state lex.Progress
 	command, program := false, false
 	for {
 		p.prompt(code.Len() == 0)
@@ -31,7 +31,7 @@ func (p *Plain) nextCell(ctx context.Context, session repl.Session) (repl.Cell, 
 		if code.Len() == 0 {
 			cell.Line = p.in.count - 1
 			command, program = lex.IsCommand(line), first == token.PACKAGE
-		} else if program && !state.unfinished() && !continuesProgram(first) {
+		} else if program && !state.Unfinished() && !continuesProgram(first) {
 			p.in.unread(line)
 			break
 		}
@@ -40,7 +40,7 @@ func (p *Plain) nextCell(ctx context.Context, session repl.Session) (repl.Cell, 
 			if session.IsComplete(strings.TrimSuffix(code.String(), "\n")).Status != repl.Incomplete {
 				break
 			}
-		} else if state.add(line); !program && !state.unfinished() {
+		} else if state.Read(line); !program && !state.Unfinished() {
 			if firstToken(code.String()) != token.EOF {
 				break
 			}
