@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tensorrepl/tensorrepl/repl/symbols/gonum"
 	"github.com/tensorrepl/tensorrepl/repl/symbols/library"
@@ -63,10 +64,13 @@ type Importer struct{}
 // Import implements types.Importer.
 func (Importer) Import(path string) (*types.Package, error) { return Import(path) }
 
-// NewFileSet returns a file set whose positions lie far above those of any cell, so that none is taken for one.
+var fileSets atomic.Int64
+
+// NewFileSet returns a file set whose positions lie far from those of any cell or other such set.
+// Go/ssa goes by position to tell whether a type is local to a generic function, and so needs a copy for each instance.
 func NewFileSet() *token.FileSet {
 	fset := token.NewFileSet()
-	fset.AddFile("", 1<<40, 0)
+	fset.AddFile("", 1<<40+int(fileSets.Add(1))<<24, 0)
 	return fset
 }
 
