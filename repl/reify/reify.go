@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"strconv"
 	"sync/atomic"
+	"weak"
 
 	"github.com/tensorrepl/tensorrepl/repl/rtype"
 	"github.com/tensorrepl/tensorrepl/repl/symbols"
@@ -37,6 +38,7 @@ type Types struct {
 	locals       map[*types.TypeName]int
 	unfinished   []func()
 	handles      map[reflect.Type]*Handle
+	watched      watched
 	revisions    atomic.Pointer[map[reflect.Type]reflect.Type] // from each replaced type to its successor
 }
 
@@ -53,6 +55,7 @@ func New(declarations Declarations) *Types {
 		built:        map[string]built{},
 		locals:       map[*types.TypeName]int{},
 		handles:      map[reflect.Type]*Handle{},
+		watched:      watched{variables: map[weak.Pointer[byte]]reflect.Type{}},
 	}
 	t.revisions.Store(&map[reflect.Type]reflect.Type{})
 	t.Abort()
@@ -158,9 +161,19 @@ func compiled(named *types.Named) reflect.Type {
 		return reflect.TypeFor[error]()
 	case obj.Pkg().Path() == "$ssa":
 		return rtype.Basic(reflect.UnsafePointer)
-	case declaredHere(obj) || named.TypeArgs().Len() > 0:
+	case declaredHere(obj) || named.TypeArgs().Len() > 0 && (named.NumMethods() > 0 || mentionsCells(named)):
 		return nil
+	case named.TypeArgs().Len() > 0:
+		return rtype.Linked(obj.Pkg().Path(), spell(named, false))
 	default:
 		return symbols.Type(obj)
 	}
+}
+
+func mentionsCells(typ types.Type) (found bool) {
+	typekey.Of(typ, func(named *types.Named) string {
+		found = found || declaredHere(named.Obj())
+		return ""
+	})
+	return found
 }

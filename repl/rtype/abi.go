@@ -93,7 +93,7 @@ type (
 	}
 )
 
-// The runtime keeps these four open to other packages; see go.dev/issue/67401.
+// The runtime keeps these five open to other packages; see go.dev/issue/67401.
 
 //go:linkname addReflectOff reflect.addReflectOff
 func addReflectOff(p unsafe.Pointer) int32
@@ -106,6 +106,28 @@ func typedmemmove(t *header, dst, src unsafe.Pointer)
 
 //go:linkname getitab runtime.getitab
 func getitab(inter, typ *header, canFail bool) *itab
+
+//go:linkname typesByString reflect.typesByString
+func typesByString(s string) []*header
+
+// Linked returns the binary's type of a package that %T spells so, or nil. The linker lists the pointer to each.
+func Linked(pkgPath, spelling string) reflect.Type {
+	for _, pointer := range typesByString("*" + spelling) {
+		if t := pointer.reflect().Elem(); t.PkgPath() == pkgPath {
+			return t
+		}
+	}
+	return nil
+}
+
+// Buffer returns the elements of a channel as a slice, in which the free places are zero.
+func Buffer(channel reflect.Value) reflect.Value {
+	start := (*struct {
+		_, _   uint
+		buffer unsafe.Pointer
+	})(channel.UnsafePointer())
+	return reflect.SliceAt(channel.Type().Elem(), start.buffer, channel.Cap())
+}
 
 func headerOf(t reflect.Type) *header { return (*header)((*Words)(unsafe.Pointer(&t)).Data) }
 
