@@ -2,10 +2,13 @@ package host
 
 import (
 	"context"
+	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"iter"
 	"log"
+	"net/http"
 	"os"
 	"sync"
 	"time"
@@ -16,7 +19,7 @@ import (
 // Override returns the stand-in for a compiled function or method that would end the process, block past an
 // interrupt, start a goroutine or bypass Stdin and Stderr. The name is as types.Func.FullName gives it.
 func (rt *Runtime) Override(name string) any {
-	for _, table := range []func(string) any{rt.exits, rt.waits, rt.starts, rt.streams} {
+	for _, table := range []func(string) any{rt.exits, rt.locks, rt.waits, rt.starts, rt.streams} {
 		if f := table(name); f != nil {
 			return f
 		}
@@ -45,79 +48,36 @@ func (rt *Runtime) exits(name string) any {
 		return func(l *log.Logger, format string, v ...any) { fatal(l, fmt.Sprintf(format, v...)) }
 	case "(*log.Logger).Fatalln":
 		return func(l *log.Logger, v ...any) { fatal(l, fmt.Sprintln(v...)) }
-	case "(*sync.Mutex).Unlock":
-		return func(m *sync.Mutex) { release(m.TryLock(), m.Unlock, "sync: unlock of unlocked mutex") }
-	case "(*sync.RWMutex).Unlock":
-		return func(m *sync.RWMutex) { release(m.TryLock(), m.Unlock, "sync: Unlock of unlocked RWMutex") }
-	case "(*sync.RWMutex).RUnlock":
-		return func(m *sync.RWMutex) {
-			if m.TryLock() {
-				release(true, m.Unlock, "sync: RUnlock of unlocked RWMutex")
-			}
-			m.RUnlock()
-		}
+	case "flag.Parse":
+		return func() { _ = parseFlags(flag.CommandLine, os.Args[1:], exit) }
+	case "(*flag.FlagSet).Parse":
+		return func(set *flag.FlagSet, arguments []string) error { return parseFlags(set, arguments, exit) }
 	}
 	return nil
 }
 
-// release unlocks, and panics where Go would end the process: if the lock was free.
-func release(wasFree bool, unlock func(), message string) {
-	unlock()
-	if wasFree {
-		panic(Error(message))
+func parseFlags(set *flag.FlagSet, arguments []string, exit func(status int)) error {
+	if set.ErrorHandling() != flag.ExitOnError {
+		return set.Parse(arguments)
 	}
-}
-
-func (rt *Runtime) waits(name string) any {
-	switch name {
-	case "time.Sleep":
-		return func(d time.Duration) {
-			signal, stop := rt.stopSignal()
-			select {
-			case <-time.After(d):
-			case <-signal:
-				stop()
-			}
-		}
-	case "(*sync.WaitGroup).Wait":
-		return func(group *sync.WaitGroup) { rt.wait(group.Wait, func() {}) }
-	case "(*sync.Mutex).Lock":
-		return func(m *sync.Mutex) { rt.lock(m.TryLock(), m.Lock, m.Unlock) }
-	case "(*sync.RWMutex).Lock":
-		return func(m *sync.RWMutex) { rt.lock(m.TryLock(), m.Lock, m.Unlock) }
-	case "(*sync.RWMutex).RLock":
-		return func(m *sync.RWMutex) { rt.lock(m.TryRLock(), m.RLock, m.RUnlock) }
+	set.Init(set.Name(), flag.ContinueOnError)
+	defer set.Init(set.Name(), flag.ExitOnError)
+	if err := set.Parse(arguments); errors.Is(err, flag.ErrHelp) {
+		exit(0)
+	} else if err != nil {
+		exit(2)
 	}
 	return nil
 }
 
-func (rt *Runtime) lock(acquired bool, lock, unlock func()) {
-	if !acquired {
-		rt.wait(lock, unlock)
-	}
-}
-
-// wait blocks on another goroutine. If the caller stops meanwhile, undo gives back what the wait wins later.
-func (rt *Runtime) wait(block, undo func()) {
-	signal, stop := rt.stopSignal()
-	done := make(chan any)
-	go func() {
-		defer func() {
-			select {
-			case done <- recover():
-			case <-signal:
-				undo()
-			}
-		}()
-		block()
-	}()
-	select {
-	case value := <-done:
-		if value != nil {
-			panic(value)
-		}
-	case <-signal:
-		stop()
+// Restart empties a package's registry for a program that imports it, since registering a name twice panics.
+func Restart(path string) {
+	switch path {
+	case "flag":
+		flag.CommandLine = flag.NewFlagSet(os.Args[0], flag.ExitOnError)
+		flag.CommandLine.Usage = func() { flag.Usage() }
+	case "net/http":
+		http.DefaultServeMux = http.NewServeMux()
 	}
 }
 

@@ -24,6 +24,7 @@ func Serve() {
 		log.Fatalf("%s is not a command: tensorrepl starts its workers itself", Argument)
 	}
 	os.Unsetenv(pipesVariable)
+	os.Args = os.Args[:1] // a program would take the argument for its own
 	procgroup.LeaveTerminal()
 
 	decoder := gob.NewDecoder(inheritPolled(requests))
