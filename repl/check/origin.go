@@ -74,6 +74,9 @@ func (o *Origin) Outdated(function ast.Node, info *types.Info, inMethod bool, ce
 			used[decl] = true
 		}
 	})
+	if inMethod && self != nil && DeclOf(self) != nil { // an interface may hold it past its redefinition
+		used[DeclOf(self)] = true
+	}
 	if len(used) == 0 || cell == nil {
 		return nil
 	}

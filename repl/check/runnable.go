@@ -19,6 +19,8 @@ type Runnable struct {
 	// Progress receives how many of Fresh have been declared.
 	Progress *types.Var
 	Fresh    []*Decl // the variables that are new or have a new type, in order
+	// Addresses are the variables that stand for where another lies. Assigning one moves that variable.
+	Addresses map[*types.Var]*types.Var
 	// Zeroed are the variables of a program, which start afresh.
 	Zeroed []*types.Var
 }
@@ -26,23 +28,10 @@ type Runnable struct {
 // Runnable rewrites the checked statements so that they assign the top-level twins of the variables that they
 // declare. It follows Declare.
 func (u *Unit) Runnable() Runnable {
-	r := Runnable{Progress: u.newVariable(token.NoPos, hidden+"progress", types.Typ[types.Int])}
+	r := Runnable{Progress: u.newVariable(token.NoPos, hidden+"progress", types.Typ[types.Int]), Addresses: map[*types.Var]*types.Var{}}
 	var list []ast.Stmt
 	for _, statement := range u.Body.List {
-		before := len(r.Fresh)
-		for _, id := range newVariables(statement) {
-			if twin := u.twins[u.Info.Defs[id]]; twin != nil {
-				delete(u.Info.Defs, id)
-				if u.Info.Uses[id] = twin; u.changed[id.Name] {
-					r.Fresh = append(r.Fresh, DeclOf(twin))
-				}
-			}
-		}
-		if list = append(list, u.assignments(statement)...); len(r.Fresh) > before {
-			count := integer(len(r.Fresh))
-			u.Info.Types[count] = types.TypeAndValue{Type: types.Typ[types.Int], Value: constant.MakeInt64(int64(len(r.Fresh)))}
-			list = append(list, assignment([]ast.Expr{u.reference(r.Progress)}, count))
-		}
+		list = append(list, u.assignments(statement, &r)...)
 	}
 	for id, obj := range u.Info.Uses {
 		if twin := u.twins[obj]; twin != nil {
@@ -68,15 +57,15 @@ func (u *Unit) Runnable() Runnable {
 	return r
 }
 
-// assignments turns a var declaration into assignments, and returns any other statement as it is.
-func (u *Unit) assignments(statement ast.Stmt) (list []ast.Stmt) {
+// assignments turns a declaration of variables into assignments, and returns any other statement as it is.
+func (u *Unit) assignments(statement ast.Stmt, r *Runnable) (list []ast.Stmt) {
 	if labeled, ok := statement.(*ast.LabeledStmt); ok {
-		list = u.assignments(labeled.Stmt)
+		list = u.assignments(labeled.Stmt, r)
 		labeled.Stmt = list[0]
 		return append([]ast.Stmt{labeled}, list[1:]...)
 	}
 	if _, ok := statement.(*ast.DeclStmt); !ok || len(newVariables(statement)) == 0 {
-		return []ast.Stmt{statement}
+		return append([]ast.Stmt{statement}, u.publish(newVariables(statement), r)...)
 	}
 	for _, spec := range statement.(*ast.DeclStmt).Decl.(*ast.GenDecl).Specs {
 		spec := spec.(*ast.ValueSpec)
@@ -87,7 +76,34 @@ func (u *Unit) assignments(statement ast.Stmt) (list []ast.Stmt) {
 				values = append(values, u.zero(u.Info.TypeOf(spec.Type)))
 			}
 		}
-		list = append(list, assignment(targets, values...))
+		list = append(append(list, assignment(targets, values...)), u.publish(spec.Names, r)...)
+	}
+	return list
+}
+
+// publish points the names that an assignment declares at top-level storage, and returns the statements to follow it.
+// A variable that carries on moves to new storage, so that pointers to the old one keep what they had.
+func (u *Unit) publish(names []*ast.Ident, r *Runnable) (list []ast.Stmt) {
+	before := len(r.Fresh)
+	for _, id := range names {
+		twin := u.twins[u.Info.Defs[id]]
+		if twin == nil {
+			continue
+		}
+		delete(u.Info.Defs, id)
+		if u.changed[id.Name] {
+			u.Info.Uses[id], r.Fresh = twin, append(r.Fresh, DeclOf(twin))
+			continue
+		}
+		storage := u.newVariable(token.NoPos, hidden+"new"+id.Name, twin.Type())
+		address := u.newVariable(token.NoPos, hidden+"at"+id.Name, types.NewPointer(twin.Type()))
+		u.Info.Uses[id], r.Addresses[address] = storage, twin
+		list = append(list, assignment([]ast.Expr{u.reference(address)}, &ast.UnaryExpr{Op: token.AND, X: u.reference(storage)}))
+	}
+	if len(r.Fresh) > before {
+		count := integer(len(r.Fresh))
+		u.Info.Types[count] = types.TypeAndValue{Type: types.Typ[types.Int], Value: constant.MakeInt64(int64(len(r.Fresh)))}
+		list = append(list, assignment([]ast.Expr{u.reference(r.Progress)}, count))
 	}
 	return list
 }

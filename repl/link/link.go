@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"strconv"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -17,7 +18,6 @@ import (
 	"github.com/tensorrepl/tensorrepl/repl/reify"
 	"github.com/tensorrepl/tensorrepl/repl/rtype"
 	"github.com/tensorrepl/tensorrepl/repl/source"
-	"github.com/tensorrepl/tensorrepl/repl/symbols"
 )
 
 // Linker holds the code and the variables of one scope.
@@ -31,7 +31,7 @@ type Linker struct {
 	lowered     map[*rtype.Slot]*lower.Code // of those functions
 	instances   instances
 	count       int
-	storage     map[*check.Decl]reflect.Value // pointers to the variables
+	storage     map[*check.Decl]reflect.Value // where each variable's address is kept
 	build       *build                        // while Link runs
 }
 
@@ -131,6 +131,9 @@ func (l *Linker) compileUnit(unit *check.Unit) (cell *Cell, err *source.Error) {
 		}
 	}()
 	runnable := unit.Runnable()
+	for address, v := range runnable.Addresses {
+		l.build.hidden[address] = pointerTo(l.holder(v))
+	}
 	l.renewInstances(unit)
 	pkg := l.program.add(l.scope, unit, runnable.Progress.Pkg())
 	for obj := range unit.Defined() {
@@ -151,11 +154,17 @@ func (l *Linker) compileUnit(unit *check.Unit) (cell *Cell, err *source.Error) {
 	}
 	var zeroed []reflect.Value
 	for _, v := range runnable.Zeroed {
-		zeroed = append(zeroed, l.variable(v))
+		zeroed = append(zeroed, l.holder(v).Elem())
 	}
 	cell.Run = func() {
-		for _, v := range zeroed {
-			v.SetZero()
+		for _, address := range zeroed {
+			address.Set(reflect.New(address.Type().Elem()))
+		}
+		if unit.Program {
+			for _, spec := range unit.Imports {
+				path, _ := strconv.Unquote(spec.Path.Value)
+				host.Restart(path)
+			}
 		}
 		for _, step := range steps {
 			step.As(reflect.TypeFor[func()]()).Interface().(func())()
@@ -191,44 +200,8 @@ func (l *Linker) define(obj types.Object) {
 	}
 }
 
-// variable returns a top-level variable, which it allocates on first use.
-func (l *Linker) variable(obj types.Object) reflect.Value {
-	if check.OriginOf(obj.Pkg()) == nil {
-		return symbols.Value(obj).Elem()
-	}
-	typ := l.types.Real(obj.Type())
-	decl := check.DeclOf(obj)
-	if decl == nil {
-		if !l.build.hidden[obj].IsValid() {
-			l.build.hidden[obj] = reflect.New(typ)
-		}
-		return l.build.hidden[obj].Elem()
-	}
-	if !l.storage[decl].IsValid() {
-		l.storage[decl] = reflect.New(typ)
-	}
-	return reflect.NewAt(typ, l.storage[decl].UnsafePointer()).Elem()
-}
-
-// Variable returns a live variable.
-func (l *Linker) Variable(decl *check.Decl) reflect.Value {
-	pointer := l.storage[decl]
-	return reflect.NewAt(l.types.Latest(pointer.Type().Elem()), pointer.UnsafePointer()).Elem()
-}
-
-// free lets go of a variable, unless it is live.
-func (l *Linker) free(decl *check.Decl) {
-	if l.scope.Lookup(decl.Object.Name()) != decl {
-		delete(l.storage, decl)
-		delete(l.instances, decl)
-	}
-}
-
 // Types implements lower.Linker.
 func (l *Linker) Types() *reify.Types { return l.types }
-
-// Address implements lower.Linker.
-func (l *Linker) Address(global *ssa.Global) reflect.Value { return l.variable(global.Object()).Addr() }
 
 // Place implements lower.Linker.
 func (l *Linker) Place(pos token.Pos) source.Place { return l.scope.Place(pos) }

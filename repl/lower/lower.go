@@ -19,8 +19,8 @@ type Linker interface {
 	Slot(*ssa.Function) *rtype.Slot
 	// Code returns a function's lowered code, or nil if it has none yet.
 	Code(*ssa.Function) *Code
-	// Address returns a pointer to a top-level variable.
-	Address(*ssa.Global) reflect.Value
+	// Holder returns a pointer to the address of a top-level variable, which moves when it is declared again.
+	Holder(*ssa.Global) reflect.Value
 	Place(token.Pos) source.Place
 }
 

@@ -97,8 +97,8 @@ func (l *testLinker) Slot(*ssa.Function) *rtype.Slot      { return new(rtype.Slo
 func (l *testLinker) Method(*types.Selection) *rtype.Slot { return new(rtype.Slot) }
 func (l *testLinker) Identify(*types.TypeName) (int, int) { return 0, 0 }
 func (l *testLinker) Code(fn *ssa.Function) *Code         { return Function(fn, l, l.request("Copy")) }
-func (l *testLinker) Address(g *ssa.Global) reflect.Value {
-	return reflect.New(l.types.Real(g.Object().Type()))
+func (l *testLinker) Holder(g *ssa.Global) reflect.Value {
+	return reflect.New(l.types.Real(g.Type()))
 }
 func (l *testLinker) Place(pos token.Pos) source.Place {
 	return source.Place{Cell: &l.cell, Offset: l.fset.Position(pos).Offset}

@@ -147,7 +147,7 @@ func (t *translator) instruction(instr ssa.Instruction) {
 		}
 		t.emit(&statement{returns: true})
 	case *ssa.Panic:
-		t.do(t.helper("Panic", host.Panic, nil, t.value(instr.X)))
+		t.do(t.panicking(instr))
 		t.emit(&statement{returns: true})
 	case *ssa.RunDefers: // host.Guard runs them
 	default:
@@ -155,6 +155,17 @@ func (t *translator) instruction(instr ssa.Instruction) {
 			panic(fmt.Errorf("%T is not supported", instr))
 		}
 	}
+}
+
+// panicking returns a call of panic. Go/ssa's own checks of an iterator panic as the compiler's do.
+func (t *translator) panicking(instr *ssa.Panic) *expr {
+	switch instr.Block().Comment {
+	case "yield-invalid":
+		return t.raise("runtime error: range function continued iteration after function for loop body returned false")
+	case "rangefunc.resume.busy":
+		return t.raise("runtime error: range function recovered a loop body panic and did not resume panicking")
+	}
+	return t.helper("Panic", host.Panic, nil, t.value(instr.X))
 }
 
 func (t *translator) branch(instr ssa.Instruction) {

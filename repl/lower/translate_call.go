@@ -41,12 +41,31 @@ func (t *translator) invocation(instr ssa.Instruction) bool {
 	case *ssa.MakeClosure:
 		// Each closure comes from a function of its own, since yaegi's closures copy and share their whole frame.
 		fn := instr.Fn.(*ssa.Function)
+		if fn.Synthetic == "range-over-func yield" { // go/ssa gives the call of the iterator no position
+			t.pos = fn.Pos()
+		}
 		maker := t.export("closure", t.linker.Slot(fn).As(t.makerSignature(fn)))
 		t.define(instr, t.doSafe(t.apply(maker, nil, instr.Bindings))...)
+		t.watchCaptures(instr)
 	default:
 		return false
 	}
 	return true
+}
+
+// watchCaptures lets a later migration find the variables that only a closure leads to, if that may be kept.
+func (t *translator) watchCaptures(closure *ssa.MakeClosure) {
+	kept := slices.ContainsFunc(*closure.Referrers(), func(use ssa.Instruction) bool {
+		_, called := use.(ssa.CallInstruction)
+		return !called
+	})
+	for _, binding := range closure.Bindings {
+		if pointer, ok := binding.Type().(*types.Pointer); ok && kept {
+			if watch := t.linker.Types().Watcher(pointer.Elem()); watch != nil {
+				t.doSafe(t.helper("Watch", watch, nil, t.value(binding)))
+			}
+		}
+	}
 }
 
 func (t *translator) call(instr *ssa.Call) {
@@ -76,6 +95,9 @@ func isInterpreted(fn *ssa.Function) bool {
 
 // prepare evaluates the function and the arguments of a call, and returns the call.
 func (t *translator) prepare(c *ssa.CallCommon) *expr {
+	if c.IsInvoke() && c.Value.Type().String() == "sync.Locker" {
+		return t.helper(c.Method.Name(), t.Record.Runtime.Override(c.Method.FullName()), nil, t.value(c.Value))
+	}
 	if c.IsInvoke() {
 		in := append(returning(opaqueType), t.eraseAll(c.Signature().Params())...)
 		signature := rtype.WrapFunc(reflect.FuncOf(in, t.eraseAll(c.Signature().Results()), false))

@@ -136,8 +136,13 @@ func (t *translator) base(v ssa.Value) location {
 	if l, ok := t.locations[v]; ok {
 		return l
 	}
-	switch v.(type) {
-	case *ssa.Global, *ssa.Alloc, *ssa.FreeVar, *ssa.FieldAddr, *ssa.IndexAddr:
+	switch v := v.(type) {
+	case *ssa.Global: // yaegi follows an exported pointer afresh each time, but a copy of it has its first value
+		if pointsToArray(t.erase(v.Type())) {
+			return location{expr: t.held(t.value(v))}
+		}
+		return location{expr: t.exportOnce(v, v.Name(), t.holder(v).Elem)}
+	case *ssa.Alloc, *ssa.FreeVar, *ssa.FieldAddr, *ssa.IndexAddr:
 		if _, free := v.(*ssa.FreeVar); !free || t.ssa.Parent() != nil {
 			return location{expr: t.value(v)}
 		}

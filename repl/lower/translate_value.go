@@ -26,14 +26,17 @@ func (t *translator) value(v ssa.Value) *expr {
 	case *ssa.Const:
 		return t.constant(v)
 	case *ssa.Global:
-		return t.exportOnce(v, v.Name(), func() reflect.Value {
-			return reflect.NewAt(t.erase(v.Type()).Elem(), t.linker.Address(v).UnsafePointer())
-		})
+		holder := t.holder(v)
+		return newExpr(isLocation, holder.Type().Elem(), "*%s", t.export(v.Name(), holder))
 	case *ssa.Function:
 		typ := rtype.WrapFunc(t.signature(v))
 		return newExpr(isLocation, typ, "*%s", t.export(v.Name(), t.linker.Slot(v).As(typ).Addr()))
 	}
 	panic(fmt.Errorf("%s has no value", v))
+}
+
+func (t *translator) holder(global *ssa.Global) reflect.Value {
+	return reflect.NewAt(t.erase(global.Type()), t.linker.Holder(global).UnsafePointer())
 }
 
 func address(e *expr) *expr { return newExpr(isAddress, reflect.PointerTo(e.typ), "&%s", e) }

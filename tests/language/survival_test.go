@@ -7,7 +7,10 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"weak"
 
+	"github.com/tensorrepl/tensorrepl/internal/testenv"
+	"github.com/tensorrepl/tensorrepl/ragged"
 	"github.com/tensorrepl/tensorrepl/repl"
 	"github.com/tensorrepl/tensorrepl/repl/engine"
 )
@@ -80,13 +83,42 @@ func TestInterruptRunsDeferredCallsAndSparesEarlierGoroutines(t *testing.T) {
 	n.expect("<-ended; mu.Lock(); echo <- 1; <-echo", "2")
 }
 
+func TestAnAbandonedWaitDoesNotAffectTheMendedCell(t *testing.T) {
+	n, interrupt := interrupter(t)
+	n.must(`import ("sync"; "time")`)
+	interrupt("var wg sync.WaitGroup; wg.Add(1); Ready(); wg.Wait()")
+	n.expect(`var wg sync.WaitGroup; wg.Go(func() { time.Sleep(5 * time.Millisecond) }); wg.Wait(); "done"`, "done")
+}
+
+func TestInterruptEndsACommand(t *testing.T) {
+	testenv.Tool(t, "sh")
+	n, interrupt := interrupter(t)
+	n.must(`import ("io"; "os"; "os/exec")`)
+	for _, code := range []string{"c.Run()", "c.Output()", "c.CombinedOutput()", "c.Start(); c.Wait()"} {
+		interrupt(`r, w, _ := os.Pipe(); c := exec.Command("sh", "-c", "exec sleep 600"); c.ExtraFiles = []*os.File{w}; Ready(); ` + code)
+		n.expect("w.Close(); io.Copy(io.Discard, r)", "0") // which waits while the child holds the pipe
+	}
+	n.expect(`out, err := exec.Command("sh", "-c", "echo a; echo b >&2; exit 3").Output()
+		fmt.Printf("%q %v %q", out, err, err.(*exec.ExitError).Stderr)`, `"a\n" exit status 3 "b\n"`)
+}
+
+func TestInterruptFreesAServersPort(t *testing.T) {
+	n, interrupt := interrupter(t)
+	n.must(`import ("net"; "net/http")
+		l, _ := net.Listen("tcp", "127.0.0.1:0")
+		l.Close()`)
+	interrupt("Ready(); http.ListenAndServe(l.Addr().String(), nil)")
+	n.expect(`l, err := net.Listen("tcp", l.Addr().String()); fmt.Println(err); l.Close()`, "<nil>")
+}
+
 func TestRunawayRecursionIsAnError(t *testing.T) {
 	n := newNotebook(t, engine.Options{})
 	n.must(`kept := 7
 		func down(n int) int { return down(n+1) + 1 }
 		type T struct{}
-		func (t T) String() string { return fmt.Sprint(t) }`)
-	for _, code := range []string{"down(0)", "fmt.Println(T{})"} {
+		func (t T) String() string { return fmt.Sprint(t) }
+		func again() { ragged.Try(again) }`)
+	for _, code := range []string{"down(0)", "fmt.Println(T{})", "again()"} {
 		if got := n.run(code); got.failure == nil || got.failure.Kind != "stack overflow" || len(got.failure.Detail) > 10 {
 			t.Errorf("%s gave %.500s", code, got)
 		}
@@ -143,6 +175,22 @@ func TestRunningACellAgainHoldsNoMore(t *testing.T) {
 	}
 	if grown := liveHeap() - before; grown > size {
 		t.Errorf("the heap grew by %d bytes in %d rounds", grown, rounds)
+	}
+}
+
+func TestARedeclaredTensorIsLetGo(t *testing.T) {
+	n := newNotebook(t, engine.Options{})
+	n.must("func big() *ragged.Tensor { return ragged.Dense(make([]float32, 1<<10)) }")
+	var tensors []weak.Pointer[ragged.Tensor]
+	for range 10 {
+		shown := n.run("x := big()\nsize := func() int { return x.Len() }\nx").values[0]
+		tensors = append(tensors, weak.Make(shown.(*ragged.Tensor)))
+	}
+	runtime.GC()
+	for i, tensor := range tensors {
+		if held, last := tensor.Value() != nil, i == len(tensors)-1; held != last {
+			t.Errorf("tensor %d of %d held: %t", i, len(tensors), held)
+		}
 	}
 }
 
