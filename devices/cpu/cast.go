@@ -20,7 +20,7 @@ func (numbers[T]) convert(dst, src device.Buffer) {
 	case dtype.Float16, dtype.BFloat16:
 		out := view[uint16](dst)
 		for i, v := range in {
-			out[i] = dtype.Narrow(t, float32(v))
+			out[i] = dtype.Narrow(t, v)
 		}
 	case dtype.Int8:
 		convert(view[int8](dst), in)

@@ -42,8 +42,33 @@ func Widen(t DType, bits uint16) float32 {
 	return math.Float32frombits(uint32(bits) << 16)
 }
 
-// Narrow returns the bits of the Float16 or BFloat16 nearest to v, ties to even.
-func Narrow(t DType, v float32) uint16 {
+// roundToOdd returns v as a float32 whose last digit is set if any were dropped. Rounding that again to
+// 16 bits gives what rounding v would, where the nearest float32 could land on a tie that v is not.
+func roundToOdd[T Number](v T) float32 {
+	if T(1)/2 == 0 {
+		magnitude, scale := uint64(v), float32(1)
+		if v < 0 {
+			magnitude, scale = -magnitude, -1
+		}
+		for ; magnitude >= 1<<24; scale *= 256 {
+			magnitude = magnitude>>8 | min(magnitude&255, 1)
+		}
+		return float32(magnitude) * scale
+	}
+	nearest := float32(v)
+	if T(nearest) == v {
+		return nearest
+	}
+	bits := math.Float32bits(nearest)
+	if math.Abs(float64(nearest)) > math.Abs(float64(v)) {
+		bits--
+	}
+	return math.Float32frombits(bits | 1)
+}
+
+// Narrow returns the bits of the Float16 or BFloat16 nearest to a number, ties to even.
+func Narrow[T Number](t DType, number T) uint16 {
+	v := roundToOdd(number)
 	if t == Float16 {
 		return float16.Fromfloat32(v).Bits()
 	}
@@ -71,5 +96,5 @@ func FloatBits(t DType, f float64) uint64 {
 	case Float32:
 		return uint64(math.Float32bits(float32(f)))
 	}
-	return uint64(Narrow(t, float32(f)))
+	return uint64(Narrow(t, f))
 }

@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
-	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
 	"github.com/tensorrepl/tensorrepl/repl/symbols"
+	"github.com/tensorrepl/tensorrepl/tests/internal/rules"
 )
 
 var calls = flag.Int("calls", 300, "random calls of each op")
@@ -50,8 +50,8 @@ func TestAnyArgumentsGiveAResultOrAnError(t *testing.T) {
 				arguments = drawArguments(r, f.Type(), pool)
 				_ = ragged.Try(func() {
 					for _, result := range f.Call(arguments) {
-						if x, ok := result.Interface().(T); ok {
-							checkTree((*array.Array)(x))
+						if err := rules.Check(result.Interface()); err != nil {
+							panic(err.Error())
 						}
 					}
 				})
@@ -115,46 +115,14 @@ func argumentPool() []any {
 		ops.Gather(ops.Normal(1, ragged.Float64, 2, 3), ints), ops.Windows(ints, -1, 0, 2, nil), ops.Windows(beams, -1, 0, 1, 0),
 		ops.Gather(ops.Zeros(ragged.Float32, 2, 0), ints), ops.Gather(ragged.Record("v", ops.Flatten(ints, 0)), ints),
 		ops.Where([]bool{true, false, true}, ints, nil), ops.Where([]bool{true, false, true}, ops.Equal(ints, 0), nil),
+		ops.Where([]bool{true, false, true}, beams, nil), ops.Where([]bool{false, true, true}, ops.Cast(ints, ragged.Float64), nil),
+		ops.Windows(ops.Gather(ragged.Record("v", ops.Flatten(ints, 0)), ints), -1, 0, 2, nil),
 	}
 	for _, x := range bases {
 		pool = append(pool, x, ops.Flatten(x, 1), x.Values(), ops.Last(x), ops.First(ops.Flatten(x, 1)), x.Values().At(0),
 			ops.First(ops.Flatten(x, 1)).At(1), ops.Slice(x, ops.Whole, 0, 0), ops.Slice(x.Values(), ops.Whole, 0, 0), ops.Slice(x.Values(), ops.Whole, 0, 1))
 	}
 	return append(pool, ops.Pack(ints), ops.Rank(ints, 0), ops.Rank(ints, 1), ops.ListFromTensor(ints), ops.ListFromTensor(beams.Values()),
+		ops.ListFromTensor(bases[10]), ops.ListFromTensor(ops.Last(ops.Flatten(bases[5], 0))), ops.Pack(bases[10]),
 		[]T{beams, beams}, []L{ragged.NewList(ragged.Int64, nil)})
-}
-
-// checkTree panics unless sizes agree throughout, and every sequence under a null is empty.
-func checkTree(a *array.Array) {
-	require := func(holds bool, rule string) {
-		if !holds {
-			panic(fmt.Sprintf("the result, %s, breaks the rule that %s", a.Type(), rule))
-		}
-	}
-	require(!a.Valid().Present() || a.Valid().Len() == a.Len(), "each entry has one null flag")
-	require(!a.IsScalar() || a.Len() == 1, "a scalar is one entry")
-	switch a.Kind() {
-	case array.Leaf:
-		require(a.Data().Len() == a.Len(), "a column has one value for each entry")
-	case array.Axis:
-		require(a.Child().Len() == a.Len()*a.Size() && a.Child().Kind() != array.Level, "an axis divides dense entries evenly")
-	case array.Level, array.Text:
-		offsets := device.Download[int](a.Offsets())
-		require(len(offsets) == a.Len()+1 && offsets[0] == 0 && offsets[a.Len()] == a.Child().Len(), "offsets span their entries")
-		for i := range a.Len() {
-			require(offsets[i] <= offsets[i+1], "offsets never decrease")
-			require(a.Kind() == array.Text || !a.IsNull(i) || offsets[i] == offsets[i+1], "a null sequence is empty")
-		}
-	}
-	for _, field := range a.Fields() {
-		if a.Kind() == array.Record {
-			require(field.Len() == a.Len() && !field.IsScalar(), "a field has one entry for each record")
-			field = field.Inheriting(a.Valid(), 1)
-		}
-		checkTree(field)
-	}
-	if a.Child() != nil {
-		require(!a.Child().IsScalar(), "only the root is a scalar")
-		checkTree(a.Child())
-	}
 }

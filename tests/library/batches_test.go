@@ -2,6 +2,7 @@ package library_test
 
 import (
 	"fmt"
+	"math"
 	"testing"
 
 	"github.com/tensorrepl/tensorrepl/ops"
@@ -55,4 +56,14 @@ func TestUnpadTakesNestedLengths(t *testing.T) {
 	x := ragged.Of([][][]int{{{1, 2}, {}}, {}, {{3}}})
 	requireEqual(t, ops.Unpad(ops.Pad(x, 0), ops.Count(x, 1)), x)
 	requireRefusal(t, func() { ops.Unpad(ops.Pad(x, 0), [][]int{{2, 0}, {}, {3}}) }, "lengths[2][0] is 3")
+}
+
+func TestCastsToHalvesRoundOnce(t *testing.T) {
+	const tie = 1 + 1.0/2048 // between two float16s
+	requirePrints(t, ops.Cast(ragged.Of([]float64{tie + 1e-9, tie, -tie - 1e-9, 1 + 3.0/2048 - 1e-9, 1e300, -1e-300, math.NaN()}), ragged.Float16),
+		"[1.0009766 1 -1.0009766 1.0009766 +Inf -0 NaN]")
+	requirePrints(t, ops.Cast(ragged.Of([]float64{1 + 1.0/256 + 1e-9, -1e300}), ragged.BFloat16), "[1.0078125 -Inf]")
+	requirePrints(t, ops.Add(ops.Zeros(ragged.Float16), tie+1e-9), "1.0009766")
+	rounded := ops.Cast(ragged.Of([]int{1<<60 + 1<<52 + 1, -1<<30 - 1<<22 - 1, 1<<30 + 1<<22, math.MinInt}), ragged.BFloat16)
+	requireEqual(t, ops.Cast(rounded, ragged.Int64), ragged.Of([]int{1<<60 + 1<<53, -1<<30 - 1<<23, 1 << 30, math.MinInt}))
 }

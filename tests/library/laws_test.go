@@ -52,6 +52,7 @@ func TestOpsUndoOneAnother(t *testing.T) {
 			"Where":         ops.Where(mask, x, ops.Where(mask, nil, x)),
 			"Windows":       ops.GatherWithin(ops.Windows(x, -1, -1, 3, nil), ops.Columns, 1),
 		} {
+			requireRules(t, same)
 			if diff := ragged.Diff(same, x); diff != "" {
 				t.Errorf("%s: %s", name, diff)
 			}

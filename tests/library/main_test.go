@@ -13,6 +13,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/ragged"
 	"github.com/tensorrepl/tensorrepl/repl"
 	"github.com/tensorrepl/tensorrepl/repl/engine"
+	"github.com/tensorrepl/tensorrepl/tests/internal/rules"
 )
 
 type (
@@ -39,8 +40,16 @@ func run(t *testing.T, e *engine.Engine, code string) []any {
 	return values
 }
 
+func requireRules(t *testing.T, value any) {
+	t.Helper()
+	if err := rules.Check(value); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func requireEqual(t *testing.T, got, want T) {
 	t.Helper()
+	requireRules(t, got)
 	if diff := ragged.Diff(got, want); diff != "" {
 		t.Fatalf("got (a) %v, want (b) %v:\n%s", got, want, diff)
 	}
@@ -48,6 +57,7 @@ func requireEqual(t *testing.T, got, want T) {
 
 func requirePrints(t *testing.T, got any, want string) {
 	t.Helper()
+	requireRules(t, got)
 	if text := fmt.Sprint(got); text != want {
 		t.Errorf("got %s, want %s", text, want)
 	}

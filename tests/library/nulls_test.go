@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
@@ -30,7 +29,7 @@ func TestSequencesUnderANullAreEmpty(t *testing.T) {
 		"[0]":   ragged.Of([]*pair{nil}).Field("Lists"),
 	} {
 		requirePrints(t, x.Lengths(0), want)
-		checkTree((*array.Array)(x))
+		requireRules(t, x)
 	}
 }
 

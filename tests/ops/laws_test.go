@@ -2,16 +2,21 @@ package ops_test
 
 import (
 	"cmp"
+	"errors"
 	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
+	"github.com/tensorrepl/tensorrepl/tests/internal/rules"
 )
 
 func requireEqual(t *testing.T, got, want T) {
 	t.Helper()
+	if err := errors.Join(rules.Check(got), rules.Check(want)); err != nil {
+		t.Fatal(err)
+	}
 	if diff := ragged.Diff(got, want); diff != "" {
 		t.Fatalf("%s\n got %v\nwant %v", diff, got, want)
 	}
@@ -20,6 +25,9 @@ func requireEqual(t *testing.T, got, want T) {
 // requireItems compares a tensor with a model in plain Go.
 func requireItems(t *testing.T, got T, want []any) {
 	t.Helper()
+	if err := rules.Check(got); err != nil {
+		t.Fatal(err)
+	}
 	if items := nested(got); len(items)+len(want) > 0 && !reflect.DeepEqual(items, want) {
 		t.Fatalf("got %v, want %v", items, want)
 	}
@@ -91,6 +99,11 @@ func TestListsRoundTrip(t *testing.T) {
 		x := r.sequences(r.IntN(6), 5, func(n int) T { return r.tensor(n, 3) })
 		requireEqual(t, ops.ListConcat(ops.ListSplit(ops.Flatten(x, 0), x.Lengths(0))), x)
 		requireEqual(t, ops.ListConcat(ops.ListFromTensor(x)), x)
+		if items := r.anyTensor(); items.Levels() > 0 {
+			requireEqual(t, ops.ListConcat(ops.ListFromTensor(items)), items)
+		} else if items.Len() > 0 {
+			requireEqual(t, ops.ListStack(ops.ListFromTensor(items)), items)
+		}
 		dense := r.floats(r.IntN(4), r.IntN(4), r.IntN(3))
 		requireEqual(t, ops.ListStack(ops.ListFromTensor(dense)), dense)
 		order := r.Perm(dense.Len())

@@ -66,7 +66,17 @@ FUNC u64 OF(convert)(Number v, i64 from, i64 to) {
 #if HAS_FLOAT64
 	if (to == FLOAT64) return as_ulong(AS(double));
 #endif
-	return float_bits(AS(float), to);
+	float nearest = AS(float);
+	// On the way to 16 bits, the last digit says whether any were dropped, or the value would be rounded twice.
+#if WIDEST == UINT64
+	u64 magnitude = nearest < 0 ? 0 - v : v;
+	float scale = nearest < 0 ? -1.0f : 1.0f;
+	for (; magnitude >> 24 != 0; scale *= 256.0f) magnitude = magnitude >> 8 | ((magnitude & 255) != 0 ? 1 : 0);
+	if (to != FLOAT32) nearest = (float)(u32)magnitude * scale;
+#elif WIDEST == FLOAT64
+	if (to != FLOAT32 && nearest != v) nearest = as_float((as_uint(nearest) - ((v < 0 ? nearest < v : nearest > v) ? 1u : 0u)) | 1u);
+#endif
+	return float_bits(nearest, to);
 #undef AS
 }
 
