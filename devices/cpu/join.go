@@ -23,6 +23,7 @@ func (host) Join(dst device.Buffer, parts []device.Buffer) {
 		for from := starts[lo/taskBytes]; lo < hi; from = (place{from.part + 1, 0}) {
 			lo += copyBlock(out[lo:hi], view[byte](parts[from.part])[from.offset:], len(out) >= streamFrom)
 		}
+		endStream()
 	})
 }
 
@@ -31,5 +32,8 @@ func copyBytes(dst, src []byte) {
 		copy(dst, src)
 		return
 	}
-	parallel(len(dst), taskBytes, func(lo, hi int) { copyBlock(dst[lo:hi], src[lo:hi], len(dst) >= streamFrom) })
+	parallel(len(dst), taskBytes, func(lo, hi int) {
+		copyBlock(dst[lo:hi], src[lo:hi], len(dst) >= streamFrom)
+		endStream()
+	})
 }

@@ -10,7 +10,10 @@ import (
 //go:noescape
 func streamAVX512(dst, src unsafe.Pointer, size int)
 
-// copyBlock is copy, which with stream writes past the cache.
+// endStream makes what copyBlock streamed visible to other threads.
+func endStream()
+
+// copyBlock is copy, which with stream writes past the cache. A task that calls it ends with endStream.
 func copyBlock(dst, src []byte, stream bool) int {
 	size := min(len(dst), len(src))
 	if !vectorized || !stream || size < 8*cacheLine {

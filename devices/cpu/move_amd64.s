@@ -36,11 +36,15 @@ TEXT ·streamAVX512(SB), NOSPLIT, $0-24
 	MOVQ dst+0(FP), DI
 	MOVQ src+8(FP), SI
 	MOVQ size+16(FP), CX
-	LEAQ 1024(SI), BX
+	LEAQ 2048(SI), BX
 	STREAM
 	COPY_FEW(CX)
-	SFENCE
 	VZEROUPPER
+	RET
+
+// func endStream()
+TEXT ·endStream(SB), NOSPLIT, $0-0
+	SFENCE
 	RET
 
 // LOCATE turns the row number in r into its address.

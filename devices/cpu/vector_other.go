@@ -25,3 +25,5 @@ func spreadScalars[T dtype.Number](device.Func, []T, []T, []T, []int) bool { ret
 func extremes[T dtype.Number](greatest bool, out, in []T, offsets []int, width int) {
 	extremesGo(greatest, out, in, offsets, width)
 }
+
+func endStream() {}
