@@ -61,6 +61,7 @@ func firstMatches(values, wanted, offsets device.Buffer, width int) device.Buffe
 	if n == 0 {
 		return best
 	}
+	hasNaN := values.DType().IsFloat() && !device.All(equal(wanted, wanted)) // an extreme is NaN if any of its values is
 	step := min(max(blockSize(n)/width, 1)*width, n)
 	scores, matches, numbers := dev.Alloc(dtype.Int64, step), dev.Alloc(dtype.Bool, step), dev.Alloc(dtype.Bool, step)
 	for lo := 0; lo < n; lo += step {
@@ -72,7 +73,7 @@ func firstMatches(values, wanted, offsets device.Buffer, width int) device.Buffe
 		dev.Iota(bounds.Slice(end-first, end-first+1), size/width, 0)
 
 		dev.Spread(device.Equal, matches, block, wanted.Slice(first*width, end*width), bounds)
-		if values.DType().IsFloat() {
+		if hasNaN {
 			dev.Map(device.Equal, numbers, block, block)
 			dev.Map(device.LessEqual, matches, numbers, matches)
 		}
