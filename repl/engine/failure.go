@@ -60,7 +60,9 @@ func (e *Engine) describe(ctx context.Context, f *host.Fault) *repl.Failure {
 	case host.Exited:
 		kind, message, status = repl.Exit, fmt.Sprint("exit status ", f.Value), f.Value.(int)
 	case host.Overflowed:
-		kind, message = "stack overflow", fmt.Sprintf("stack overflow after %d nested calls", f.Stack.Depth)
+		if kind, message = "stack overflow", "stack overflow"; f.Stack.Depth > 0 { // uncounted if compiled code started the goroutine
+			message += fmt.Sprintf(" after %d nested calls", f.Stack.Depth)
+		}
 	case host.Outdated:
 		kind, message = "error", fmt.Sprint(f.Value)
 	case host.Panicked:

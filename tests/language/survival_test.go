@@ -126,6 +126,20 @@ func TestRunawayRecursionIsAnError(t *testing.T) {
 	n.expect("kept", "7")
 }
 
+func TestRunawayRecursionInAHandlerIsReported(t *testing.T) {
+	reports := make(chan *repl.Failure, 1)
+	n := newNotebook(t, engine.Options{Background: func(f *repl.Failure) { reports <- f }})
+	n.expect(`import ("net/http"; "net/http/httptest")
+		func serve(w http.ResponseWriter, r *http.Request) { serve(w, r) }
+		server := httptest.NewServer(http.HandlerFunc(serve))
+		defer server.Close()
+		_, err := http.Get(server.URL)
+		err != nil`, "true")
+	if got := (<-reports).Message; got != "stack overflow" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestPanicFromDeepRecursion(t *testing.T) {
 	n := newNotebook(t, engine.Options{})
 	n.must(`func sum(xs []int, i int) int { x := xs[i]; return x + sum(xs, i+1) }
