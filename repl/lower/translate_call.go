@@ -43,10 +43,11 @@ func (t *translator) invocation(instr ssa.Instruction) bool {
 		fn := instr.Fn.(*ssa.Function)
 		if fn.Synthetic == "range-over-func yield" { // go/ssa gives the call of the iterator no position
 			t.pos = fn.Pos()
+		} else {
+			t.watchCaptures(instr)
 		}
 		maker := t.export("closure", t.linker.Slot(fn).As(t.makerSignature(fn)))
 		t.define(instr, t.doSafe(t.apply(maker, nil, instr.Bindings))...)
-		t.watchCaptures(instr)
 	default:
 		return false
 	}
@@ -56,8 +57,8 @@ func (t *translator) invocation(instr ssa.Instruction) bool {
 // watchCaptures lets a later migration find the variables that only a closure leads to, if that may be kept.
 func (t *translator) watchCaptures(closure *ssa.MakeClosure) {
 	kept := slices.ContainsFunc(*closure.Referrers(), func(use ssa.Instruction) bool {
-		_, called := use.(ssa.CallInstruction)
-		return !called
+		c, ok := use.(ssa.CallInstruction)
+		return !ok || c.Common().Value != closure
 	})
 	for _, binding := range closure.Bindings {
 		if pointer, ok := binding.Type().(*types.Pointer); ok && kept {
