@@ -25,11 +25,19 @@ func (op Op) Errorf(format string, args ...any) *Error {
 }
 
 // Catch runs f and returns the *Error that it panicked with, if any. Other panics pass through.
-func Catch(f func()) (err error) {
+func Catch(f func()) error {
+	if err := Recover[Error](f); err != nil {
+		return err
+	}
+	return nil
+}
+
+// Recover runs f and returns the *E that it panicked with, or nil. Other panics pass through.
+func Recover[E any](f func()) (err *E) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
-		case *Error:
+		case *E:
 			err = r
 		default:
 			panic(r)

@@ -46,6 +46,12 @@ func Tool(t testing.TB, name string) string {
 	return path
 }
 
+// JupyterPython returns the Python beside the jupyter on PATH, which has Jupyter's libraries.
+func JupyterPython(t testing.TB) string {
+	t.Helper()
+	return filepath.Join(filepath.Dir(Tool(t, "jupyter")), "python")
+}
+
 // Missing skips the test for want of something, or fails it in CI, where everything is installed.
 func Missing(t testing.TB, what string) {
 	t.Helper()

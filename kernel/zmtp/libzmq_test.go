@@ -2,14 +2,13 @@ package zmtp
 
 import (
 	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/tensorrepl/tensorrepl/internal/testenv"
 )
 
 func TestAgainstLibzmq(t *testing.T) {
-	python := filepath.Join(filepath.Dir(testenv.Tool(t, "jupyter")), "python") // it has pyzmq
+	python := testenv.JupyterPython(t) // it has pyzmq
 	routerListener, publisherListener, echoListener := listen(t), listen(t), listen(t)
 	pub := NewPublisher(publisherListener, quiet(), greet)
 	defer pub.Close()

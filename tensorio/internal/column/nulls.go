@@ -92,7 +92,7 @@ func Spans(f *source.File, child *array.Array, starts, lengths []int) *array.Arr
 func EmptyUnderNulls(a *array.Array) *array.Array { return emptied(a, device.Buffer{}) }
 
 func emptied(a *array.Array, above device.Buffer) *array.Array {
-	if !hasSequences(a) {
+	if !hasOffsets(a) {
 		return a
 	}
 	valid := device.BothTrue(a.Valid(), above)
@@ -105,27 +105,14 @@ func emptied(a *array.Array, above device.Buffer) *array.Array {
 		}
 		return a.WithChild(emptied(a.Child(), valid))
 	}
-	offsets, child := a.Offsets(), a.Child()
-	if bounds := View[int](offsets); holdsUnderNull(bounds, View[bool](valid)) {
-		plan := device.Spans(offsets.Starts(), device.Select(valid, device.Lengths(offsets), device.Constant(cpu.Device, dtype.Int64, 0)))
-		offsets, child = plan.Bounds, array.Take(plan, child)
-	}
+	level := array.NewLevel(a.Offsets(), a.Child()).Masked(valid)
 	if a.Kind() == array.Text {
-		return array.NewText(offsets, child.Data()).WithValid(a.Valid())
+		return array.NewText(level.Offsets(), level.Child().Data()).WithValid(a.Valid())
 	}
-	return array.NewLevel(offsets, EmptyUnderNulls(child)).WithValid(a.Valid())
+	return level.WithChild(EmptyUnderNulls(level.Child())).WithValid(a.Valid())
 }
 
-func hasSequences(a *array.Array) bool {
-	return a.Kind() == array.Level || a.Kind() == array.Text || a.Kind() == array.Axis && hasSequences(a.Child()) ||
-		slices.ContainsFunc(a.Fields(), hasSequences)
-}
-
-func holdsUnderNull(offsets []int, valid []bool) bool {
-	for i, present := range valid {
-		if !present && offsets[i] != offsets[i+1] {
-			return true
-		}
-	}
-	return false
+func hasOffsets(a *array.Array) bool {
+	return a.Kind() == array.Level || a.Kind() == array.Text || a.Kind() == array.Axis && hasOffsets(a.Child()) ||
+		slices.ContainsFunc(a.Fields(), hasOffsets)
 }

@@ -46,7 +46,7 @@ func Check(err error, what string) {
 
 // Within runs work, and says of a fault that it lies at the place described.
 func Within(work func(), format string, args ...any) {
-	if err := catch(work); err != nil {
+	if err := fault.Recover[Error](work); err != nil {
 		panic(Errorf("%s: %v", fmt.Sprintf(format, args...), err))
 	}
 }
@@ -54,22 +54,8 @@ func Within(work func(), format string, args ...any) {
 // Catch runs work and returns the *Error or the *fault.Error that it panicked with.
 func Catch(work func()) error {
 	var found *Error
-	if err := fault.Catch(func() { found = catch(work) }); found == nil {
+	if err := fault.Catch(func() { found = fault.Recover[Error](work) }); found == nil {
 		return err
 	}
 	return found
-}
-
-func catch(work func()) (err *Error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case *Error:
-			err = r
-		default:
-			panic(r)
-		}
-	}()
-	work()
-	return nil
 }

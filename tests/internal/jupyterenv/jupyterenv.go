@@ -51,7 +51,7 @@ func (e *Env) Command(name string, args ...string) *exec.Cmd {
 // Python prepares the interpreter that Jupyter is installed in.
 func (e *Env) Python(args ...string) *exec.Cmd {
 	e.t.Helper()
-	return e.Command(filepath.Join(filepath.Dir(testenv.Tool(e.t, "jupyter")), "python"), args...)
+	return e.Command(testenv.JupyterPython(e.t), args...)
 }
 
 // Output runs a command and returns its stdout. The test fails if the command does.
