@@ -27,16 +27,16 @@ var exponentialConstants = exponentials{
 }
 
 // vectorFunction fills n elements.
-type vectorFunction func(dst, src unsafe.Pointer, n int)
+type vectorFunction func(dst, src unsafe.Pointer, n int, constants *exponentials)
 
-func exp32(dst, src unsafe.Pointer, n int)
-func sqrt32(dst, src unsafe.Pointer, n int)
-func tanh32(dst, src unsafe.Pointer, n int)
-func sigmoid32(dst, src unsafe.Pointer, n int)
-func exp64(dst, src unsafe.Pointer, n int)
-func sqrt64(dst, src unsafe.Pointer, n int)
-func tanh64(dst, src unsafe.Pointer, n int)
-func sigmoid64(dst, src unsafe.Pointer, n int)
+func exp32(dst, src unsafe.Pointer, n int, constants *exponentials)
+func sqrt32(dst, src unsafe.Pointer, n int, constants *exponentials)
+func tanh32(dst, src unsafe.Pointer, n int, constants *exponentials)
+func sigmoid32(dst, src unsafe.Pointer, n int, constants *exponentials)
+func exp64(dst, src unsafe.Pointer, n int, constants *exponentials)
+func sqrt64(dst, src unsafe.Pointer, n int, constants *exponentials)
+func tanh64(dst, src unsafe.Pointer, n int, constants *exponentials)
+func sigmoid64(dst, src unsafe.Pointer, n int, constants *exponentials)
 
 // vectorFunctions holds the float32 and the float64 version of each.
 var vectorFunctions = [len(ofOne)][2]vectorFunction{
@@ -45,7 +45,7 @@ var vectorFunctions = [len(ofOne)][2]vectorFunction{
 
 func transcendental[T dtype.Number](fn device.Func, dst, a, b []T) {
 	if vector := vectorFunctions[fn][sizeOf[T]()/8]; vectorized && vector != nil {
-		vector(address(dst), address(a), len(dst))
+		vector(address(dst), address(a), len(dst), &exponentialConstants)
 	} else {
 		transcendentalGo(fn, dst, a, b)
 	}

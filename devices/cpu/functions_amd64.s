@@ -55,7 +55,7 @@
 	MOVQ         dst+0(FP), DI;                   \
 	MOVQ         src+8(FP), SI;                   \
 	MOVQ         n+16(FP), CX;                    \
-	LEAQ         ·exponentialConstants(SB), R8;   \
+	MOVQ         constants+24(FP), R8;            \
 	VBROADCASTSD exponentials_one(R8), Z8;        \
 	VBROADCASTSD exponentials_two(R8), Z9;        \
 	VBROADCASTSD exponentials_least(R8), Z10;     \
@@ -82,26 +82,26 @@ vector:                                           \
 #define LOAD64 VMOVUPD.Z (SI), K1, Z0
 #define STORE64 VMOVUPD Z0, K1, (DI)
 
-TEXT ·exp32(SB), NOSPLIT, $0-24
+TEXT ·exp32(SB), NOSPLIT, $0-32
 	EACH(4, LOAD32, EXP(SERIES32), STORE32)
 
-TEXT ·sqrt32(SB), NOSPLIT, $0-24
+TEXT ·sqrt32(SB), NOSPLIT, $0-32
 	EACH(4, LOAD32, SQRT, STORE32)
 
-TEXT ·tanh32(SB), NOSPLIT, $0-24
+TEXT ·tanh32(SB), NOSPLIT, $0-32
 	EACH(4, LOAD32, TANH(SERIES32), STORE32)
 
-TEXT ·sigmoid32(SB), NOSPLIT, $0-24
+TEXT ·sigmoid32(SB), NOSPLIT, $0-32
 	EACH(4, LOAD32, SIGMOID(SERIES32), STORE32)
 
-TEXT ·exp64(SB), NOSPLIT, $0-24
+TEXT ·exp64(SB), NOSPLIT, $0-32
 	EACH(8, LOAD64, EXP(SERIES64), STORE64)
 
-TEXT ·sqrt64(SB), NOSPLIT, $0-24
+TEXT ·sqrt64(SB), NOSPLIT, $0-32
 	EACH(8, LOAD64, SQRT, STORE64)
 
-TEXT ·tanh64(SB), NOSPLIT, $0-24
+TEXT ·tanh64(SB), NOSPLIT, $0-32
 	EACH(8, LOAD64, TANH(SERIES64), STORE64)
 
-TEXT ·sigmoid64(SB), NOSPLIT, $0-24
+TEXT ·sigmoid64(SB), NOSPLIT, $0-32
 	EACH(8, LOAD64, SIGMOID(SERIES64), STORE64)
