@@ -3,6 +3,7 @@ package language_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"testing"
@@ -21,6 +22,8 @@ type notebook struct {
 func newNotebook(t testing.TB, options engine.Options) *notebook {
 	n := &notebook{Engine: engine.New(options), t: t}
 	t.Cleanup(n.Reset)
+	flags := flag.CommandLine // which package testing reads, and a program replaces
+	t.Cleanup(func() { flag.CommandLine = flags })
 	return n
 }
 
