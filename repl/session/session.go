@@ -16,6 +16,8 @@ import (
 	"github.com/tensorrepl/tensorrepl/repl/assist"
 	"github.com/tensorrepl/tensorrepl/repl/engine"
 	"github.com/tensorrepl/tensorrepl/repl/magic"
+	"github.com/tensorrepl/tensorrepl/tensorio"
+	"github.com/tensorrepl/tensorrepl/visual"
 	"github.com/tensorrepl/tensorrepl/visual/display"
 )
 
@@ -50,6 +52,7 @@ func New(options Options) *Session {
 	s.assistant = assist.New(s.engine)
 	s.screen.stdin.screen, s.screen.stderr.screen = &s.screen, &s.screen
 	display.Attach(&s.screen)
+	tensorio.ShowProgress(func(label string, total int) tensorio.ProgressBar { return visual.Progress(label, total) })
 	log.SetOutput(&s.screen.stderr)
 	return s
 }
