@@ -1,7 +1,9 @@
 """Times tensorrepl beside ipykernel, through jupyter_client with its default settings."""
 
+import shutil
 import statistics
 import subprocess
+import tempfile
 import time
 from contextlib import contextmanager
 
@@ -19,8 +21,10 @@ KERNELS = {
 
 
 @contextmanager
-def launched(name):
+def launched(name, copy_into=None):
     manager = KernelManager(kernel_name=name)
+    if copy_into:
+        manager.kernel_spec.argv[0] = shutil.copy(manager.kernel_spec.argv[0], copy_into)
     manager.start_kernel(stderr=subprocess.DEVNULL)
     client = manager.client()
     client.start_channels()
@@ -59,14 +63,24 @@ def launch(name):
         return milliseconds_since(start)
 
 
+def idle_memory(manager, client, setup):
+    until_idle(client, client.execute(setup))
+    time.sleep(1)
+    kernel = psutil.Process(manager.provisioner.pid)
+    return sum(p.memory_full_info().pss for p in [kernel, *kernel.children(recursive=True)]) / 2**20
+
+
+def idle_memory_of_a_copy():
+    """Linux may cache a file that the linker has just written in 2 MiB pieces, and then maps nearly all of it."""
+    with tempfile.TemporaryDirectory() as folder, launched("tensorrepl", folder) as (manager, client):
+        return idle_memory(manager, client, KERNELS["tensorrepl"][0])
+
+
 def work(name):
     setup, cell, draft, match = KERNELS[name]
     trips, completions = [], []
     with launched(name) as (manager, client):
-        until_idle(client, client.execute(setup))
-        time.sleep(1)
-        kernel = psutil.Process(manager.provisioner.pid)
-        memory = sum(p.memory_full_info().pss for p in [kernel, *kernel.children(recursive=True)]) / 2**20
+        memory = idle_memory(manager, client, setup)
         for _ in range(REPEATS):
             start = time.perf_counter()
             assert until_idle(client, client.execute(cell))[1] == "42"
@@ -90,6 +104,7 @@ def report(label, ours, theirs):
 
 print(f"{'median (range)':28}{'tensorrepl':>27}{'ipykernel':>28}{'ratio':>8}")
 report("launch to first result, ms", *alternating(launch, LAUNCHES))
-ours, theirs = (zip(*samples) for samples in alternating(work, BLOCKS))
+ours, theirs = (list(zip(*samples)) for samples in alternating(work, BLOCKS))
 for label, a, b in zip(["cell round trip, ms", "completion, ms", "idle memory (PSS), MiB"], ours, theirs):
     report(label, a, b)
+report("the same, binary copied", [idle_memory_of_a_copy() for _ in range(BLOCKS)], theirs[-1])
