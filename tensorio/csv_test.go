@@ -60,6 +60,9 @@ func TestCSVTypesAndOptions(t *testing.T) {
 		{"a,b,c\n0x10,1_0.5,123456789012345678901", `[{a: "0x10", b: "1_0.5", c: "123456789012345678901"}]`, nil},
 		{",a,a\n0,x,5\" disk", `[{column1: 0, a: "x", a_2: "5\" disk"}]`, nil},
 		{"1.5e+00,2\n3,4", "[{column1: 1.5, column2: 2} {column1: 3, column2: 4}]", nil},
+		{"nan,inf\n1.5,2", "[{column1: NaN, column2: +Inf} {column1: 1.5, column2: 2}]", nil},
+		{"a b\n1.5 2", "[{a: 1.5, b: 2}]", tensorio.Delimiter(' ')},
+		{"a\n1\n2\nX", `[{a: "1"} {a: "2"} {a: "X"}]`, nil},
 		{"a;b\n1,250;0,5", "[{a: 1.25, b: 0.5}]", nil},
 		{"a,b\n", "0 × {a: float64, b: float64}", nil},
 		{"a;b\n1.250;x", `[{a: 1250, b: "x"}]`, tensorio.Decimal(',')},
@@ -89,6 +92,12 @@ func TestCSVFaultsNameTheLineAndTheOption(t *testing.T) {
 		"a,1\nb,2":                             ":1: this row holds the number 1, so it may not name the columns; say tensorio.Header(1)",
 		"name\nSmith, J\nLee, K":               ":1: this line may be a title, or the name of a single column",
 		"a,b,c\n\"x\ny\",2,3\n1,2,3\n1,2":      ":5: this row has 2 cells and the table 3 columns",
+		"0.5 1\n2 3":                           "tensorio.Delimiter(' ')",
+		"# x, y\na,b\n1,2":                     "give its line to tensorio.Header",
+		"a,b\n1,2\n\nc,d\n3,4":                 `:4: this row has words such as "c"`,
+		"a,b\n1,2\n?,3":                        `:3: "?" stands among the numbers of column a; if it means null, say tensorio.Missing("?")`,
+		"a,b\n1,#DIV/0!\n2,0.5":                `tensorio.Missing("#DIV/0!")`,
+		"a,b\n1,2\n3,4\n(2 rows)":              "tensorio.Skip(4)",
 		"a,b\n1,2\n3,\"x":                      ":3: a quote opens a cell that is never closed",
 		"a,b\n\"x\" y,2":                       "tensorio.Quotes(false)",
 		"a\tb\nw\tx\n\"\tx\nv\ty\n\"\ty\nu\tz": ":3: a quoted cell holds tabs and line breaks",
@@ -100,6 +109,47 @@ func TestCSVFaultsNameTheLineAndTheOption(t *testing.T) {
 		if x, err := tensorio.Load(write(t, "x.csv", text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q:\n got %v, %v\nwant %s", text, x, err, want)
 		}
+	}
+}
+
+func TestRowsThatMayNotBeDataAreAskedAbout(t *testing.T) {
+	const header, body = "name,mass,n\n", "a,1.5,1\nb,2.5,2\n"
+	clean := tensorio.MustLoad(write(t, "clean.csv", header+body))
+	for _, c := range []struct {
+		text, want string
+		lines      []int
+	}{
+		{header + ",kg,m/s2\n" + body, `:2: this row has words such as "kg" where column mass has numbers`, []int{2}},
+		{header + "text,float,int\n\n,(kg),\n" + body, "tensorio.Skip(2, 4)", []int{2, 4}},
+		{header + body + "Grand Total,4,3", `:4: "Grand Total" looks like a row of totals`, []int{4}},
+		{header + body + ",4.0,3\n", ":4: this row has no label and holds the sums", []int{4}},
+		{header + body + "SUMME:,4,\n,,\nSource: a survey,,\n", "tensorio.Keep(4, 6)", []int{4, 6}},
+		{header + "a,1.5,1\n" + header + "b,2.5,2\n", ":3: this row repeats the header", []int{3}},
+	} {
+		for _, end := range []string{"\n", "\r\n", "\r"} {
+			path := write(t, "x.csv", strings.ReplaceAll(c.text, "\n", end))
+			if x, err := tensorio.Load(path, tensorio.Columns("mass")); err == nil || !strings.Contains(err.Error(), c.want) {
+				t.Errorf("%q:\n got %v, %v\nwant %s", c.text, x, err, c.want)
+			}
+			if diff := ragged.Diff(tensorio.MustLoad(path, tensorio.Skip(c.lines...)), clean); diff != "" {
+				t.Errorf("%q with Skip: %s", c.text, diff)
+			}
+			if got := tensorio.MustLoad(path, tensorio.Keep(c.lines...)).Len(); got != 2+len(c.lines) {
+				t.Errorf("%q with Keep: got %d rows", c.text, got)
+			}
+		}
+	}
+	for _, last := range []string{"c,4,3", ",4,5", "c,,", "c d,1,1", "Totally,1,1"} {
+		if got := tensorio.MustLoad(write(t, "x.csv", header+body+last)).Len(); got != 3 {
+			t.Errorf("ending in %q: got %d rows, want 3", last, got)
+		}
+	}
+	long := write(t, "long.csv", header+strings.Repeat(body, 50_000)+"Total,200000,150000\n")
+	if _, err := tensorio.Load(long); err == nil || !strings.Contains(err.Error(), "Skip(100002)") {
+		t.Errorf("got %v, want a request for Skip(100002)", err)
+	}
+	if got := tensorio.MustLoad(long, tensorio.Skip(100_002)).Len(); got != 100_000 {
+		t.Errorf("got %d rows, want 100000", got)
 	}
 }
 

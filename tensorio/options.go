@@ -90,6 +90,16 @@ func Header(line int) Option {
 	}
 }
 
+// Skip leaves out the rows of a CSV file that start on these lines, from 1, such as units or totals.
+func Skip(lines ...int) Option {
+	return func(s *settings) { s.csv.Skip = append(s.csv.Skip, lines...) }
+}
+
+// Keep loads the rows of a CSV file that start on these lines, from 1, although they look like units, totals or notes.
+func Keep(lines ...int) Option {
+	return func(s *settings) { s.csv.Keep = append(s.csv.Keep, lines...) }
+}
+
 // Strings keeps the named columns of a CSV file as typed, even if they look like numbers.
 func Strings(columns ...string) Option {
 	return func(s *settings) { s.csv.Strings = append(s.csv.Strings, columns...) }

@@ -19,6 +19,7 @@ import (
 type fileFlags struct {
 	format, encoding, delimiter, decimal string
 	columns, strings, missing, groupings []string
+	skip, keep                           []int
 	header, maxBytes                     int
 	quotes                               bool
 }
@@ -32,6 +33,8 @@ func (f *fileFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.delimiter, "delimiter", "", "the `character` between cells")
 	flags.StringVar(&f.decimal, "decimal", "", "the decimal `mark`, . or ,")
 	flags.IntVar(&f.header, "header", 0, "the `line` that names the columns, or 0 for none")
+	flags.IntSliceVar(&f.skip, "skip", nil, "leave out the rows on these `lines`")
+	flags.IntSliceVar(&f.keep, "keep", nil, "load the rows on these `lines`, although they look like units, totals or notes")
 	flags.StringSliceVar(&f.strings, "strings", nil, "keep the columns with these `names` as typed")
 	flags.StringSliceVar(&f.missing, "missing", nil, "the `words` that mean null in every column")
 	flags.BoolVar(&f.quotes, "quotes", true, "whether double quotes enclose cells")
@@ -46,7 +49,9 @@ func (f *fileFlags) options(cmd *cobra.Command) []tensorio.Option {
 		}
 		return r
 	}
-	options := []tensorio.Option{tensorio.Columns(f.columns...), tensorio.Strings(f.strings...), tensorio.Missing(f.missing...)}
+	options := []tensorio.Option{
+		tensorio.Columns(f.columns...), tensorio.Strings(f.strings...), tensorio.Missing(f.missing...), tensorio.Skip(f.skip...), tensorio.Keep(f.keep...),
+	}
 	for name, option := range map[string]tensorio.Option{
 		"format": tensorio.Format(f.format), "encoding": tensorio.Encoding(f.encoding),
 		"delimiter": tensorio.Delimiter(character(f.delimiter)), "decimal": tensorio.Decimal(character(f.decimal)),

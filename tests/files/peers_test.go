@@ -126,13 +126,18 @@ func TestWhatOtherLibrariesSaveLoads(t *testing.T) {
 	if got := tensorio.MustLoad(filepath.Join(folder, "layouts.parquet")).Field("fixed_list").Shape(); !slices.Equal(got, []int{30, 2}) {
 		t.Errorf("a fixed-size list has the shape %v", got)
 	}
+	for _, name := range []string{"pandas.parquet", "pandas.feather"} {
+		if got := tensorio.MustLoad(filepath.Join(folder, name), tensorio.Columns("id")).String(); got != "[{id: 10} {id: 7}]" {
+			t.Errorf("the index of %s is %s", name, got)
+		}
+	}
 	damage(t, folder)
 }
 
 // damage changes one byte at a time of the files that have what Save never writes. A fault ends the test binary.
 func damage(t *testing.T, folder string) {
 	random := rand.New(rand.NewPCG(8, 8))
-	for _, name := range []string{"layouts.arrow", "layouts.parquet", "unions.arrows", "logical.parquet", "DELTA_BYTE_ARRAY.parquet", "structured.npy"} {
+	for _, name := range []string{"layouts.arrow", "layouts.parquet", "unions.arrows", "logical.parquet", "DELTA_BYTE_ARRAY.parquet", "structured.npy", "tensors.arrow"} {
 		path := filepath.Join(folder, name)
 		content, err := os.ReadFile(path)
 		refused := 0

@@ -15,6 +15,7 @@ var ErrList error
 func Format(extension string) Option
 func GroupBy(keys ...string) Option
 func Header(line int) Option
+func Keep(lines ...int) Option
 func Load(path string, options ...Option) (*_ragged.Tensor, error)
 func LoadList(path string, options ...Option) (*_ragged.List, error)
 func MaxBytes(n int) Option
@@ -26,6 +27,7 @@ func Quotes(enclose bool) Option
 func Save(path string, x *_ragged.Tensor) error
 func SaveList(path string, l *_ragged.List) error
 func ShowProgress(start func(label string, total int) ProgressBar)
+func Skip(lines ...int) Option
 func Strings(columns ...string) Option
 type settings struct{privatesettings []bool}
 `
@@ -49,6 +51,8 @@ func value_tensorio(name string) any {
 		return p.GroupBy
 	case "Header":
 		return p.Header
+	case "Keep":
+		return p.Keep
 	case "Load":
 		return p.Load
 	case "LoadList":
@@ -71,6 +75,8 @@ func value_tensorio(name string) any {
 		return p.SaveList
 	case "ShowProgress":
 		return p.ShowProgress
+	case "Skip":
+		return p.Skip
 	case "Strings":
 		return p.Strings
 	}

@@ -112,7 +112,7 @@ func (d node) times(t arrow.DataType) *array.Array {
 		return column.Timed(d.leaf(dtype.Int64), t.Unit.String(), column.Duration)
 	case *arrow.TimestampType:
 		if t.TimeZone != "" {
-			return column.Timed(d.leaf(dtype.Int64), t.Unit.String(), column.SinceEpochUTC)
+			return column.InZone(d.file, column.Timed(d.leaf(dtype.Int64), t.Unit.String(), column.SinceEpochUTC), t.TimeZone)
 		}
 		return column.Timed(d.leaf(dtype.Int64), t.Unit.String(), column.SinceEpoch)
 	case *arrow.MonthIntervalType:

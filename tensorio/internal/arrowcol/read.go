@@ -8,9 +8,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"runtime"
 	"runtime/metrics"
 	"strings"
@@ -46,7 +48,9 @@ func Read(f *source.File, wanted []string) *array.Array {
 		table = r.readStream(options)
 	}
 	notes, _ := r.schema.Metadata().GetValue(column.NotesKey)
-	return column.FromTable(f, table, column.ParseNotes(notes))
+	all := column.ParseNotes(notes)
+	maps.Copy(all, schemaNotes(r.schema))
+	return column.FromTable(f, r.index.AddTo(f, table), all)
 }
 
 type reader struct {
@@ -55,6 +59,7 @@ type reader struct {
 	schema *arrow.Schema
 	names  []string
 	chosen []int
+	index  *column.RangeIndex
 
 	mu           sync.Mutex
 	dictionaries map[arrow.ArrayData]*array.Array
@@ -153,6 +158,8 @@ func (r *reader) choose(schema *arrow.Schema) {
 	for _, field := range schema.Fields() {
 		r.names = append(r.names, field.Name)
 	}
+	frame, _ := schema.Metadata().GetValue(column.PandasKey)
+	r.index, r.wanted = column.FindRangeIndex(frame, r.names, r.wanted)
 	r.schema, r.chosen = schema, column.TableColumns(r.names, r.wanted)
 }
 
@@ -208,25 +215,48 @@ func SchemaNotes(encoded string) column.Notes {
 		checkStream(f)
 		stream, err := ipc.NewReader(f.Section(0), ipc.WithAllocator(newAllocator(f)))
 		if err == nil {
-			note(notes, "", arrow.StructOf(stream.Schema().Fields()...))
+			notes = schemaNotes(stream.Schema())
 		}
 		return err
 	})
 	return notes
 }
 
-func note(notes column.Notes, path string, t arrow.DataType) {
-	switch t := t.(type) {
+func schemaNotes(schema *arrow.Schema) column.Notes {
+	notes := column.Notes{}
+	noteFields(notes, "", schema.Fields())
+	return notes
+}
+
+func noteFields(notes column.Notes, path string, fields []arrow.Field) {
+	for _, field := range fields {
+		note(notes, column.FieldPath(path, field.Name), field)
+	}
+}
+
+func note(notes column.Notes, path string, field arrow.Field) {
+	switch t := field.Type.(type) {
+	case *arrow.DictionaryType:
+		note(notes, path, arrow.Field{Type: t.ValueType})
+	case *arrow.TimestampType:
+		notes[path] = column.Note{Zone: t.TimeZone}
 	case *arrow.DurationType:
 		notes[path] = column.Note{Duration: t.Unit.String()}
 	case *arrow.StructType:
-		for _, field := range t.Fields() {
-			note(notes, column.FieldPath(path, field.Name), field.Type)
-		}
+		noteFields(notes, path, t.Fields())
 	case arrow.ListLikeType:
 		if fixed, ok := t.(*arrow.FixedSizeListType); ok {
-			notes[path] = column.Note{Axis: new(int(fixed.Len()))}
+			notes[path] = column.Note{Axis: new(int(fixed.Len())), Tensor: tensorShape(field.Metadata)}
 		}
-		note(notes, column.ItemPath(path), t.Elem())
+		note(notes, column.ItemPath(path), t.ElemField())
 	}
+}
+
+// tensorShape returns nil unless a field's metadata declares tensors.
+func tensorShape(metadata arrow.Metadata) (shape *column.TensorShape) {
+	if name, _ := metadata.GetValue(ipc.ExtensionTypeKeyName); name == "arrow.fixed_shape_tensor" {
+		text, _ := metadata.GetValue(ipc.ExtensionMetadataKeyName)
+		source.Check(json.Unmarshal([]byte(text), &shape), "the shape of a column of tensors")
+	}
+	return shape
 }

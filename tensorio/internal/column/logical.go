@@ -1,6 +1,7 @@
 package column
 
 import (
+	"bytes"
 	"math/big"
 	"slices"
 	"strconv"
@@ -24,6 +25,17 @@ const (
 // Timed returns counts of time as records whose one field says what they count, such as us_since_1970.
 func Timed(counts *array.Array, unit, since string) *array.Array {
 	return Record(counts.Len(), []string{unit + since}, []*array.Array{counts.WithValid(device.Buffer{})}).WithValid(counts.Valid())
+}
+
+// InZone adds the name of a time zone to instants from [Timed], unless their field's name says it already.
+func InZone(f *source.File, instants *array.Array, zone string) *array.Array {
+	if zone == "UTC" {
+		return instants
+	}
+	n := instants.Len()
+	f.Spend(n, len(zone))
+	zones := FixedStrings(f, bytes.Repeat([]byte(zone), n), n, len(zone))
+	return Record(n, []string{instants.Names()[0], "zone"}, []*array.Array{instants.Fields()[0], zones}).WithValid(instants.Valid())
 }
 
 // Part is a field of a packed structure.

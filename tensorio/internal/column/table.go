@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
@@ -22,11 +23,13 @@ type Notes map[string]Note
 
 // Note says what a node stands for.
 type Note struct {
-	Value    bool   `json:"value,omitempty"`    // the one row is the whole value: a scalar or a bundle
-	Bundle   bool   `json:"bundle,omitempty"`   // the one record is a bundle
-	BFloat16 bool   `json:"bfloat16,omitempty"` // widened to float32
-	Axis     *int   `json:"axis,omitempty"`     // every sequence has this length
-	Duration string `json:"duration,omitempty"` // the unit that the integers count
+	Value    bool         `json:"value,omitempty"`    // the one row is the whole value: a scalar or a bundle
+	Bundle   bool         `json:"bundle,omitempty"`   // the one record is a bundle
+	BFloat16 bool         `json:"bfloat16,omitempty"` // widened to float32
+	Axis     *int         `json:"axis,omitempty"`     // every sequence has this length
+	Duration string       `json:"duration,omitempty"` // the unit that the integers count
+	Zone     string       `json:"-"`                  // of the instants
+	Tensor   *TensorShape `json:"-"`                  // of each sequence
 }
 
 // FieldPath returns the path of a field of the record at path.
@@ -147,9 +150,15 @@ func (n Notes) raise(f *source.File, a *array.Array, path string, above device.B
 		}
 	case array.Axis, array.Level:
 		if a = a.WithChild(n.raise(f, a.Child(), ItemPath(path), device.Buffer{})); note.Axis != nil && a.Kind() == array.Level {
-			return asAxis(f, a.WithValid(valid), *note.Axis).WithValid(a.Valid())
+			a = asAxis(f, a.WithValid(valid), *note.Axis).WithValid(a.Valid())
+		}
+		if note.Tensor != nil && a.Kind() == array.Axis {
+			return note.Tensor.unflatten(f, a)
 		}
 	case array.Record:
+		if note.Zone != "" && len(a.Names()) == 1 && strings.HasSuffix(a.Names()[0], SinceEpochUTC) {
+			return InZone(f, a, note.Zone)
+		}
 		return a.WithFields(func(k int, field *array.Array) *array.Array {
 			return n.raise(f, field, FieldPath(path, a.Names()[k]), valid)
 		})

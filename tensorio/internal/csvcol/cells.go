@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/tensorio/internal/source"
@@ -171,13 +172,18 @@ func (d dialect) rowsFrom(text []byte, outside int) (end int) {
 	}
 }
 
-// table scans the rest of the block into rows of one width, leaving out those that are blank.
-func (s *scanner) table(width int) {
-	for s.at < len(s.Text) {
+// table scans the rest of the block into rows of one width, leaving out those that are blank or start on a line to skip.
+func (s *scanner) table(width int, skip []int) {
+	for line, counted := s.Line, 0; s.at < len(s.Text); {
 		start, before := s.at, len(s.cells)
 		s.row()
+		if len(skip) > 0 {
+			line, counted = source.Block{Text: s.Text[counted:], Line: line}.LineAt(start-counted), start
+		}
 		row := s.cells[before:]
 		switch first := row[0]; {
+		case slices.Contains(skip, line):
+			s.cells = s.cells[:before]
 		case len(row) == width && first.start < first.end && s.Text[first.start] > ' ':
 		case s.allBlank(row):
 			s.cells = s.cells[:before]
@@ -186,7 +192,8 @@ func (s *scanner) table(width int) {
 			s.cells = s.cells[:before+width]
 		default:
 			panic(source.OnLine(s.LineAt(start), "this row has %s and the table %s, with %q between them; "+
-				"if that is wrong, set tensorio.Header or tensorio.Delimiter", fault.Count(len(row), "cell"), fault.Count(width, "column"), s.delimiter))
+				"if that is wrong, set tensorio.Header or tensorio.Delimiter, and if the row is not data, say tensorio.Skip(%d)",
+				fault.Count(len(row), "cell"), fault.Count(width, "column"), s.delimiter, s.LineAt(start)))
 		}
 	}
 }

@@ -19,8 +19,9 @@ const (
 type layout struct {
 	dialect
 	names []string
-	body  int  // where the rows start
-	spare bool // the last column has no name, as when each line ends in a delimiter
+	head  []row // the first rows under the header
+	body  int   // where the rows start
+	spare bool  // the last column has no name, as when each line ends in a delimiter
 }
 
 // row is a row of the sample that is not blank.
@@ -54,7 +55,7 @@ func findLayout(t source.Text, usualDelimiter byte, o Options) layout {
 		head, whole = t.Head(size)
 		for k, delimiter := range delimiters {
 			d := dialect{delimiter: delimiter, quotes: o.Quotes == nil || *o.Quotes, wary: o.Quotes == nil && delimiter == '\t'}
-			if s := takeSample(head, d, firstLine); k == 0 || s.beats(best) {
+			if s := takeSample(head, d, firstLine, o.Skip); k == 0 || s.beats(best) {
 				best = s
 			}
 		}
@@ -75,7 +76,7 @@ func (s sample) reportFault(text []byte) {
 	}
 }
 
-func takeSample(head []byte, d dialect, firstLine int) sample {
+func takeSample(head []byte, d dialect, firstLine int, skip []int) sample {
 	s, counts := sample{dialect: d}, map[int]int{}
 	in := scanner{dialect: d, Block: source.Block{Text: slices.Clone(head), Line: 1}}
 	in.spaced = d.delimiter != ' '
@@ -87,7 +88,7 @@ func takeSample(head []byte, d dialect, firstLine int) sample {
 			in.row()
 			r.end = min(in.at, len(head))
 			line = source.Block{Text: head[r.start:], Line: line}.LineAt(r.end - r.start)
-			if in.allBlank(in.cells) || r.line < firstLine {
+			if in.allBlank(in.cells) || r.line < firstLine || slices.Contains(skip, r.line) {
 				continue
 			}
 			for _, c := range in.cells[:min(len(in.cells), maxColumns+1)] {
@@ -154,10 +155,13 @@ func (s sample) layout(o Options) layout {
 	if below := s.rows[min(first+1, len(s.rows)-1)]; o.Header == nil && 2*header.filled <= below.filled && header.filled > 1 {
 		panic(source.OnLine(header.line, "this row leaves most columns without a name; say tensorio.Header(%d) if it is the header, or tensorio.Header(%d) if the next is", header.line, below.line))
 	}
-	l := layout{dialect: s.dialect, body: header.end}
+	if o.Delimiter == 0 && s.splitsAtSpaces() {
+		panic(source.OnLine(header.line, "spaces seem to separate the cells; say tensorio.Delimiter(' ') if they do, or tensorio.Delimiter(',') for a single column"))
+	}
+	l := layout{dialect: s.dialect, head: s.rows[first+1:], body: header.end}
 	l.spaced = header.spaced
 	if o.Header != nil && *o.Header == 0 || o.Header == nil && !s.onlyQuoted(header) && header.isData(first > 0) {
-		l.body, header.cells = header.start, make([]string, len(header.cells))
+		l.head, l.body, header.cells = s.rows[first:], header.start, make([]string, len(header.cells))
 	}
 	l.spare = len(header.cells) > 1 && header.cells[len(header.cells)-1] == ""
 	taken := map[string]int{}
@@ -172,6 +176,15 @@ func (s sample) layout(o Options) layout {
 	return l
 }
 
+// splitsAtSpaces reports whether a single column has the same count of words in every row, and numbers among them.
+func (s sample) splitsAtSpaces() bool {
+	count := len(strings.Fields(s.rows[0].cells[0]))
+	return s.width == 1 && count > 1 && len(s.rows) > 1 && !slices.ContainsFunc(s.rows[1:], func(r row) bool {
+		words := strings.Fields(r.cells[0])
+		return r.quoted || len(words) != count || !slices.ContainsFunc(words, isNumber)
+	})
+}
+
 // onlyQuoted reports whether quotes set a row apart from the last, as they do names from numbers.
 func (s sample) onlyQuoted(r row) bool {
 	return r.quoted && (len(s.rows) == 1 || !s.rows[len(s.rows)-1].quoted)
@@ -180,8 +193,9 @@ func (s sample) onlyQuoted(r row) bool {
 // isData reports whether what should be a header is clearly a row of numbers, and refuses one that may be.
 func (r row) isData(belowTitle bool) bool {
 	numbers, floats, found := 0, 0, ""
+	onlyNumbers := !slices.ContainsFunc(r.cells, func(text string) bool { return !isNumber(text) })
 	for _, text := range r.cells {
-		if !strings.ContainsAny(text, "0123456789") { // inf and nan make good names
+		if !onlyNumbers && !strings.ContainsAny(text, "0123456789") { // beside other words, inf and nan make good names
 			continue
 		}
 		_, pointed := parseNumber([]byte(text), '.')

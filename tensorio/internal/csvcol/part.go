@@ -43,6 +43,9 @@ type part struct {
 	floats, negative, exceeds bool     // exceeds: an integer fits only uint64
 	inexact                   bool     // float64 would change an integer
 	point, comma              example  // of numbers written with each
+
+	placeholder  example // in strings that are otherwise numbers or null
+	amongNumbers bool
 }
 
 type example struct {
@@ -54,6 +57,7 @@ type example struct {
 type cells struct {
 	*scanner
 	column, width int
+	name          string
 	missing       []string
 	arena         *column.Arena
 }
@@ -74,6 +78,7 @@ func (p *part) setNull(row int) {
 
 // read returns the cells in the first of the allowed ways that fits them.
 func (c *cells) read(allowed reading) *part {
+	mayBeNumbers := allowed&numeric != 0
 	for _, r := range []reading{withPoint, withComma} {
 		if allowed&r != 0 {
 			if p := c.numbers(r, allowed); p != nil {
@@ -87,7 +92,11 @@ func (c *cells) read(allowed reading) *part {
 			return p
 		}
 	}
-	return c.strings()
+	p := c.strings()
+	if mayBeNumbers {
+		p.placeholder, p.amongNumbers = c.placeholder()
+	}
+	return p
 }
 
 // numbers returns nil if a cell is no number.

@@ -23,6 +23,13 @@ type Options struct {
 	Header             *int // its line, or 0 for none
 	Quotes             *bool
 	Strings, Missing   []string
+	Skip, Keep         []int // lines on which rows start that are not data, and that are
+}
+
+// block is what a piece of the file holds.
+type block struct {
+	parts    []*part
+	lastRows []lastRow
 }
 
 var spareCells = sync.Pool{New: func() any { return new([]cell) }}
@@ -39,11 +46,13 @@ func Read(t source.Text, usualDelimiter byte, o Options, wanted []string) *array
 		allowed[k] = asStrings
 	}
 
+	l.checkStart(allowed, o)
+
 	var arena column.Arena
 	// parse reads the parts that a block lacks.
-	parse := func(b source.Block, parts []*part) []*part {
+	parse := func(b source.Block, parts []*part) block {
 		if !slices.Contains(parts, nil) {
-			return parts
+			return block{}
 		}
 		spare := spareCells.Get().(*[]cell)
 		defer spareCells.Put(spare)
@@ -51,28 +60,35 @@ func Read(t source.Text, usualDelimiter byte, o Options, wanted []string) *array
 		if b.Index == 0 {
 			s.at = l.body
 		}
-		s.table(len(l.names))
+		s.table(len(l.names), o.Skip)
 		for i, k := range chosen {
 			if parts[i] == nil {
-				parts[i] = (&cells{s, k, len(l.names), o.Missing, &arena}).read(allowed[k])
+				parts[i] = (&cells{s, k, len(l.names), l.names[k], o.Missing, &arena}).read(allowed[k])
 			}
 		}
 		*spare = s.cells
-		return parts
+		return block{parts, s.lastRows(len(l.names))}
 	}
 	t.BlockSize = max(t.BlockSize, l.body+2, bytesPerColumn*len(l.names))
-	blocks := source.Parse(t, l.wholeRows, func(b source.Block) []*part { return parse(b, make([]*part, len(chosen))) })
+	var blocks [][]*part
+	var lastRows []lastRow
+	for _, b := range source.Parse(t, l.wholeRows, func(b source.Block) block { return parse(b, make([]*part, len(chosen))) }) {
+		blocks, lastRows = append(blocks, b.parts), append(lastRows, b.lastRows...)
+	}
 
 	names := column.Pick(l.names, chosen)
+	for i, name := range names {
+		checkPlaceholders(columnOf(blocks, i), name, o.Keep)
+	}
 	readings := settle(blocks, names, l.delimiter, o.Decimal != 0)
 	const mostPasses = 3 // the others are for the decimal mark, and for numbers that turn out to be strings
 	for pass := 2; dropStale(blocks, readings); pass++ {
 		for i, k := range chosen {
 			allowed[k] = readings[i]
 		}
-		again := source.Parse(t, l.wholeRows, func(b source.Block) []*part {
+		again := source.Parse(t, l.wholeRows, func(b source.Block) block {
 			if b.Index >= len(blocks) {
-				return nil
+				return block{}
 			}
 			return parse(b, blocks[b.Index])
 		})
@@ -80,7 +96,9 @@ func Read(t source.Text, usualDelimiter byte, o Options, wanted []string) *array
 			panic(source.Errorf("the file changed while it was being read"))
 		}
 	}
-	return assemble(blocks, names, readings, l.spare && wanted == nil)
+	table := assemble(blocks, names, readings, l.spare && wanted == nil)
+	l.checkEnd(lastRows, table, o.Keep)
+	return table
 }
 
 // bytesPerColumn makes the blocks of a wide table large enough that their parts are worth their upkeep.

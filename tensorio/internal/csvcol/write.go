@@ -19,7 +19,7 @@ func Write(a *array.Array, delimiter byte) (text []byte) {
 		panic(column.Refuse("a table holds records of numbers, bools and strings, as ragged.Record makes, and not %s", a.Type()))
 	}
 	plainNames := !slices.ContainsFunc(a.Names(), func(name string) bool {
-		return strings.IndexAny(name, "0123456789+-−.,#") == 0
+		return strings.IndexAny(name, "0123456789+-−.,#") == 0 || isNumber(name)
 	})
 	printers, valid := make([]func([]byte, int) []byte, len(a.Fields())), make([][]bool, len(a.Fields()))
 	for k, field := range a.Fields() {
@@ -31,7 +31,9 @@ func Write(a *array.Array, delimiter byte) (text []byte) {
 			printers[k] = decimal.Printer(field.Data())
 		} else {
 			at := column.StringAt(field)
-			printers[k] = func(text []byte, i int) []byte { return appendString(text, at(i), false) }
+			printers[k] = func(text []byte, i int) []byte {
+				return appendString(text, at(i), len(printers) == 1 && bytes.IndexByte(at(i), ' ') >= 0)
+			}
 		}
 	}
 	text[len(text)-1] = '\n'

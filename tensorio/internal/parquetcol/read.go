@@ -27,6 +27,13 @@ const magic = "PAR1"
 func Read(f *source.File, wanted []string) *array.Array {
 	footer := readFooter(f)
 	root, leaves := parseSchema(footer.Schema)
+	frame := ""
+	for _, pair := range footer.KeyValueMetadata {
+		if pair.Key == column.PandasKey {
+			frame = pair.Value
+		}
+	}
+	index, wanted := column.FindRangeIndex(frame, root.names, wanted)
 	chosen := column.TableColumns(root.names, wanted)
 	root.names, root.children = column.Pick(root.names, chosen), column.Pick(root.children, chosen)
 	paths := root.paths(nil)
@@ -50,7 +57,7 @@ func Read(f *source.File, wanted []string) *array.Array {
 	}
 	source.Each(len(groups)*len(columns), func(i int) { columns[i%len(columns)].readChunk(i / len(columns)) })
 	source.Each(len(columns), func(k int) { columns[k].join() })
-	return column.FromTable(f, root.assemble(rows, 0), notes(footer.KeyValueMetadata))
+	return column.FromTable(f, index.AddTo(f, root.assemble(rows, 0)), notes(footer.KeyValueMetadata))
 }
 
 func readFooter(f *source.File) *pq.FileMetaData {

@@ -8,6 +8,7 @@ import sys
 
 import awkward as ak
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -139,7 +140,8 @@ def decimals(t, *texts):
 logical = {
     "date": timed(pa.date32(), "days_since_1970", -3),
     "local": timed(pa.timestamp("ns"), "ns_since_1970", 2**62 + 1),
-    "instant": timed(pa.timestamp("us", "Europe/Paris"), "us_since_1970_utc"),
+    "instant": timed(pa.timestamp("us", "UTC"), "us_since_1970_utc"),
+    "zoned": (pa.array([[5, None], []], pa.list_(pa.timestamp("us", "Europe/Paris"))), [[{"us_since_1970_utc": 5, "zone": "Europe/Paris"}, None], []]),
     "time": timed(pa.time32("ms"), "ms_since_midnight", 5),
     "duration": timed(pa.duration("s"), "s"),
     "small": decimals(pa.decimal128(5, 2), "-0.05", None),
@@ -154,6 +156,19 @@ arrow("logical", *table(logical | {
     "date64": timed(pa.date64(), "ms_since_1970"),
     "interval": (pa.array([(1, 2, 3), None], pa.month_day_nano_interval()), [{"months": 1, "days": 2, "ns": 3}, None]),
 }))
+
+blocks = np.arange(48).reshape(2, 2, 3, 4)
+plain = pa.FixedShapeTensorArray.from_numpy_ndarray(blocks)
+permuted = pa.ExtensionArray.from_storage(pa.fixed_shape_tensor(pa.int64(), [2, 3, 4], permutation=[2, 0, 1]), plain.storage)
+tensors = {"plain": (plain, blocks.tolist()), "permuted": (permuted, blocks.transpose(0, 3, 1, 2).tolist())}
+parquet("tensors", *table(tensors))
+arrow("tensors", *table(tensors))
+
+frame = pd.DataFrame({"x": [1.5, 2.5]}, pd.RangeIndex(10, 5, -3, name="id"))
+frame.to_parquet("pandas.parquet")
+frame.to_feather("pandas.feather")
+expect("pandas.parquet", [{"x": 1.5, "id": 10}, {"x": 2.5, "id": 7}])
+expect("pandas.feather", [{"x": 1.5, "id": 10}, {"x": 2.5, "id": 7}])
 
 # The exports that the manual gives.
 events = [[{"pt": 1.5, "hits": [1, 2]}], [], [{"pt": None, "hits": []}]]
