@@ -172,17 +172,25 @@ func (d dialect) rowsFrom(text []byte, outside int) (end int) {
 	}
 }
 
+// lineCounter finds the lines of rising positions in a block, and counts each line once.
+type lineCounter struct {
+	source.Block // what is left
+	counted      int
+}
+
+func (c *lineCounter) lineAt(at int) int {
+	c.Line, c.Text, c.counted = c.LineAt(at-c.counted), c.Text[at-c.counted:], at
+	return c.Line
+}
+
 // table scans the rest of the block into rows of one width, leaving out those that are blank or start on a line to skip.
 func (s *scanner) table(width int, skip []int) {
-	for line, counted := s.Line, 0; s.at < len(s.Text); {
+	for lines := (lineCounter{Block: s.Block}); s.at < len(s.Text); {
 		start, before := s.at, len(s.cells)
 		s.row()
-		if len(skip) > 0 {
-			line, counted = source.Block{Text: s.Text[counted:], Line: line}.LineAt(start-counted), start
-		}
 		row := s.cells[before:]
 		switch first := row[0]; {
-		case slices.Contains(skip, line):
+		case len(skip) > 0 && slices.Contains(skip, lines.lineAt(start)):
 			s.cells = s.cells[:before]
 		case len(row) == width && first.start < first.end && s.Text[first.start] > ' ':
 		case s.allBlank(row):

@@ -95,9 +95,10 @@ type lastRow struct {
 // lastRows describes the end of a block's table.
 func (s *scanner) lastRows(width int) []lastRow {
 	rows := make([]lastRow, min(len(s.cells)/width, edgeRows))
+	lines := lineCounter{Block: s.Block}
 	for i := range rows {
 		r, cells := &rows[i], s.cells[len(s.cells)-(len(rows)-i)*width:][:width]
-		r.line, r.indented = s.LineAt(int(cells[0].start)), s.isBlank(cells[0])
+		r.line, r.indented = lines.lineAt(int(cells[0].start)), s.isBlank(cells[0])
 		for _, c := range cells {
 			if s.isBlank(c) {
 				continue
@@ -118,22 +119,28 @@ func (l layout) checkEnd(rows []lastRow, table *array.Array, keep []int) {
 	var cause string
 	for back := 1; back <= min(len(rows), edgeRows, table.Len()-1); back++ {
 		r := rows[len(rows)-back]
-		if slices.Contains(keep, r.line) {
-			break
-		} else if r.numbers && namesTotal(r.label) {
-			cause = fmt.Sprintf("%.40q looks like a row of totals", r.label)
-		} else if r.indented && sumsRowsAbove(table, table.Len()-back) {
-			cause = "this row has no label and holds the sums of those above, like a row of totals"
-		} else if l.isNote(r) {
-			cause = fmt.Sprintf("%.40q looks like a note under the table", r.label)
-		} else {
+		found := l.doubt(r, table, table.Len()-back)
+		if found == "" || slices.Contains(keep, r.line) {
 			break
 		}
-		lines = slices.Insert(lines, 0, r.line)
+		lines, cause = slices.Insert(lines, 0, r.line), found
 	}
 	if lines != nil {
 		panic(notData(lines, cause))
 	}
+}
+
+// doubt says why a row of a table may not be data, or nothing.
+func (l layout) doubt(r lastRow, table *array.Array, row int) string {
+	switch {
+	case r.numbers && namesTotal(r.label):
+		return fmt.Sprintf("%.40q looks like a row of totals", r.label)
+	case r.indented && sumsRowsAbove(table, row):
+		return "this row has no label and holds the sums of those above, like a row of totals"
+	case l.isNote(r):
+		return fmt.Sprintf("%.40q looks like a note under the table", r.label)
+	}
+	return ""
 }
 
 func namesTotal(label string) bool {
