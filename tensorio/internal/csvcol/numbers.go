@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/tensorrepl/tensorrepl/tensorio/internal/decimal"
 )
@@ -54,11 +55,12 @@ func parseRareNumber(text []byte, mark byte) (word uint64, _ sort) {
 		return 0, notNumber
 	}
 	plain, rest := append(room[:0], text[:len(text)-len(digits)+whole]...), digits[whole:]
-	for 1 <= whole && whole <= 3 && digits[0] != '0' && len(rest) > 0 && rest[0] == otherMark(mark) {
-		if _, count := decimal.Digits(rest[1:], 0); count != 3 {
+	_, size := utf8.DecodeRune(rest)
+	for separator := rest[:size]; 1 <= whole && whole <= 3 && digits[0] != '0' && startsGroup(rest, mark) && bytes.HasPrefix(rest, separator); {
+		if _, count := decimal.Digits(rest[size:], 0); count != 3 {
 			return 0, notNumber
 		}
-		plain, rest = append(plain, rest[1:4]...), rest[4:]
+		plain, rest = append(plain, rest[size:size+3]...), rest[size+3:]
 	}
 	if len(rest) == 0 {
 		if value, err := strconv.ParseInt(string(plain), 10, 64); err == nil {
@@ -82,6 +84,18 @@ func parseRareNumber(text []byte, mark byte) (word uint64, _ sort) {
 		return 0, notNumber
 	}
 	return math.Float64bits(value), float
+}
+
+// startsGroup reports whether the rest of a number starts with what separates thousands. An ordinary space does only
+// before a fraction, since 555 123 456 may be an identifier.
+func startsGroup(rest []byte, mark byte) bool {
+	switch r, _ := utf8.DecodeRune(rest); r {
+	case rune(otherMark(mark)), '\u00a0', '\u202f', '\'', '’':
+		return true
+	case ' ':
+		return bytes.IndexByte(rest, mark) >= 0
+	}
+	return false
 }
 
 // isMissing reports whether a cell among numbers or bools means null, as R, pandas, SQL and spreadsheets write it.

@@ -67,7 +67,7 @@ func (l layout) checkStart(allowed []reading, o Options) {
 		if len(r.cells) < len(l.names) || slices.Contains(o.Keep, r.line) || hasNumber(r) {
 			continue
 		}
-		words := slices.DeleteFunc(slices.Clone(columns), func(k int) bool { return !wordIn(r, k) || isPlaceholder([]byte(r.cells[k])) })
+		words := slices.DeleteFunc(slices.Clone(columns), func(k int) bool { return !wordIn(r, k) || isPlaceholder([]byte(r.cells[k])) || isDecorated(r.cells[k]) })
 		if len(words) == 0 || len(words) == 1 && r.line > data[0].line { // one word among numbers makes a column of strings
 			continue
 		}
@@ -192,7 +192,7 @@ func (c *cells) placeholder() (first example, amongNumbers bool) {
 		case isMissing(text) || c.declaredMissing(text):
 		case isNumber(string(text)):
 			amongNumbers = true
-		case string(text) != c.name && !isPlaceholder(text):
+		case string(text) != c.name && !isPlaceholder(text) && !isDecorated(string(text)):
 			return example{}, false
 		case first.line == 0:
 			first = example{string(text), c.LineAt(int(at.start))}
@@ -208,6 +208,12 @@ func isPlaceholder(text []byte) bool {
 		return true
 	}
 	return !bytes.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
+// isDecorated reports whether a cell is a number with signs around it or spaces in it, such as (7.5), <0.01, 5% or 1 234.
+func isDecorated(text string) bool {
+	bare := strings.TrimFunc(text, func(r rune) bool { return strings.ContainsRune("()<>~≈%* ", r) || unicode.Is(unicode.Sc, r) })
+	return isNumber(strings.ReplaceAll(strings.TrimSuffix(bare, "-"), " ", "\u00a0"))
 }
 
 // checkPlaceholders refuses a column that only placeholders keep from being numbers.
@@ -226,6 +232,9 @@ func checkPlaceholders(parts []*part, name string, keep []int) {
 	case !numbers || first.line == 0 || slices.Contains(keep, first.line):
 	case first.text == name:
 		panic(notData([]int{first.line}, "this row repeats the header"))
+	case isDecorated(first.text):
+		panic(source.OnLine(first.line, "%.40q in column %s is not a plain number, as others there are; write it as one, "+
+			"or keep the column as typed with tensorio.Strings(%q)", first.text, array.Label(name), name))
 	default:
 		panic(source.OnLine(first.line, "%.40q stands among the numbers of column %s; if it means null, say tensorio.Missing(%.40q), "+
 			"or keep the column as typed with tensorio.Strings(%q)", first.text, array.Label(name), first.text, name))
