@@ -7,7 +7,6 @@ import (
 	"github.com/tensorrepl/tensorrepl/devices/cpu"
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
-	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/ragged"
 	"github.com/tensorrepl/tensorrepl/visual/internal/figure"
@@ -23,7 +22,7 @@ func argument(op fault.Op, name string, v any) *array.Array {
 }
 
 // numbersOf returns every element of a tensor of numbers or bools.
-func numbersOf(op fault.Op, name string, a *array.Array) []float64 {
+func numbersOf(op fault.Op, name string, a *array.Array) figure.Numbers {
 	switch kind := a.Elements().Kind(); kind {
 	case array.Text:
 		panic(op.Errorf("%s is %s; want numbers", name, listing.Type(a)))
@@ -31,27 +30,15 @@ func numbersOf(op fault.Op, name string, a *array.Array) []float64 {
 		panic(op.Errorf("%s is %s; take a field of numbers with Field", name, listing.Type(a)))
 	}
 	elements := a.Rows().Flat()
-	values := device.Download[float64](device.Cast(elements.Data(), dtype.Float64))
-	if elements.Valid().Present() {
-		for i, valid := range device.Download[bool](elements.Valid()) {
-			if !valid {
-				values[i] = figure.Null()
-			}
-		}
-	}
-	return values
+	return figure.Numbers{Data: elements.Data(), Valid: elements.Valid()}
 }
 
 // rowOffsets returns the offsets into its elements of the items of a tensor that has two dimensions.
-func rowOffsets(a *array.Array) []int {
+func rowOffsets(a *array.Array) device.Buffer {
 	if a.Kind() == array.Level {
-		return device.Download[int](a.Offsets())
+		return a.Offsets()
 	}
-	offsets := make([]int, a.Len()+1)
-	for i := range offsets {
-		offsets[i] = i * a.Size()
-	}
-	return offsets
+	return device.Iota(a.Device(), a.Len()+1, 0, a.Size())
 }
 
 // caption returns a user's words with every control character spelt out.

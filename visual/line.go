@@ -62,7 +62,11 @@ func (s *curveSet) add(name string, a *array.Array) {
 	case len(dims) == 2:
 		room := min(figure.MostCurves-len(s.drawn), a.Len())
 		for i := range room {
-			s.drawn = append(s.drawn, figure.Curve{Name: fmt.Sprintf("%s[%d]", name, i), Values: numbersOf(lineOp, name, a.Item(i))})
+			curve := figure.Curve{Name: fmt.Sprintf("%s[%d]", name, i)}
+			if values := numbersOf(lineOp, name, a.Item(i)); !a.IsNull(i) {
+				curve.Values = values
+			}
+			s.drawn = append(s.drawn, curve)
 		}
 		s.left += a.Len() - room
 	default:

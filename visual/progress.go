@@ -5,6 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu"
+	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/visual/display"
 	"github.com/tensorrepl/tensorrepl/visual/internal/figure"
@@ -15,6 +17,7 @@ import (
 type ProgressBar struct {
 	mu         sync.Mutex
 	meter      figure.Meter
+	plotted    [][]float64 // for each of the meter's curves
 	start, due time.Time
 	handle     *display.Handle
 }
@@ -61,8 +64,8 @@ func (p *ProgressBar) Plot(name string, value any) {
 	const op fault.Op = "Plot"
 	name = caption(name)
 	numbers := numbersOf(op, name, argument(op, name, value))
-	if len(numbers) != 1 {
-		panic(op.Errorf("%s has %d numbers; want one, such as ops.Total gives", name, len(numbers)))
+	if n := numbers.Data.Len(); n != 1 {
+		panic(op.Errorf("%s has %d numbers; want one, such as ops.Total gives", name, n))
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -73,8 +76,9 @@ func (p *ProgressBar) Plot(name string, value any) {
 			panic(op.Errorf("%s would be a line too many: a bar has at most %d", name, figure.MostCurves))
 		}
 		*curves = append(*curves, figure.Curve{Name: name})
+		p.plotted = append(p.plotted, nil)
 	}
-	(*curves)[k].Values = append((*curves)[k].Values, numbers[0])
+	p.plotted[k] = append(p.plotted[k], device.Get[float64](numbers.Floats(), 0))
 	if p.meter.Over {
 		p.show() // no later step will
 	}
@@ -91,8 +95,15 @@ func (p *ProgressBar) Done() {
 func (p *ProgressBar) Chart() *Chart {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	return p.chart()
+}
+
+func (p *ProgressBar) chart() *Chart {
 	meter := p.meter
 	meter.Curves.All = slices.Clone(meter.Curves.All)
+	for k, values := range p.plotted {
+		meter.Curves.All[k].Values.Data = device.Upload(cpu.Device, values...)
+	}
 	return &Chart{&meter}
 }
 
@@ -111,10 +122,10 @@ func (p *ProgressBar) draw(last bool) {
 }
 
 func (p *ProgressBar) show() {
-	if chart := (Chart{&p.meter}); p.meter.Over && p.meter.Curves.All != nil {
-		p.handle.Update(&chart)
+	if chart := p.chart(); p.meter.Over && p.meter.Curves.All != nil {
+		p.handle.Update(chart)
 	} else {
-		p.handle.Update(frame{chart})
+		p.handle.Update(frame{*chart})
 	}
 }
 

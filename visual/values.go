@@ -1,7 +1,7 @@
 package visual
 
 import (
-	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/visual/internal/figure"
 	"github.com/tensorrepl/tensorrepl/visual/internal/listing"
@@ -13,8 +13,8 @@ import (
 func Histogram(values any) *Chart {
 	const op fault.Op = "Histogram"
 	a := argument(op, "values", values)
-	heading := figure.Heading{Title: string(op), Notes: []string{listing.Type(a)}}
-	return &Chart{figure.NewTally(heading, numbersOf(op, "values", a), a.DType().IsInteger() || a.DType() == dtype.Bool)}
+	heading := figure.Heading{Title: string(op), Notes: append([]string{listing.Type(a)}, nullSequences(a, "")...)}
+	return &Chart{figure.NewTally(heading, numbersOf(op, "values", a))}
 }
 
 // HeatMap charts a matrix, or sequences of numbers, as rows of shaded cells. Sequences of dense rows
@@ -24,7 +24,8 @@ func Histogram(values any) *Chart {
 func HeatMap(values any) *Chart {
 	const op fault.Op = "HeatMap"
 	a := argument(op, "values", values)
-	heat := &figure.Heat{Heading: figure.Heading{Title: "Heat map", Notes: []string{listing.Type(a)}}, Values: numbersOf(op, "values", a)}
+	heading := figure.Heading{Title: "Heat map", Notes: append([]string{listing.Type(a)}, nullSequences(a, "")...)}
+	heat := &figure.Heat{Heading: heading, Values: numbersOf(op, "values", a)}
 	switch axes := len(a.Rows().Dims()); {
 	case axes > 2:
 		panic(op.Errorf("values is %s, whose rows have several axes; take one item with At, or use ops.Reshape", listing.Type(a)))
@@ -33,7 +34,7 @@ func HeatMap(values any) *Chart {
 	case a.Levels() > 0:
 		heat.Offsets = rowOffsets(a.Under(a.Levels() - 1))
 	default:
-		heat.Offsets = []int{0, len(heat.Values)}
+		heat.Offsets = device.Iota(a.Device(), 2, 0, heat.Values.Data.Len())
 	}
 	return &Chart{heat}
 }

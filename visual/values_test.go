@@ -14,6 +14,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
 	"github.com/tensorrepl/tensorrepl/visual"
 	"github.com/tensorrepl/tensorrepl/visual/display"
@@ -221,6 +222,46 @@ func TestChartsOfStructureFetchWhatTheyShow(t *testing.T) {
 			if text, _ := render(t, chart(x), display.Medium{Rich: rich}); text != chart(near).String() || far.bytes > most {
 				t.Errorf("read %d of the offsets' 16,000,000 bytes, want at most %d, for\n%s", far.bytes, most, text)
 			}
+		}
+	}
+}
+
+func TestChartsOfValuesFetchWhatTheyShow(t *testing.T) {
+	values := make([]float32, 500_000)
+	for i := range values {
+		values[i] = float32(i % 1001)
+	}
+	values[77] = float32(math.NaN())
+	far, near := &remote{Backend: cpu.Device}, [][]float32{values[:1000], {}, values[1000:]}
+	x := (*ragged.Tensor)(array.FromGo("", "", far, near))
+	for _, chart := range []func(any) *visual.Chart{visual.Histogram, visual.HeatMap, func(x any) *visual.Chart { return visual.Line(x) }} {
+		far.bytes = 0
+		if text, _ := render(t, chart(x), display.Medium{Rich: true}); text != chart(near).String() || far.bytes > 200_000 {
+			t.Errorf("read %d of the values' 2,000,000 bytes for\n%s", far.bytes, text)
+		}
+	}
+}
+
+func TestAValueOnAnEdgeIsInTheBinThatStartsThere(t *testing.T) {
+	tenths := ragged.Of([]float64{-0.3, -0.1, -1e-4, 0.1, 0.7, 0.9})
+	for _, kind := range []ragged.DType{ragged.Float64, ragged.Float32, ragged.Float16, ragged.BFloat16} {
+		text := visual.Histogram(ops.Cast(tenths, kind)).String()
+		for _, bin := range []string{"-0.3 to -0.2 │█+ 1", "-0.1 to 0 │█+ 2", "0.1 to 0.2 │█+ 1", "0.7 to 0.8 │█+ 1", "0.9 to 1.0 │█+ 1"} {
+			if !regexp.MustCompile(bin).MatchString(text) {
+				t.Errorf("want %s in\n%s", bin, text)
+			}
+		}
+	}
+}
+
+func TestANullSequenceIsNeitherEmptyNorANullValue(t *testing.T) {
+	x := ragged.Of([]*[]float32{{1, 2}, nil, {}})
+	for chart, want := range map[*visual.Chart]string{
+		visual.Line(x): "values[1]: null\n", visual.Histogram(x): "level 0 has 1 null sequence\n", visual.HeatMap(x): "level 0 has 1 null sequence\n",
+		visual.Lengths(x): "level 0 has 1 null sequence, of length 0\n",
+	} {
+		if !strings.Contains(chart.String(), want) {
+			t.Errorf("want %q in\n%v", want, chart)
 		}
 	}
 }

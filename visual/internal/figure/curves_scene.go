@@ -15,7 +15,8 @@ func (c *Curves) Scene() *scene.Scene {
 
 func (c *Curves) draw(page *scene.Scene) {
 	const height, points, swatch = 200, 2400, 26
-	s, longest, summaries := c.survey(5)
+	outlines := c.outlines(points / max(len(c.All), 1))
+	s, longest, summaries := c.survey(outlines)
 	for k, summary := range summaries {
 		y := page.Height + lineHeight/2
 		columns := int((pageWidth - 2*margin - swatch) / noteFont.Advance())
@@ -32,10 +33,10 @@ func (c *Curves) draw(page *scene.Scene) {
 	edge := min(span/100, 0.5) // room for the dots at the ends
 	left := margin + max(axisWidth, smallFont.Advance()*float64(widest(labels))+18)
 	plot := scene.Plot{Frame: box(left, page.Height, pageWidth-2*margin-left, height), XMin: -edge, XMax: span + edge, YLabels: labels}
-	for k, curve := range c.All {
-		line := scene.Curve{Name: curve.Name, Color: scene.Hue(k), X: c.thin(curve.Values, points/len(c.All))}
-		for _, i := range line.X {
-			line.Y, line.Texts = append(line.Y, s.place(curve.Values[i])), append(line.Texts, number(curve.Values[i]))
+	for k, o := range outlines {
+		line := scene.Curve{Name: o.name, Color: scene.Hue(k)}
+		for _, p := range o.points {
+			line.X, line.Y, line.Texts = append(line.X, p.index), append(line.Y, s.place(p.value)), append(line.Texts, number(p.value))
 		}
 		plot.Curves = append(plot.Curves, line)
 	}

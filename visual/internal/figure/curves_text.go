@@ -14,8 +14,10 @@ func (c *Curves) Lines(width, height int) []styled.Line {
 }
 
 func (c *Curves) plotLines(width, height int) (lines []styled.Line) {
+	const widestPlot = 100
 	signs := []rune("•×+o*#=^")
-	s, longest, summaries := c.survey(5)
+	outlines := c.outlines(8 * min(max(width, 1), widestPlot))
+	s, longest, summaries := c.survey(outlines)
 	for k, summary := range summaries {
 		line := styled.Plain.Of(summary)
 		if len(c.All) > 1 {
@@ -29,16 +31,16 @@ func (c *Curves) plotLines(width, height int) (lines []styled.Line) {
 	// A chart that is updated in place has to fit the window.
 	labels, pitch := s.labels(), min(max((height-len(lines)-7)/s.ticks, 1), 12/s.ticks+1)
 	inset := widest(labels)
-	paper := newCanvas(min(max(width-inset-2, 4), 100), pitch*s.ticks+1)
-	for k, curve := range c.All {
+	paper := newCanvas(min(max(width-inset-2, 4), widestPlot), pitch*s.ticks+1)
+	for k, o := range outlines {
 		sign := signs[k]
 		if len(c.All) == 1 {
 			sign = 0
 		}
 		var last scene.Point
 		joined := false
-		for _, i := range c.thin(curve.Values, 8*paper.columns) {
-			at := scene.Point{float64(i) / float64(max(longest-1, 1)), s.place(curve.Values[i]) / float64(s.ticks)}
+		for _, p := range o.points {
+			at := scene.Point{float64(p.index) / float64(max(longest-1, 1)), s.place(p.value) / float64(s.ticks)}
 			if !joined {
 				last = at
 			}

@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
 
 // Heat shows rows of numbers, which may differ in length, as shaded cells.
 type Heat struct {
 	Heading
-	Offsets []int // of the rows
-	Values  []float64
+	Offsets device.Buffer // of the rows
+	Values  Numbers
 }
 
 // blocks is a heat map at a size that can be drawn. A block is the mean of the finite values that it covers.
@@ -44,10 +45,8 @@ func (r run) names(noun string) (names []string) {
 
 type block struct {
 	census
-	sum float64
+	mean float64
 }
-
-func (b block) mean() float64 { return min(max(b.sum/float64(b.count), b.least), b.greatest) }
 
 // spoilt reports whether the block holds a NaN or an infinity, which no mean may hide.
 func (b block) spoilt() bool { return b.nans+b.infinities > 0 }
@@ -59,37 +58,49 @@ func (b block) String() string {
 	case b.count == 0:
 		return b.unplaced()
 	case b.count == 1 && b.unplaced() == "":
-		return number(b.sum)
+		return number(b.mean)
 	}
-	return strings.TrimSuffix("mean "+number(b.mean())+"; "+b.unplaced(), "; ")
+	return strings.TrimSuffix("mean "+number(b.mean)+"; "+b.unplaced(), "; ")
 }
 
 func (h *Heat) blocks(rows, columns int) blocks {
-	longest := 0
-	for row := range len(h.Offsets) - 1 {
-		longest = max(longest, h.Offsets[row+1]-h.Offsets[row])
+	s := h.Values.sample()
+	_, longest := device.LengthRange(h.Offsets)
+	b := blocks{down: newRun(h.Offsets.Len()-1, rows), across: newRun(longest, columns), all: s.census}
+	n := b.down.blocks() * b.across.blocks()
+	if n == 0 {
+		return b
 	}
-	b := blocks{down: newRun(len(h.Offsets)-1, rows), across: newRun(longest, columns)}
-	b.cells = make([]block, b.down.blocks()*b.across.blocks())
-	for row := range b.down.count {
-		i := row / b.down.step * b.across.blocks()
-		for part := range slices.Chunk(h.Values[h.Offsets[row]:h.Offsets[row+1]], b.across.step) {
-			b.cells[i].add(part...)
-			for _, v := range part {
-				if finite(v) {
-					b.cells[i].sum += v
-				}
-			}
-			i++
-		}
+	cells := b.cellsOf(h.Offsets, s.values.Len())
+	values, shrink := s.finiteOr(0), 1.0
+	if max(-s.least, s.greatest) > 1e290 { // their sums could overflow
+		shrink = 0x1p-64
+		values = mapped(device.Mul, values, shrink)
 	}
-	b.all.add(h.Values...)
-	for _, cell := range b.cells {
-		if cell.count > 0 {
-			b.means.add(cell.mean())
+	totals := sums[float64](cells, values, n)
+	for i, c := range s.censuses(cells, n) {
+		cell := block{census: c}
+		if c.count > 0 {
+			cell.mean = min(max(totals[i]/float64(c.count)/shrink, s.least), s.greatest)
+			b.means.add(cell.mean)
 		}
+		b.cells = append(b.cells, cell)
 	}
 	return b
+}
+
+// cellsOf returns the block of each of n values in rows.
+func (b blocks) cellsOf(offsets device.Buffer, n int) device.Buffer {
+	dev := offsets.Device()
+	cells, firsts := device.Iota(dev, n, 0, 1), device.Iota(dev, b.down.count, 0, 1)
+	dev.Spread(device.Sub, cells, cells, offsets.Starts(), offsets)
+	if b.across.step > 1 {
+		update(device.Div, cells, b.across.step)
+	}
+	update(device.Div, firsts, b.down.step)
+	update(device.Mul, firsts, b.across.blocks())
+	dev.Spread(device.Add, cells, cells, firsts, offsets)
+	return cells
 }
 
 // ends returns what the palest and the darkest shade stand for. Where signs are mixed, zero is palest.

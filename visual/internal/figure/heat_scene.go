@@ -25,7 +25,7 @@ func (h *Heat) Scene() *scene.Scene {
 		case cell.spoilt():
 			shade = scene.Solid
 		case cell.count > 0:
-			shade = b.shade(cell.mean(), scene.Shades)
+			shade = b.shade(cell.mean, scene.Shades)
 		case cell.nulls > 0:
 			shade = scene.Blank
 		}

@@ -9,7 +9,7 @@ import (
 // Lines shades characters: blocks above zero, and dashes below.
 func (h *Heat) Lines(width, height int) []styled.Line {
 	const shades = 5
-	inset := len(strconv.Itoa(len(h.Offsets)))
+	inset := len(strconv.Itoa(h.Offsets.Len()))
 	b := h.blocks(min(max(height-10, 6), 32), max(width-inset-2, 1))
 	lines := h.annotated(b, "! marks a NaN or an infinity, and ? a null").lines(width)
 	if len(b.cells) == 0 {
@@ -38,7 +38,7 @@ func (h *Heat) Lines(width, height int) []styled.Line {
 			if sign := cell.sign(); sign != "" || cell.count == 0 {
 				line = append(line, styled.Absent.Of(sign).Centre(cellWidth, " ", styled.Plain)...)
 			} else {
-				line = append(line, glyph(cell.mean(), cellWidth)...)
+				line = append(line, glyph(cell.mean, cellWidth)...)
 			}
 		}
 		lines = append(lines, line)

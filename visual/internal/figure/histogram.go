@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/visual/internal/scene"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
@@ -15,32 +17,57 @@ type histogram struct {
 	measure, noun string // "length" of a "sequence"
 	first, width  float64
 	whole         bool
+	slack         float64 // the share of its size by which a value may have been rounded down from an edge
 	counts        []int
 }
 
-func newHistogram(least, greatest float64, whole bool, bins int) histogram {
-	h := histogram{whole: whole && max(-least, greatest) < 1e15}
+func newHistogram(least, greatest float64, t dtype.DType, bins int) histogram {
+	h := histogram{whole: !t.IsFloat() && max(-least, greatest) < 1e15}
 	if h.whole {
 		h.width = scene.RoundStep(greatest-least+1, float64(bins))
 	} else {
 		lo, hi := roomy(least, greatest)
 		h.width = scene.FineStep(hi-lo, float64(bins))
+		const mostSlack = 0.05 // of a bin
+		h.slack = min(roundingOf(t), mostSlack*h.width/max(-lo, hi))
 	}
 	h.first = h.multiple(least)
 	h.counts = make([]int, int(h.multiple(greatest)-h.first)+1)
 	return h
 }
 
-// multiple returns how many widths from zero a value's bin starts. The nudge puts 0.3 in the bin of 0.3.
-func (h histogram) multiple(v float64) float64 {
-	q := tame(v) / h.width
-	if !h.whole {
-		q += 1e-9
+// roundingOf returns the relative error of a decimal number that is stored in a dtype and then divided.
+func roundingOf(t dtype.DType) float64 {
+	switch t {
+	case dtype.BFloat16:
+		return 0x1p-8
+	case dtype.Float16:
+		return 0x1p-11
+	case dtype.Float32:
+		return 0x1p-24
 	}
-	return math.Floor(q)
+	return 0x1p-50
 }
 
-func (h histogram) add(v float64) { h.counts[int(h.multiple(v)-h.first)]++ }
+// multiple returns how many widths from zero a value's bin starts. The slack puts 0.7 in the bin of 0.7.
+func (h histogram) multiple(v float64) float64 {
+	q := tame(v) / h.width
+	return math.Floor(max(q*(1+h.slack), q*(1-h.slack)))
+}
+
+// count does what multiple does to every finite value, and counts those of each bin.
+func (h histogram) count(s sample) {
+	q := mapped(device.Max, s.finiteOr(s.least), -tamest)
+	update(device.Min, q, tamest)
+	update(device.Div, q, h.width)
+	up := mapped(device.Mul, q, 1+h.slack)
+	update(device.Mul, q, 1-h.slack)
+	q.Device().Map(device.Max, q, q, up)
+	q.Device().Map(device.Floor, q, q, device.Buffer{})
+	update(device.Sub, q, h.first)
+	copy(h.counts, sums[int](device.Cast(q, dtype.Int64), device.Iota(q.Device(), q.Len(), 1, 0), len(h.counts)))
+	h.counts[0] -= q.Len() - s.count
+}
 
 func (h histogram) start(bin int) float64 { return (h.first + float64(bin)) * h.width }
 
@@ -112,24 +139,19 @@ type Tally struct {
 	coarse, fine histogram // for a terminal and for a picture
 }
 
-// NewTally counts values, which are whole if their type makes them so.
-func NewTally(heading Heading, values []float64, whole bool) *Tally {
-	var c census
-	c.add(values...)
+// NewTally counts values.
+func NewTally(heading Heading, values Numbers) *Tally {
+	c := values.sample()
 	t, facts := &Tally{Heading: heading}, []string{styled.Counted(c.count, "value")}
 	if c.count > 0 {
-		t.coarse = newHistogram(c.least, c.greatest, whole, 16)
-		t.coarse.measure, t.coarse.noun = "value", "element"
-		t.fine = newHistogram(c.least, c.greatest, whole, min(max(2*int(math.Sqrt(float64(c.count))), 16), 64))
-		t.fine.measure, t.fine.noun = t.coarse.measure, t.coarse.noun
-		mean := 0.0
-		for _, v := range values {
-			if finite(v) {
-				t.coarse.add(v)
-				t.fine.add(v)
-				mean += v / float64(c.count)
-			}
+		counted := func(bins int) histogram {
+			h := newHistogram(c.least, c.greatest, values.Data.DType(), bins)
+			h.measure, h.noun = "value", "element"
+			h.count(c)
+			return h
 		}
+		t.coarse, t.fine = counted(16), counted(min(max(2*int(math.Sqrt(float64(c.count))), 16), 64))
+		mean := fold(device.Sum, mapped(device.Div, c.finiteOr(0), float64(c.count)))
 		facts = append(facts, "least "+number(c.least), "mean "+number(mean), "greatest "+number(c.greatest))
 	}
 	t.Notes = append(t.Notes, strings.Join(facts, ", "))

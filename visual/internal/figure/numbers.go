@@ -12,9 +12,6 @@ import (
 // nullBits is a NaN that arithmetic does not make.
 const nullBits = 0x7ff8_0000_6e75_6c6c
 
-// Null returns what stands for a null among the numbers of a figure.
-func Null() float64 { return math.Float64frombits(nullBits) }
-
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 // number writes a value briefly. Whole numbers are never rounded.
@@ -51,23 +48,13 @@ type census struct {
 	infinities      int
 }
 
+// add takes in finite values.
 func (c *census) add(values ...float64) {
 	for _, v := range values {
-		switch {
-		case finite(v):
-			if c.count++; c.count == 1 || v < c.least {
-				c.least = v
-			}
-			if c.count == 1 || v > c.greatest {
-				c.greatest = v
-			}
-		case math.Float64bits(v) == nullBits:
-			c.nulls++
-		case math.IsNaN(v):
-			c.nans++
-		default:
-			c.infinities++
+		if c.count++; c.count == 1 {
+			c.least, c.greatest = v, v
 		}
+		c.least, c.greatest = min(c.least, v), max(c.greatest, v)
 	}
 }
 
@@ -82,8 +69,10 @@ func (c census) unplaced() string {
 	return strings.Join(parts, ", ")
 }
 
+const tamest = 1e300
+
 // tame keeps a value where differences cannot overflow.
-func tame(v float64) float64 { return min(max(v, -1e300), 1e300) }
+func tame(v float64) float64 { return min(max(v, -tamest), tamest) }
 
 // roomy returns a range around least and greatest that is wide enough to divide.
 func roomy(least, greatest float64) (lo, hi float64) {

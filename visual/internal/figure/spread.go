@@ -89,7 +89,7 @@ func (d Distribution) summary() string {
 func (d Distribution) paddingTitle() string { return fmt.Sprint("padded in batches of ", d.batchSize) }
 
 func (d Distribution) histogram(bins int) histogram {
-	h := newHistogram(float64(d.shortest), float64(d.longest), true, bins)
+	h := newHistogram(float64(d.shortest), float64(d.longest), dtype.Int64, bins)
 	h.measure, h.noun = "length", "sequence"
 	below := 0
 	for bin := range h.counts {

@@ -19,6 +19,21 @@ func (v Value) Inline(digits Digits, width int) styled.Line {
 		return line
 	}
 	p := v.parts()
+	shown := p.fitting(digits, width)
+	if len(shown) == 0 && p.names != nil {
+		// A value without its name still tells one record from another.
+		p.nameless = true
+		shown = p.fitting(digits, width)
+	}
+	var lines []styled.Line
+	styled.Walk(p.count, p.kept(len(shown)),
+		func(k int) { lines = append(lines, shown[k]) },
+		func(n int) { lines = append(lines, styled.Cut(n)) })
+	return p.enclose(lines)
+}
+
+// fitting writes as many of the parts as fit in width.
+func (p parts) fitting(digits Digits, width int) map[int]styled.Line {
 	shown := map[int]styled.Line{}
 	room := width - len(p.opener+p.closer)
 	for len(shown) < p.count {
@@ -38,11 +53,7 @@ func (v Value) Inline(digits Digits, width int) styled.Line {
 		shown[k] = styled.Concat(p.label(k), line)
 		room -= shown[k].Width() + len(p.separator)
 	}
-	var lines []styled.Line
-	styled.Walk(p.count, p.kept(len(shown)),
-		func(k int) { lines = append(lines, shown[k]) },
-		func(n int) { lines = append(lines, styled.Cut(n)) })
-	return p.enclose(lines)
+	return shown
 }
 
 // whole writes the value with nothing cut, and gives up once that is wider than width.
@@ -69,7 +80,7 @@ func (v Value) whole(digits Digits, width int) (line styled.Line, fits bool) {
 }
 
 func (p parts) label(k int) styled.Line {
-	if p.names == nil {
+	if p.names == nil || p.nameless {
 		return nil
 	}
 	return styled.Faint.Of(array.Label(p.names[k]) + ": ")

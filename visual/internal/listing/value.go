@@ -70,6 +70,7 @@ func empty() styled.Line { return styled.Absent.Of("∅") }
 
 // parts is the elements of a sequence or a list, or the fields of a record or a bundle.
 type parts struct {
+	nameless                  bool // fields are written without their names
 	count                     int
 	opener, separator, closer string
 	names                     []string
