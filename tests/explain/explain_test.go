@@ -249,3 +249,18 @@ func TestArgumentsHaveTheUsersNames(t *testing.T) {
 		}
 	}
 }
+
+func TestEmptySequencesAreDroppedLikeOthersAndAreNoFill(t *testing.T) {
+	x, deep := batch(), ragged.Of([][][]int{{{1, 2}, {}}, {}})
+	contains(t, visual.Op(func() { ops.Gather(x, []int{1, 0, 3}) }), "dropped 1 empty or null sequence: x[2]", "(empty)")
+	contains(t, visual.Explain(func() { ops.DropNull(ragged.Of([]*[]int{{1}, nil, {}})) }), "dropped 1 empty or null sequence: x[1]")
+	mask := []bool{true, false, false, true}
+	for _, chart := range []*visual.Chart{
+		visual.Op(func() { ops.Reverse(deep) }), visual.ToSteps(deep, ops.Rank(deep, 0)), visual.Op(func() { ops.Gather(deep, []int{1, 0}) }),
+		visual.Op(func() { ops.Split(x, mask) }), visual.Cond(mask, x, ops.Neg, ops.Reverse), visual.Op(func() { ops.Concat(x, x) }),
+	} {
+		if text := chart.String(); strings.Contains(text, "fill") || strings.Contains(text, "dropped") {
+			t.Error(text)
+		}
+	}
+}

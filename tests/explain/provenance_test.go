@@ -3,6 +3,7 @@ package explain_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/tensorrepl/tensorrepl/ops"
@@ -62,6 +63,10 @@ func TestAnOffByOneAmongManyRows(t *testing.T) {
 		hasRows(t, lost, y, "[]")
 		hasRows(t, kept, y, "[12345]")
 	}
+	contains(t, run.Fate(x, 12_345), "Part of it was dropped by step 2, Slice: #1[12345][9].")
+	if whole := run.Fate(x, 12_344); strings.Contains(whole.String(), "dropped") {
+		t.Error(whole)
+	}
 }
 
 func TestWhatOnlySteersIsNotDropped(t *testing.T) {
@@ -119,4 +124,12 @@ func TestATensorThatABranchReturnsIsAnInput(t *testing.T) {
 	run := visual.Trace(func() { y = ops.Cond([]bool{true, false, false, true}, x, constant, constant) })
 	hasRows(t, run.Origin(y, 2), other, "[1]")
 	contains(t, run.Origin(y, 2), "a tensor that no op took as an argument")
+}
+
+func TestTrailsSayWhatTheyLeaveOut(t *testing.T) {
+	events := ragged.Record("id", []int{7, 8}, "pt", [][]float32{{1}, {30}})
+	var y tensor
+	run := visual.Trace(func() { y = ops.Mean(ops.Filter(events.Field("pt"), ops.Greater(events.Field("pt"), 20)), 0) })
+	contains(t, run.Fate(events, 0), "dropped by step 2", "no op took the others")
+	contains(t, run.Origin(y, 0), "step 3, Mean, read none for it")
 }

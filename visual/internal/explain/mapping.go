@@ -32,9 +32,10 @@ func (r *Run) Picture(call *trace.Call) figure.Figure {
 // panel is an operand in a picture.
 type panel struct {
 	operand
-	values operand // what is written in it: itself, or its cotangent
-	shown  []int
-	hue    int // of its first row, in the first stage
+	values       operand // what is written in it: itself, or its cotangent
+	shown        []int
+	hollowLosses []int
+	hue          int // of its first row, in the first stage
 }
 
 // drawing is a picture of a step in the making.
@@ -57,6 +58,11 @@ func (r *Run) mapping(call *trace.Call, alone bool) figure.Figure {
 	m := &figure.Mapping{Heading: figure.Heading{Title: Title(call)}, Bare: !alone}
 	if d.Returned && !d.opaque {
 		d.used = d.step.used()
+	}
+	if d.used != nil {
+		for _, p := range d.stages[0] {
+			p.hollowLosses = d.hollowLosses(p.operand)
+		}
 	}
 	d.choose()
 	for k := range d.stages {
@@ -215,6 +221,9 @@ func (d *drawing) row(stage int, p *panel, i, hue int) figure.Row {
 	} else {
 		row.Whole = cell(item, values, name)
 	}
+	if slices.Contains(p.hollowLosses, i) {
+		row.Whole.Look, row.Whole.Tip = figure.Dropped, row.Whole.Tip+"\ndropped"
+	}
 	return row
 }
 
@@ -227,7 +236,8 @@ func (d *drawing) traced(c figure.Cell, e entry) figure.Cell {
 	sources := d.sources(e)
 	from := d.from(operandsOf(d.stages[0]), sources)
 	if from == "" {
-		if c.Look = figure.Fill; d.from(d.carried, sources) != "" || len(d.carried) == 0 {
+		hollow := e.node != nil && len(d.run.elements(e)) == 0 // no value of it is made up
+		if c.Look = figure.Fill; hollow || d.from(d.carried, sources) != "" || len(d.carried) == 0 {
 			c.Look = figure.Mixed
 		}
 		return c

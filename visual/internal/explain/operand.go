@@ -173,6 +173,14 @@ func (o operand) among(columns map[*trace.Column]bool) bool {
 	return o.has(func(c *trace.Column) bool { return columns[c] })
 }
 
+// sequences returns the column of the operand's items, if they are sequences and were recorded.
+func (o operand) sequences() *trace.Column {
+	if o.list != nil || o.tensor.Kind() != array.Level {
+		return nil
+	}
+	return o.run.column(o.tensor)
+}
+
 func (o operand) isRemote() bool {
 	if o.list != nil {
 		return o.list.Contents().Device != cpu.Device

@@ -131,8 +131,10 @@ func (t *Trail) back(x *array.Array) {
 			t.note("It comes from no input's rows: %s made it from fill, zeros, offsets or Go values.", r.mention(constant[0])+",")
 		case len(path) == 0 && len(t.selection) > 0:
 			t.note("It is an input: no recorded op made it.")
+		case len(t.selection) == 0:
+			t.note("It holds no values to follow.")
 		default:
-			t.note("It comes from no input's rows.")
+			t.note("It comes from no input's rows: %s read none for it, as for an empty sequence or for fill.", r.mention(path[0])+",")
 		}
 	}
 	t.finish(path, slices.Compact(unknown))
@@ -194,6 +196,9 @@ func (r *Run) Fate(x *array.Array, indices []int) *Trail {
 			if last == nil || !call.Within(last) {
 				last = call
 			}
+			if lost := s.partLost(t.selection); lost != "" {
+				drops = append(drops, fmt.Sprintf("Part of it was dropped by %s: %s.", r.mention(call), lost))
+			}
 		} else if carried && !s.opaque {
 			if drops = append(drops, "It was dropped by "+r.mention(call)+"."); t.Culprit == nil {
 				t.Culprit = call
@@ -215,8 +220,24 @@ func (r *Run) Fate(x *array.Array, indices []int) *Trail {
 	case t.Culprit == nil && unknown == nil:
 		t.note("Its values reached no result; ops took it only to steer by, or for its structure.")
 	}
+	if len(path) > 0 && slices.ContainsFunc(x.Columns(), func(c *array.Array) bool { return r.column(c) == nil }) {
+		t.note("This is about the fields that ops took; no op took the others.")
+	}
 	t.finish(path, unknown)
 	return t
+}
+
+// partLost names the selected places of a step's arguments that reach none of its results.
+// An op that runs others leaves that to them.
+func (s step) partLost(selection trace.Selection) string {
+	if s.opaque || len(s.Calls) > 0 {
+		return ""
+	}
+	selected := func(operands []operand) trace.Selection {
+		all := s.run.everything(operands...)
+		return all.Without(all.Without(selection))
+	}
+	return placesIn(s.carried, selected(s.carried).Without(selected(s.out).Back(s.Call, math.MaxInt)), 4)
 }
 
 func (t *Trail) mayHaveMade(c *trace.Column) bool { return t.meets(trace.Value{Columns: c.Inputs()}) }

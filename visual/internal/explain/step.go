@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
@@ -152,6 +153,9 @@ func (s step) losses(used trace.Selection) (notes []string) {
 		return []string{"rows are not counted at this size; Fate follows any one"}
 	}
 	for _, o := range s.carried {
+		if lost := s.hollowLosses(o); len(lost) > 0 {
+			notes = append(notes, styled.Counted(len(lost), "empty or null sequence")+": "+someItems(o.name, lost))
+		}
 		unused := s.run.everything(o).Without(used)
 		if len(unused) == 0 {
 			continue
@@ -164,6 +168,52 @@ func (s step) losses(used trace.Selection) (notes []string) {
 		notes = append(notes, extent+": "+o.places(unused, 4).String())
 	}
 	return notes
+}
+
+// hollowLosses returns the empty and null items of an argument that an op left out as it moved the others.
+// They hold no rows, so no count of rows would show them.
+func (s step) hollowLosses(o operand) (lost []int) {
+	results := trace.Selection{}
+	for _, result := range s.out {
+		c := result.sequences()
+		if c == nil {
+			return nil
+		}
+		results.Add(c, whole(result.tensor))
+	}
+	c := o.sequences()
+	if c == nil || o.isRemote() && o.count() > entryBudget {
+		return nil
+	}
+	if shortest, _ := device.LengthRange(o.tensor.Offsets()); shortest > 0 {
+		return nil
+	}
+	kept := results.Back(s.Call, stepBudget)[c]
+	if len(kept) == 0 { // the op makes sequences of its own
+		return nil
+	}
+	offsets := device.Download[int](o.tensor.Offsets())
+	for _, span := range kept.Complement(o.count()) {
+		for i := span.Lo; i < span.Hi; i++ {
+			if offsets[i] == offsets[i+1] {
+				lost = append(lost, i)
+			}
+		}
+	}
+	return lost
+}
+
+// someItems names the first few items of a tensor at some indices.
+func someItems(name string, indices []int) string {
+	const most = 4
+	var names []string
+	for _, i := range indices[:min(len(indices), most)] {
+		names = append(names, at(name, i))
+	}
+	if len(indices) > most {
+		names = append(names, "…")
+	}
+	return strings.Join(names, ", ")
 }
 
 // fit joins the first of count parts, as many as fit in a width, and counts the rest.

@@ -71,7 +71,7 @@ func (m *Mapping) panelLines(p Panel, width int, looks map[Look]bool) []styled.L
 	p.walk(func(_ int, row Row) {
 		var cells []styled.Line
 		for _, s := range row.slots(keep, cellWidth) {
-			looks[s.Look] = looks[s.Look] || !valueless(s)
+			looks[s.Look] = looks[s.Look] || s.Look == Dropped || !valueless(s)
 			if text := s.line(); keep > 0 && row.Length > 0 {
 				cells = append(cells, text.Right(cellWidth+2))
 			} else {
@@ -103,10 +103,10 @@ func (s slot) line() styled.Line {
 	switch text := s.text.String(); {
 	case s.Look == Own && s.cut == 0:
 		return styled.Hue(s.Hue).Of(" " + text + " ")
-	case s.Look == Mixed || valueless(s):
-		return styled.Concat(styled.Spaces(1), s.text, styled.Spaces(1))
 	case s.Look == Dropped:
 		return styled.Faint.Of("(" + text + ")")
+	case s.Look == Mixed || valueless(s):
+		return styled.Concat(styled.Spaces(1), s.text, styled.Spaces(1))
 	default:
 		return styled.Faint.Of("‹" + text + "›")
 	}
