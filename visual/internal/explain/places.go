@@ -144,15 +144,8 @@ func (o operand) firstItemIn(selection trace.Selection) int {
 	if i := sort.Search(o.count(), func(i int) bool { return o.run.touches(selection, o.tensor, trace.Span{Hi: i + 1}) }); i < o.count() {
 		return i
 	}
-	return o.emptyIn(selection)
-}
-
-// emptyIn returns the first item that is itself selected, as only an empty sequence is, or -1.
-func (o operand) emptyIn(selection trace.Selection) int {
-	if o.list == nil && o.tensor.Kind() == array.Level {
-		if set := selection[o.run.column(o.tensor)]; len(set) > 0 {
-			return set[0].Lo
-		}
+	if i := sort.Search(o.count(), func(i int) bool { return o.run.touchesHollow(selection, o.tensor, trace.Span{Hi: i + 1}) }); i < o.count() {
+		return i
 	}
 	return -1
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tensorrepl/tensorrepl/internal/array"
-	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
@@ -56,9 +54,7 @@ type sources struct {
 
 func (s step) sources(e entry) sources {
 	selection := s.run.elements(e)
-	if len(selection) == 0 && e.node != nil && e.node.Kind() == array.Level && s.run.column(e.node) != nil {
-		selection.Add(s.run.column(e.node), one(e.index)) // an empty sequence has only itself to follow
-	}
+	s.run.eachHollow(e.node, one(e.index), selection.Add)
 	if all := selection.Back(s.Call, entryBudget); all != nil {
 		return sources{Selection: all}
 	}
@@ -72,28 +68,26 @@ func (s step) sources(e entry) sources {
 
 // holds reports whether an entry of an argument is among sources.
 func (s step) holds(sources trace.Selection, e entry) bool {
-	if span, _ := e.inside(); span.Len() == 0 && e.node != nil && e.node.Kind() == array.Level {
-		return len(sources[s.run.column(e.node)].Touching(one(e.index))) > 0
-	}
-	return s.run.touches(sources, e.node, one(e.index))
+	return s.run.touches(sources, e.node, one(e.index)) || s.run.touchesHollow(sources, e.node, one(e.index))
 }
 
 // from names sources among some operands.
 func (s step) from(operands []operand, sources sources) string {
-	switch places := placesIn(operands, sources.Selection, 4); {
+	places := placesIn(operands, sources.Selection, 4)
+	switch more := strings.HasSuffix(places, "…"); {
+	case more:
+		return places
 	case sources.partial && places == "":
 		return "too many to follow"
-	case sources.partial && !strings.HasSuffix(places, "…"):
+	case sources.partial:
 		return places + ", …"
-	case places != "":
-		return places
 	}
 	for _, o := range operands {
-		if i := o.emptyIn(sources.Selection); i >= 0 {
-			return at(o.name, i)
+		if hollow := o.hollowPlace(sources.Selection); hollow != "" {
+			return strings.TrimPrefix(places+", "+hollow, ", ")
 		}
 	}
-	return ""
+	return places
 }
 
 // used returns what the call's results were made from, or nil if their plans are too long to read.
@@ -168,52 +162,6 @@ func (s step) losses(used trace.Selection) (notes []string) {
 		notes = append(notes, extent+": "+o.places(unused, 4).String())
 	}
 	return notes
-}
-
-// hollowLosses returns the empty and null items of an argument that an op left out as it moved the others.
-// They hold no rows, so no count of rows would show them.
-func (s step) hollowLosses(o operand) (lost []int) {
-	results := trace.Selection{}
-	for _, result := range s.out {
-		c := result.sequences()
-		if c == nil {
-			return nil
-		}
-		results.Add(c, whole(result.tensor))
-	}
-	c := o.sequences()
-	if c == nil || o.isRemote() && o.count() > entryBudget {
-		return nil
-	}
-	if shortest, _ := device.LengthRange(o.tensor.Offsets()); shortest > 0 {
-		return nil
-	}
-	kept := results.Back(s.Call, stepBudget)[c]
-	if len(kept) == 0 { // the op makes sequences of its own
-		return nil
-	}
-	offsets := device.Download[int](o.tensor.Offsets())
-	for _, span := range kept.Complement(o.count()) {
-		for i := span.Lo; i < span.Hi; i++ {
-			if offsets[i] == offsets[i+1] {
-				lost = append(lost, i)
-			}
-		}
-	}
-	return lost
-}
-
-// someItems names the first few items of a tensor at some indices.
-func someItems(name string, indices []int) string {
-	const most = 4
-	var names []string
-	for _, i := range indices[:min(len(indices), most)] {
-		names = append(names, at(name, i))
-	}
-	if len(indices) > most {
-		names = append(names, "…")
-	}
-	return strings.Join(names, ", ")
 }
 
 // fit joins the first of count parts, as many as fit in a width, and counts the rest.

@@ -137,14 +137,21 @@ func (b blocks) legend(count int) (values []float64) {
 }
 
 // annotated returns the heading, with a key to how what is not finite is marked.
-func (h *Heat) annotated(b blocks, key string) Heading {
+func (h *Heat) annotated(b blocks, spoiltMark, nullMark string) Heading {
 	notes := slices.Clone(h.Notes)
 	if b.down.step*b.across.step > 1 && len(b.cells) > 0 {
 		notes = append(notes, fmt.Sprintf("each cell is the mean of up to %s by %s; single values run from %s to %s",
 			styled.Counted(b.down.step, "row"), styled.Counted(b.across.step, "column"), number(b.all.least), number(b.all.greatest)))
 	}
 	if unplaced := b.all.unplaced(); unplaced != "" {
-		notes = append(notes, unplaced+": "+key)
+		var key []string
+		if b.all.nans+b.all.infinities > 0 {
+			key = append(key, spoiltMark+" marks a NaN or an infinity")
+		}
+		if b.all.nulls > 0 {
+			key = append(key, nullMark+" marks a cell with only nulls")
+		}
+		notes = append(notes, unplaced+": "+strings.Join(key, ", and "))
 	}
 	return Heading{h.Title, notes}
 }

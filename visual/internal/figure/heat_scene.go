@@ -11,7 +11,7 @@ import (
 func (h *Heat) Scene() *scene.Scene {
 	const rows, columns, tallest, widestCell, legendWidth, mostNumbers = 40, 64, 28, 72, 8, 400
 	b := h.blocks(rows, columns)
-	page := h.annotated(b, "solid ink marks a NaN or an infinity, and grey a null").page()
+	page := h.annotated(b, "solid ink", "grey").page()
 	if len(b.cells) == 0 {
 		return page
 	}

@@ -11,7 +11,7 @@ func (h *Heat) Lines(width, height int) []styled.Line {
 	const shades = 5
 	inset := len(strconv.Itoa(h.Offsets.Len()))
 	b := h.blocks(min(max(height-10, 6), 32), max(width-inset-2, 1))
-	lines := h.annotated(b, "! marks a NaN or an infinity, and ? a null").lines(width)
+	lines := h.annotated(b, "!", "?").lines(width)
 	if len(b.cells) == 0 {
 		return lines
 	}

@@ -55,9 +55,23 @@ func (h histogram) multiple(v float64) float64 {
 	return math.Floor(max(q*(1+h.slack), q*(1-h.slack)))
 }
 
-// count does what multiple does to every finite value, and counts those of each bin.
+// count counts the finite values of each bin. It goes piece by piece, so that little more memory is needed.
 func (h histogram) count(s sample) {
-	q := mapped(device.Max, s.finiteOr(s.least), -tamest)
+	const piece = 1 << 18
+	values, dev := s.finiteOr(s.least), s.values.Device()
+	totals, ones := device.Filled(dev, dtype.Int64, len(h.counts), 0), device.Iota(dev, min(piece, values.Len()), 1, 0)
+	for lo := 0; lo < values.Len(); lo += piece {
+		bins, next := h.bins(values.Slice(lo, min(lo+piece, values.Len()))), dev.Alloc(dtype.Int64, len(h.counts))
+		dev.ScatterAdd(next, totals, bins, ones.Slice(0, bins.Len()), 1)
+		totals = next
+	}
+	copy(h.counts, device.Download[int](totals))
+	h.counts[0] -= values.Len() - s.count
+}
+
+// bins returns the bin of each value, by the steps of multiple.
+func (h histogram) bins(values device.Buffer) device.Buffer {
+	q := mapped(device.Max, values, -tamest)
 	update(device.Min, q, tamest)
 	update(device.Div, q, h.width)
 	up := mapped(device.Mul, q, 1+h.slack)
@@ -65,8 +79,7 @@ func (h histogram) count(s sample) {
 	q.Device().Map(device.Max, q, q, up)
 	q.Device().Map(device.Floor, q, q, device.Buffer{})
 	update(device.Sub, q, h.first)
-	copy(h.counts, sums[int](device.Cast(q, dtype.Int64), device.Iota(q.Device(), q.Len(), 1, 0), len(h.counts)))
-	h.counts[0] -= q.Len() - s.count
+	return device.Cast(q, dtype.Int64)
 }
 
 func (h histogram) start(bin int) float64 { return (h.first + float64(bin)) * h.width }

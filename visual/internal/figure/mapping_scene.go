@@ -122,6 +122,7 @@ func (p *mappingPage) cell(s slot, at scene.Rect) {
 		p.looks[s.Look] = true
 	}
 	if s.Look == Dropped {
+		p.looks[Dropped] = true
 		p.Add(strike(at))
 	}
 	p.Add(mark, scene.Label(s.text.String(), (at.X0+at.X1)/2, (at.Y0+at.Y1)/2, scene.Middle, valueFont, ink))

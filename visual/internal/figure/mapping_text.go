@@ -96,7 +96,7 @@ func (m *Mapping) panelLines(p Panel, width int, looks map[Look]bool) []styled.L
 // valueless reports whether a slot holds no value: a cut, an empty sequence, a null or an unset item.
 func valueless(s slot) bool {
 	text := s.text.String()
-	return s.cut > 0 || text == hollowLabel || text == "null" || text == "unset"
+	return s.cut > 0 || text == hollowLabel || text == "[]" || text == "null" || text == "unset"
 }
 
 func (s slot) line() styled.Line {
