@@ -19,6 +19,9 @@ func Diff(a, b *Array) []string {
 		found[shown] = "… and more"
 	}
 	likely := causes(a, b)
+	if likely == nil {
+		likely = missingRow(a, b)
+	}
 	return append(likely[:min(len(likely), shown)], found...)
 }
 
