@@ -255,6 +255,10 @@ func TestEmptySequencesAreDroppedLikeOthersAndAreNoFill(t *testing.T) {
 	contains(t, visual.Op(func() { ops.Gather(x, []int{1, 0, 3}) }), "dropped 1 empty or null sequence: x[2]", "(empty)")
 	contains(t, visual.Explain(func() { ops.DropNull(ragged.Of([]*[]int{{1}, nil, {}})) }), "dropped 1 empty or null sequence: x[1]")
 	contains(t, visual.ToSteps(deep, ops.Rank(deep, 0)), "1 [] ← x[0][1]")
+	contains(t, visual.Op(func() { ops.Filter(x, make([]bool, 4)) }), "(empty)")
+	if text := visual.Op(func() { ops.Merge(slices.Repeat([]bool{true, false}, 4), x, ops.Neg(x)) }).String(); strings.Count(text, "← x[2]") > 1 {
+		t.Error(text)
+	}
 	mask := []bool{true, false, false, true}
 	for _, chart := range []*visual.Chart{
 		visual.Op(func() { ops.Reverse(deep) }), visual.ToSteps(deep, ops.Rank(deep, 0)), visual.Op(func() { ops.Gather(deep, []int{1, 0}) }),

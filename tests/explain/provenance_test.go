@@ -133,3 +133,11 @@ func TestTrailsSayWhatTheyLeaveOut(t *testing.T) {
 	contains(t, run.Fate(events, 0), "dropped by step 2", "no op took the others")
 	contains(t, run.Origin(y, 0), "step 3, Mean, read none for it")
 }
+
+func TestWhatOneOpDropsAnotherMayKeep(t *testing.T) {
+	x := batch()
+	contains(t, visual.Trace(func() { ops.Last(x); ops.First(x) }).Fate(x, 1, 2), "dropped by step 2, First. But it reached step 1, Last: result[1].")
+	if fate := visual.Trace(func() { ops.First(ops.Neg(x)) }).Fate(x, 1, 2); strings.Contains(fate.String(), "reached") {
+		t.Error(fate)
+	}
+}

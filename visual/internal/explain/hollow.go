@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -33,6 +34,21 @@ func (r *Run) touchesHollow(selection trace.Selection, a *array.Array, s trace.S
 		return false
 	}
 	return a.Kind() == array.Level && len(selection[r.column(a)].Touching(s)) > 0 || r.touchesHollow(selection, a.Child(), under(a, s))
+}
+
+// forgetSharedLevels unselects the sequences of a level that two arguments share, as x and Neg(x) do:
+// it is not known which of them gave a hollow one.
+func (s step) forgetSharedLevels(selection trace.Selection) {
+	owners := map[*trace.Column]*array.Array{}
+	for _, o := range s.carried {
+		for a := o.tensor; o.list == nil && a.Kind() == array.Level; a = a.Child() {
+			c := s.run.column(a)
+			if owners[c] != nil && owners[c] != o.tensor {
+				delete(selection, c)
+			}
+			owners[c] = o.tensor
+		}
+	}
 }
 
 // hollowPlace names the first selected hollow sequence of a tensor, unless it is in an item whose elements
@@ -74,7 +90,7 @@ func (s step) hollowLosses(o operand) (lost []int) {
 		return nil
 	}
 	kept := results.Back(s.Call, stepBudget)[c]
-	if len(kept) == 0 { // the op makes sequences of its own
+	if len(kept) == 0 && slices.ContainsFunc(s.out, func(result operand) bool { return result.count() > 0 }) { // the op makes sequences of its own
 		return nil
 	}
 	offsets := device.Download[int](o.tensor.Offsets())

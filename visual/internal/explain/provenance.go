@@ -70,13 +70,15 @@ func (r *Run) trail(title string, selection trace.Selection) *Trail {
 }
 
 func (t *Trail) note(format string, args ...any) {
-	t.Story.Notes = append(t.Story.Notes, fmt.Sprintf(format, args...))
+	t.Story.Notes = append(t.Story.Notes, strings.ReplaceAll(fmt.Sprintf(format, args...), "….", "…"))
 }
 
 // notes adds the first few of some notes, and counts the rest.
 func (t *Trail) notes(notes []string, noun string) {
 	const most = 6
-	t.Story.Notes = append(t.Story.Notes, notes[:min(len(notes), most)]...)
+	for _, note := range notes[:min(len(notes), most)] {
+		t.note("%s", note)
+	}
 	if len(notes) > most {
 		t.note("… and %s.", styled.Counted(len(notes)-most, "more "+noun))
 	}
@@ -217,6 +219,8 @@ func (r *Run) Fate(x *array.Array, indices []int) *Trail {
 		t.note("No recorded op took it.")
 	case r.numbers[last] > r.numbers[t.Culprit]:
 		t.note("It last reached %s: %s.", r.mention(last), placesIn(r.operands(last.Out...), t.selection, 6))
+	case last != nil && !t.passedOn(last):
+		t.note("But it reached %s: %s.", r.mention(last), placesIn(r.operands(last.Out...), t.selection, 6))
 	case t.Culprit == nil && unknown == nil:
 		t.note("Its values reached no result; ops took it only to steer by, or for its structure.")
 	}
@@ -225,6 +229,15 @@ func (r *Run) Fate(x *array.Array, indices []int) *Trail {
 	}
 	t.finish(path, unknown)
 	return t
+}
+
+// passedOn reports whether a later op took what a call made of the selection.
+func (t *Trail) passedOn(call *trace.Call) bool {
+	made := t.run.everything(t.run.operands(call.Out...)...)
+	isMade := func(c *trace.Column) bool { return len(made[c]) > 0 && len(t.selection[c]) > 0 }
+	return slices.ContainsFunc(t.run.Steps[t.run.numbers[call]:], func(later *trace.Call) bool {
+		return slices.ContainsFunc(later.In, func(v trace.Value) bool { return slices.ContainsFunc(v.Columns, isMade) })
+	})
 }
 
 // partLost names the selected places of a step's arguments that reach none of its results.

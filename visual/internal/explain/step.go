@@ -56,6 +56,7 @@ func (s step) sources(e entry) sources {
 	selection := s.run.elements(e)
 	s.run.eachHollow(e.node, one(e.index), selection.Add)
 	if all := selection.Back(s.Call, entryBudget); all != nil {
+		s.forgetSharedLevels(all)
 		return sources{Selection: all}
 	}
 	ends := trace.Selection{}
