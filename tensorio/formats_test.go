@@ -217,3 +217,41 @@ func TestLongLoadsShowProgressAndStopWhenInterrupted(t *testing.T) {
 		t.Errorf("the bar is %+v", bar)
 	}
 }
+
+func TestTheBarFillsOnlyWhenALoadSucceeds(t *testing.T) {
+	defer tensorio.ShowProgress(nil)
+	for text, want := range map[string]int{"[1, 2]": 1, "[1, 2}": 0} {
+		var bar recordingBar
+		shown := make(chan struct{})
+		tensorio.ShowProgress(func(string, int) tensorio.ProgressBar {
+			close(shown)
+			return &bar
+		})
+		slow := readerFunc(func(p []byte, at int64) (int, error) {
+			<-shown
+			return copy(p, text[at:]), nil
+		})
+		if _, err := tensorio.DecodeAt(".json", slow, len(text), 0); bar.done != want {
+			t.Errorf("%s: the bar stands at %d, want %d; the error is %v", text, bar.done, want, err)
+		}
+	}
+}
+
+func TestOrdinaryGzipIsDecompressedOnce(t *testing.T) {
+	numbers := make([]int, 100_000)
+	for i := range numbers {
+		numbers[i] = i * i
+	}
+	content, err := tensorio.Encode(".jsonl.gz", ragged.Of(numbers))
+	if err != nil {
+		t.Fatal(err)
+	}
+	read := 0
+	counting := readerFunc(func(p []byte, at int64) (int, error) {
+		read += len(p)
+		return copy(p, content[at:]), nil
+	})
+	if _, err := tensorio.DecodeAt(".jsonl.gz", counting, len(content), 0); err != nil || read > len(content)*3/2 {
+		t.Errorf("%d bytes of %d were read: %v", read, len(content), err)
+	}
+}

@@ -28,13 +28,14 @@ var progressHook atomic.Pointer[func(string, int) ProgressBar]
 func ShowProgress(start func(label string, total int) ProgressBar) { progressHook.Store(&start) }
 
 // reportProgress reports on the reading of f until the function that it returns is called.
-func reportProgress(path string, f *source.File) (stop func()) {
+// The bar fills only if the load is complete, since work remains after the last byte is read.
+func reportProgress(path string, f *source.File) (stop func(complete bool)) {
 	start := progressHook.Load()
 	if start == nil || *start == nil {
-		return func() {}
+		return func(bool) {}
 	}
 	megabytes := func(size int) int { return (size + 1e6 - 1) / 1e6 }
-	ended := make(chan struct{})
+	total, ended, completed := megabytes(f.Size()), make(chan struct{}), false
 	wait := func(d time.Duration) (running bool) {
 		select {
 		case <-ended:
@@ -48,16 +49,20 @@ func reportProgress(path string, f *source.File) (stop func()) {
 		if !wait(progressDelay) {
 			return
 		}
-		bar := (*start)(fmt.Sprintf("%q (MB)", filepath.Base(path)), megabytes(f.Size()))
+		bar := (*start)(fmt.Sprintf("%q (MB)", filepath.Base(path)), total)
 		defer bar.Done()
 		for shown, running := 0, true; running; {
 			running = wait(progressInterval)
-			done := megabytes(f.Progress())
+			done := min(megabytes(f.Progress()), max(total-1, 0))
+			if !running && completed {
+				done = total
+			}
 			bar.Add(done - shown)
 			shown = done
 		}
 	})
-	return func() {
+	return func(complete bool) {
+		completed = complete
 		close(ended)
 		reporter.Wait()
 	}

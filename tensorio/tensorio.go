@@ -82,11 +82,13 @@ func decode(path string, content io.ReaderAt, size int, options []Option, read f
 			panic(source.Errorf("%w; choose one with tensorio.Format", err))
 		}
 		f := source.New(content, size, s.maxBytes)
-		defer reportProgress(path, f)()
+		stop, complete := reportProgress(path, f), false
+		defer func() { stop(complete) }()
 		if f = f.Unzipped(); !format.streams {
 			f = f.Seekable()
 		}
 		read(f, format, s)
+		complete = true
 	})
 	if placed, _ := errors.AsType[*source.Error](err); placed != nil && placed.Line > 0 {
 		return fmt.Errorf("%s:%w", path, err) // as a compiler does: "events.jsonl:3:17: …"

@@ -146,7 +146,8 @@ func (f *File) Stream() io.Reader {
 	if !f.gzipped {
 		return f.Section(0)
 	}
-	return &inflating{file: f, inflater: f.inflater(), unmeasured: true, start: f.read.Load()}
+	start := f.read.Load() // before the inflater reads ahead
+	return &inflating{file: f, inflater: f.inflater(), unmeasured: true, start: start}
 }
 
 func (f *File) inflater() io.Reader {
@@ -175,7 +176,9 @@ func (r *inflating) Read(p []byte) (int, error) {
 	// What expands far more than data does is measured to its end, before any more of it is kept.
 	if r.unmeasured && int64(r.total) > bytesPerByte*(r.file.read.Load()-r.start) {
 		r.unmeasured = false
-		_, _ = io.Copy(io.Discard, &inflating{file: r.file, inflater: r.file.inflater()}) // it panics rather than fails
+		aside := *r.file
+		aside.read = new(atomic.Int64)                                                   // this pass is no progress
+		_, _ = io.Copy(io.Discard, &inflating{file: &aside, inflater: aside.inflater()}) // it panics rather than fails
 	}
 	return n, err
 }
