@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
@@ -34,8 +35,8 @@ type panel struct {
 	operand
 	values       operand // what is written in it: itself, or its cotangent
 	shown        []int
-	hollowLosses []int
-	hue          int // of its first row, in the first stage
+	hollowLosses func() []int // set in the first stage; asked only if a hollow item is drawn
+	hue          int          // of its first row, in the first stage
 }
 
 // drawing is a picture of a step in the making.
@@ -61,7 +62,7 @@ func (r *Run) mapping(call *trace.Call, alone bool) figure.Figure {
 	}
 	if d.used != nil {
 		for _, p := range d.stages[0] {
-			p.hollowLosses = d.hollowLosses(p.operand)
+			p.hollowLosses = sync.OnceValue(func() []int { return d.hollowLosses(p.operand) })
 		}
 	}
 	d.choose()
@@ -221,7 +222,7 @@ func (d *drawing) row(stage int, p *panel, i, hue int) figure.Row {
 	} else {
 		row.Whole = cell(item, values, name)
 	}
-	if slices.Contains(p.hollowLosses, i) {
+	if span.Len() == 0 && p.hollowLosses != nil && slices.Contains(p.hollowLosses(), i) {
 		row.Whole.Look, row.Whole.Tip = figure.Dropped, row.Whole.Tip+"\ndropped"
 	}
 	return row
