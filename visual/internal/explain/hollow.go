@@ -83,7 +83,7 @@ func (s step) hollowLosses(o operand) (lost []int) {
 		results.Add(c, whole(result.tensor))
 	}
 	c := o.sequences()
-	if c == nil || o.isRemote() && o.count() > entryBudget {
+	if c == nil || len(s.Calls) > 0 || o.isRemote() && o.count() > entryBudget { // the ops inside say it
 		return nil
 	}
 	if shortest, _ := device.LengthRange(o.tensor.Offsets()); shortest > 0 {
