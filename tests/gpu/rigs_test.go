@@ -39,6 +39,7 @@ func needFile(t *testing.T, path, what string) string {
 // pocl runs OpenCL on the CPU.
 func pocl(t *testing.T) rig {
 	needLinux(t)
+	testenv.Tool(t, "ld") // PoCL links each kernel with it
 	return rig{
 		deviceVariable + "=opencl:0", "CUDA_VISIBLE_DEVICES=",
 		"OCL_ICD_VENDORS=" + needFile(t, "/etc/OpenCL/vendors/pocl.icd", "PoCL"),
