@@ -94,8 +94,11 @@ func TestInterruptEndsACommand(t *testing.T) {
 	testenv.Tool(t, "sh")
 	n, interrupt := interrupter(t)
 	n.must(`import ("io"; "os"; "os/exec")`)
-	for _, code := range []string{"c.Run()", "c.Output()", "c.CombinedOutput()", "c.Start(); c.Wait()"} {
-		interrupt(`r, w, _ := os.Pipe(); c := exec.Command("sh", "-c", "exec sleep 600"); c.ExtraFiles = []*os.File{w}; Ready(); ` + code)
+	for _, code := range []string{
+		"Ready(); c.Run()", "Ready(); c.Output()", "Ready(); c.CombinedOutput()",
+		"c.Start(); defer c.Wait(); Ready()", // deferred, or an interrupt could come between the start and the wait
+	} {
+		interrupt(`r, w, _ := os.Pipe(); c := exec.Command("sh", "-c", "exec sleep 600"); c.ExtraFiles = []*os.File{w}; ` + code)
 		n.expect("w.Close(); io.Copy(io.Discard, r)", "0") // which waits while the child holds the pipe
 	}
 	n.expect(`out, err := exec.Command("sh", "-c", "echo a; echo b >&2; exit 3").Output()
