@@ -17,17 +17,7 @@ func (a *Array) WithData(data device.Buffer, mark *trace.Mark) *Array {
 	return &b
 }
 
-// Leaves returns every Leaf of the tree, the bytes of strings included, depth first.
-func (a *Array) Leaves() []*Array {
-	var leaves []*Array
-	a.MapLeaves(func(leaf *Array) *Array {
-		leaves = append(leaves, leaf)
-		return leaf
-	})
-	return leaves
-}
-
-// MapLeaves returns the tree with each Leaf replaced, in the order of [Array.Leaves].
+// MapLeaves returns the tree with each Leaf replaced, the bytes of strings included, depth first.
 func (a *Array) MapLeaves(replace func(leaf *Array) *Array) *Array {
 	switch {
 	case a.kind == Leaf:

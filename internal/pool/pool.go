@@ -70,13 +70,6 @@ func (p *Pool[B]) Get(size int) *B {
 	return block
 }
 
-// Bytes returns how much is lent, garbage not yet collected included, and how much is spare.
-func (p *Pool[B]) Bytes() (lent, spare int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.lentBytes, p.spareBytes
-}
-
 // sizeClass rounds up by at most an eighth, so that results of nearly the same size share blocks.
 func sizeClass(size int) int {
 	step := 1 << max(bits.Len(uint(size))-4, 0)

@@ -64,7 +64,9 @@ func TestAnIdlePoolGivesItsBlocksBack(t *testing.T) {
 	for range 10 { // each stands for the idle timer firing
 		p.rest()
 	}
-	if lent, spare := p.Bytes(); lent+spare != 0 || freed.Load() != made.Load() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if lent, spare := p.lentBytes, p.spareBytes; lent+spare != 0 || freed.Load() != made.Load() {
 		t.Errorf("%d bytes lent, %d spare; freed %d blocks of %d", lent, spare, freed.Load(), made.Load())
 	}
 }
