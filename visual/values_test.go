@@ -188,7 +188,7 @@ func (*remote) Name() string { return "far" }
 
 func (r *remote) Alloc(t dtype.DType, n int) device.Buffer {
 	memory, _ := r.Backend.Alloc(t, n).Memory()
-	return device.NewBuffer(r, t, n, memory)
+	return device.NewBuffer(new(device.Backend(r)), t, n, memory)
 }
 
 func (r *remote) Read(dst []byte, src device.Buffer) {

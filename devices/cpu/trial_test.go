@@ -50,7 +50,7 @@ func place[T dtype.Element](t trial, values []T) device.Buffer {
 			t.Error("a write fell outside its buffer")
 		}
 	})
-	return device.NewBuffer(Device, dtype.Of(reflect.TypeFor[T]()), len(values), unsafe.Pointer(unsafe.SliceData(inside)))
+	return device.NewBuffer(&Device, dtype.Of(reflect.TypeFor[T]()), len(values), unsafe.Pointer(unsafe.SliceData(inside)))
 }
 
 // expect runs a primitive into a dirty buffer and compares it with want, bit for bit but for NaNs.

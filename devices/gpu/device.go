@@ -10,6 +10,7 @@ import (
 
 // Device is a [device.Backend]. It claims nothing from its driver until it is first used.
 type Device struct {
+	self       device.Backend // what buffers point to
 	properties Properties
 	blocks     pool.Pool[block]
 
@@ -18,11 +19,10 @@ type Device struct {
 	opened bool
 }
 
-var _ device.Backend = (*Device)(nil)
-
 // New returns the device that a driver controls.
 func New(driver Driver) *Device {
 	d := &Device{properties: driver.Properties(), driver: driver}
+	d.self = d
 	// A GPU fills memory far faster than Go collects, so garbage may take a good share of it.
 	d.blocks = pool.Pool[block]{New: d.newBlock, Free: d.freeBlock, Capacity: d.Memory(), LeastBudget: d.Memory() / 8}
 	return d

@@ -31,7 +31,7 @@ func (d *Device) Alloc(t dtype.DType, n int) device.Buffer {
 	case t == dtype.Float64 && !d.properties.Float64:
 		panic(fault.Op("").Errorf("%s (%s) has no float64; use float32, or keep this tensor on the cpu", d, d.Model()))
 	case size == 0:
-		return device.NewBuffer(d, t, 0, nil)
+		return device.NewBuffer(&d.self, t, 0, nil)
 	case largest < size && size <= d.Memory():
 		panic(fault.Op("").Errorf("out of memory: %s allows %s in one piece, and this needs %s", d, fault.Bytes(largest), fault.Bytes(size)))
 	}
@@ -40,7 +40,7 @@ func (d *Device) Alloc(t dtype.DType, n int) device.Buffer {
 		panic(device.OutOfMemory(d, size))
 	}
 	b.extent.Store(nil)
-	return device.NewBuffer(d, t, n, unsafe.Pointer(b))
+	return device.NewBuffer(&d.self, t, n, unsafe.Pointer(b))
 }
 
 func (d *Device) newBlock(size int) (b *block) {

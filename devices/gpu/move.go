@@ -67,7 +67,7 @@ func (d *Device) coalesce(parts []device.Buffer) []device.Buffer {
 		}
 		end = offset + part.Size()
 		t := part.DType()
-		joined = append(joined, device.NewBuffer(d, t, end/t.Size(), unsafe.Pointer(owner)).Slice(start/t.Size(), end/t.Size()))
+		joined = append(joined, device.NewBuffer(&d.self, t, end/t.Size(), unsafe.Pointer(owner)).Slice(start/t.Size(), end/t.Size()))
 	}
 	return joined
 }

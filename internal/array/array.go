@@ -6,8 +6,6 @@
 package array
 
 import (
-	"slices"
-
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
@@ -36,9 +34,13 @@ type Array struct {
 	data   device.Buffer // values or offsets; absent otherwise, but always on the tree's device
 	valid  device.Buffer
 	child  *Array
+	parts  *parts // of a Record or a Bundle; apart, since small ops spend most of their time allocating nodes
+	mark   *trace.Mark
+}
+
+type parts struct {
 	names  []string
 	fields []*Array
-	mark   *trace.Mark
 }
 
 // NewLeaf returns a column of numbers or bools.
@@ -59,7 +61,7 @@ func NewAxis(n, size int, child *Array) *Array {
 	if child.kind == Level {
 		return NewLevel(device.Iota(child.Device(), n+1, 0, size), child)
 	}
-	return &Array{kind: Axis, n: n, size: size, data: device.Absent(child.Device()), child: child}
+	return &Array{kind: Axis, n: n, size: size, data: child.data.Absent(), child: child}
 }
 
 // NewDense groups elements into shape[0] rows of shape[1:].
@@ -79,12 +81,12 @@ func NewDense(elements *Array, shape []int) *Array {
 
 // NewRecord returns n records. Each field has n entries.
 func NewRecord(dev device.Backend, n int, names []string, fields []*Array) *Array {
-	return &Array{kind: Record, n: n, data: device.Absent(dev), names: names, fields: fields}
+	return &Array{kind: Record, n: n, data: device.Absent(dev), parts: &parts{names, fields}}
 }
 
 // NewBundle returns named tensors of any sizes.
 func NewBundle(dev device.Backend, names []string, members []*Array) *Array {
-	return &Array{kind: Bundle, data: device.Absent(dev), names: names, fields: members}
+	return &Array{kind: Bundle, data: device.Absent(dev), parts: &parts{names, members}}
 }
 
 // Kind returns what the entries are.
@@ -115,10 +117,20 @@ func (a *Array) Valid() device.Buffer { return a.valid }
 func (a *Array) Child() *Array { return a.child }
 
 // Names returns the names of the fields. The caller must not change them.
-func (a *Array) Names() []string { return a.names }
+func (a *Array) Names() []string {
+	if a.parts == nil {
+		return nil
+	}
+	return a.parts.names
+}
 
 // Fields returns the nodes under a Record or a Bundle. The caller must not change them.
-func (a *Array) Fields() []*Array { return a.fields }
+func (a *Array) Fields() []*Array {
+	if a.parts == nil {
+		return nil
+	}
+	return a.parts.fields
+}
 
 // WithValid returns a with other null flags, under which all sequences are already empty; see [Array.Masked].
 func (a *Array) WithValid(valid device.Buffer) *Array {
@@ -143,11 +155,19 @@ func (a *Array) WithChild(child *Array) *Array {
 // WithFields returns a with each field replaced.
 func (a *Array) WithFields(replace func(i int, field *Array) *Array) *Array {
 	b := *a
-	b.fields = slices.Clone(a.fields)
-	for i, field := range a.fields {
-		b.fields[i] = replace(i, field)
-	}
+	b.parts = a.parts.replaced(replace)
 	return &b
+}
+
+func (p *parts) replaced(replace func(i int, field *Array) *Array) *parts {
+	if p == nil {
+		return nil
+	}
+	fields := make([]*Array, len(p.fields))
+	for i, field := range p.fields {
+		fields[i] = replace(i, field)
+	}
+	return &parts{p.names, fields}
 }
 
 // AsScalar returns the value that a's one entry holds.

@@ -36,11 +36,11 @@ func causes(a, b *Array) []string {
 }
 
 func fieldCauses(a, b *Array) (found []string) {
-	if a.kind != b.kind || !slices.Equal(a.names, b.names) {
+	if a.kind != b.kind || !slices.Equal(a.Names(), b.Names()) {
 		return nil
 	}
-	for k, name := range a.names {
-		for _, cause := range causes(a.fields[k], b.fields[k]) {
+	for k, name := range a.Names() {
+		for _, cause := range causes(a.Fields()[k], b.Fields()[k]) {
 			found = append(found, "in field "+Label(name)+", "+cause)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 // Concat joins the entries of one or more parts of one type.
 func Concat(parts ...*Array) *Array {
 	first := parts[0]
-	out := &Array{kind: first.kind, size: first.size, data: first.data, names: first.names}
+	out := &Array{kind: first.kind, size: first.size, data: first.data}
 	var (
 		values           []device.Buffer
 		nullable, traced bool
@@ -43,10 +43,7 @@ func Concat(parts ...*Array) *Array {
 			out.record(trace.Step{Reads: trace.Shifted(0)}, parts)
 		}
 	case Record:
-		out.fields = make([]*Array, len(first.fields))
-		for k := range out.fields {
-			out.fields[k] = Concat(fields(parts, k)...)
-		}
+		out.parts = first.parts.replaced(func(k int, _ *Array) *Array { return Concat(fields(parts, k)...) })
 	}
 	return out
 }

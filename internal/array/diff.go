@@ -69,10 +69,10 @@ func (d *differ) report(format string, args ...any) {
 
 func (d *differ) whole(a, b *Array) {
 	switch {
-	case a.kind == Bundle && b.kind == Bundle && slices.Equal(a.names, b.names):
-		for k := range a.names {
-			d.path = append(d.path, pathStep{name: &a.names[k]})
-			d.whole(a.fields[k], b.fields[k])
+	case a.kind == Bundle && b.kind == Bundle && slices.Equal(a.Names(), b.Names()):
+		for k := range a.Names() {
+			d.path = append(d.path, pathStep{name: &a.Names()[k]})
+			d.whole(a.Fields()[k], b.Fields()[k])
 			d.path = d.path[:len(d.path)-1]
 		}
 	case a.scalar != b.scalar || !SameType(a, b):
@@ -112,7 +112,7 @@ func (d *differ) entry(a *snapshot, i int, b *snapshot, j int) {
 		d.entries(a.inner, aLo, aHi, b.inner, bLo, bHi)
 	default:
 		for k := range a.members {
-			d.path = append(d.path, pathStep{name: &a.names[k]})
+			d.path = append(d.path, pathStep{name: &a.Names()[k]})
 			d.entry(a.members[k], i, b.members[k], j)
 			d.path = d.path[:len(d.path)-1]
 		}

@@ -12,7 +12,7 @@ import (
 // they differ under nulls.
 func Equal(a, b *Array) bool {
 	if a.kind == Bundle && b.kind == Bundle {
-		return slices.Equal(a.names, b.names) && slices.EqualFunc(a.fields, b.fields, Equal)
+		return slices.Equal(a.Names(), b.Names()) && slices.EqualFunc(a.Fields(), b.Fields(), Equal)
 	}
 	if a.scalar != b.scalar || a.n != b.n || !SameType(a, b) {
 		return false
@@ -34,7 +34,7 @@ func sameColumns(a, b *Array) bool {
 		return false
 	}
 	return a.n == b.n && sameValues(a.data, b.data) &&
-		(a.child == nil || sameColumns(a.child, b.child)) && slices.EqualFunc(a.fields, b.fields, sameColumns)
+		(a.child == nil || sameColumns(a.child, b.child)) && slices.EqualFunc(a.Fields(), b.Fields(), sameColumns)
 }
 
 // sameValues compares two buffers of one dtype and length, on any devices, a piece at a time.

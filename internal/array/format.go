@@ -35,9 +35,9 @@ func (l *line) entries(a *Array, lo, hi int) {
 }
 
 func (l *line) named(a *Array, value func(*Array)) {
-	l.list("{", ", ", "}", len(a.names), func(i int) {
-		l.WriteString(Label(a.names[i]) + ": ")
-		value(a.fields[i])
+	l.list("{", ", ", "}", len(a.Names()), func(i int) {
+		l.WriteString(Label(a.Names()[i]) + ": ")
+		value(a.Fields()[i])
 	})
 }
 

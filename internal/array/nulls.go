@@ -10,7 +10,7 @@ import (
 
 // HasNulls reports whether any entry at any depth is null.
 func (a *Array) HasNulls() bool {
-	return !device.All(a.valid) || a.child != nil && a.child.HasNulls() || slices.ContainsFunc(a.fields, (*Array).HasNulls)
+	return !device.All(a.valid) || a.child != nil && a.child.HasNulls() || slices.ContainsFunc(a.Fields(), (*Array).HasNulls)
 }
 
 // RefuseNulls panics if the argument called name holds a null.
@@ -46,7 +46,7 @@ func (a *Array) emptied(valid device.Buffer) *Array {
 
 // HasSequences reports whether there is a Level at any depth.
 func (a *Array) HasSequences() bool {
-	return a.kind == Level || a.kind == Axis && a.child.HasSequences() || slices.ContainsFunc(a.fields, (*Array).HasSequences)
+	return a.kind == Level || a.kind == Axis && a.child.HasSequences() || slices.ContainsFunc(a.Fields(), (*Array).HasSequences)
 }
 
 // spread repeats each flag size times.
@@ -71,7 +71,7 @@ func (a *Array) Zeros(n int) *Array {
 	case Axis:
 		return NewAxis(n, a.size, a.child.Zeros(device.Product(n, a.size)))
 	case Record:
-		return NewRecord(dev, n, a.names, a.WithFields(func(_ int, field *Array) *Array { return field.Zeros(n) }).fields)
+		return NewRecord(dev, n, a.Names(), a.WithFields(func(_ int, field *Array) *Array { return field.Zeros(n) }).Fields())
 	}
 	return (&Array{kind: a.kind, n: n, data: device.Iota(dev, n+1, 0, 0), child: a.child.Zeros(0)}).Constant()
 }

@@ -90,7 +90,7 @@ func (a *Array) Bytes() int {
 	if a.child != nil {
 		size += a.child.Bytes()
 	}
-	for _, field := range a.fields {
+	for _, field := range a.Fields() {
 		size += field.Bytes()
 	}
 	return size

@@ -31,7 +31,7 @@ func (a *Array) snapshot() *snapshot {
 	case Axis:
 		s.inner = a.child.snapshot()
 	case Record, Bundle:
-		for _, field := range a.fields {
+		for _, field := range a.Fields() {
 			s.members = append(s.members, field.snapshot())
 		}
 	}
@@ -63,7 +63,7 @@ func (a *Array) longest() int {
 	if a.kind == Level || a.kind == Axis {
 		n = max(n, a.child.longest())
 	}
-	for _, field := range a.fields {
+	for _, field := range a.Fields() {
 		n = max(n, field.longest())
 	}
 	return n
@@ -100,8 +100,8 @@ func (s *snapshot) entry(i int) any {
 }
 
 func (s *snapshot) named(value func(*snapshot) any) map[string]any {
-	values := make(map[string]any, len(s.names))
-	for k, name := range s.names {
+	values := make(map[string]any, len(s.Names()))
+	for k, name := range s.Names() {
 		values[name] = value(s.members[k])
 	}
 	return values

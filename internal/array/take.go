@@ -13,7 +13,7 @@ func Take(plan device.Runs, sources ...*Array) *Array { return take(sources, &pl
 // take moves runs of width entries each.
 func take(sources []*Array, runs *device.Runs, width int) *Array {
 	first := sources[0]
-	out := &Array{kind: first.kind, n: device.Product(runs.Total, width), size: first.size, names: first.names}
+	out := &Array{kind: first.kind, n: device.Product(runs.Total, width), size: first.size}
 	if flags := validities(sources); flags != nil {
 		out.valid = runs.Move(width, flags...)
 	}
@@ -38,10 +38,8 @@ func take(sources []*Array, runs *device.Runs, width int) *Array {
 			out.record(trace.Step{Reads: trace.Moved(*runs, width)}, sources)
 		}
 	case Record:
-		out.data, out.fields = first.data, make([]*Array, len(first.fields))
-		for k := range out.fields {
-			out.fields[k] = take(fields(sources, k), runs, width)
-		}
+		out.data = first.data
+		out.parts = first.parts.replaced(func(k int, _ *Array) *Array { return take(fields(sources, k), runs, width) })
 	}
 	return out
 }
@@ -118,7 +116,7 @@ func children(room, nodes []*Array) []*Array {
 func fields(records []*Array, k int) []*Array {
 	nodes := make([]*Array, len(records))
 	for i, record := range records {
-		nodes[i] = record.fields[k]
+		nodes[i] = record.Fields()[k]
 	}
 	return nodes
 }

@@ -37,7 +37,7 @@ func (a *Array) Columns() []*Array {
 		return a.child.Columns()
 	}
 	var columns []*Array
-	for _, field := range a.fields {
+	for _, field := range a.Fields() {
 		columns = append(columns, field.Columns()...)
 	}
 	return columns
@@ -135,7 +135,7 @@ func (a *Array) liveMarks(marks []*trace.Mark) []*trace.Mark {
 	if a.mark.Live() {
 		marks = append(marks, a.mark)
 	}
-	for _, field := range a.fields {
+	for _, field := range a.Fields() {
 		marks = field.liveMarks(marks)
 	}
 	return a.child.liveMarks(marks)

@@ -21,7 +21,7 @@ func SameType(a, b *Array) bool {
 	case Level, Text:
 		return SameType(a.child, b.child)
 	}
-	return a.kind == Record && slices.Equal(a.names, b.names) && slices.EqualFunc(a.fields, b.fields, SameType)
+	return a.kind == Record && slices.Equal(a.Names(), b.Names()) && slices.EqualFunc(a.Fields(), b.Fields(), SameType)
 }
 
 // OnlyOrderDiffers reports whether a and b would have one type if their fields came in one order.
@@ -32,9 +32,11 @@ func (a *Array) sorted() *Array {
 	if a.child != nil {
 		return a.WithChild(a.child.sorted())
 	}
-	names := slices.Sorted(slices.Values(a.names))
-	b := a.WithFields(func(k int, _ *Array) *Array { return a.fields[slices.Index(a.names, names[k])].sorted() })
-	b.names = names
+	names := slices.Sorted(slices.Values(a.Names()))
+	b := a.WithFields(func(k int, _ *Array) *Array { return a.Fields()[slices.Index(a.Names(), names[k])].sorted() })
+	if b.parts != nil {
+		b.parts.names = names
+	}
 	return b
 }
 
@@ -69,11 +71,11 @@ func (a *Array) EntryType() string {
 func (a *Array) fieldTypes(describe func(*Array) string) string {
 	const shown = 24
 	var parts []string
-	for i, name := range a.names[:min(len(a.names), shown)] {
-		parts = append(parts, Label(name)+": "+describe(a.fields[i]))
+	for i, name := range a.Names()[:min(len(a.Names()), shown)] {
+		parts = append(parts, Label(name)+": "+describe(a.Fields()[i]))
 	}
-	if len(a.names) > shown {
-		parts = append(parts, fmt.Sprintf("… %d more", len(a.names)-shown))
+	if len(a.Names()) > shown {
+		parts = append(parts, fmt.Sprintf("… %d more", len(a.Names())-shown))
 	}
 	return "{" + strings.Join(parts, ", ") + "}"
 }

@@ -27,7 +27,7 @@ func (a *Array) Slice(lo, hi int) *Array {
 			b.record(trace.Step{Reads: trace.Shifted(lo)}, []*Array{a})
 		}
 	case Record:
-		b.fields = a.WithFields(func(_ int, field *Array) *Array { return field.Slice(lo, hi) }).fields
+		b.parts = a.parts.replaced(func(_ int, field *Array) *Array { return field.Slice(lo, hi) })
 	}
 	return &b
 }
@@ -47,7 +47,7 @@ func (a *Array) IsNullRun() bool { return a.scalar && (a.kind == Level || a.kind
 // Field returns field k of a's elements, inside the same levels and axes. A null record's field is null.
 func (a *Array) Field(k int) *Array {
 	record := a.Elements()
-	field := record.fields[k]
+	field := record.Fields()[k]
 	if record.kind == Bundle {
 		return field
 	}

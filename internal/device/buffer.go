@@ -10,36 +10,45 @@ import (
 )
 
 // Buffer is a flat run of elements on a device. The zero Buffer is absent.
+//
+// It is four words, the most that the compiler keeps in registers.
 type Buffer struct {
-	dev    Backend
+	dev    *Backend
 	memory unsafe.Pointer // keeps the allocation alive: the bytes themselves on the CPU, else the back end's handle
 	offset int            // in bytes
-	n      int
-	dtype  dtype.DType
+	count  int            // the number of elements, above a byte for their dtype
 }
 
 // NewBuffer wraps an allocation. Only back ends call it.
-func NewBuffer(dev Backend, t dtype.DType, n int, memory unsafe.Pointer) Buffer {
-	return Buffer{dev: dev, memory: memory, n: n, dtype: t}
+func NewBuffer(dev *Backend, t dtype.DType, n int, memory unsafe.Pointer) Buffer {
+	return Buffer{dev: dev, memory: memory, count: n<<8 | int(t)}
 }
 
 // Absent returns a buffer that holds nothing but knows its device.
-func Absent(dev Backend) Buffer { return Buffer{dev: dev} }
+func Absent(dev Backend) Buffer { return Buffer{dev: &dev} }
+
+// Absent returns a buffer that holds nothing, on b's device.
+func (b Buffer) Absent() Buffer { return Buffer{dev: b.dev} }
 
 // Present reports whether b is a buffer at all; an empty one is.
-func (b Buffer) Present() bool { return b.dtype != dtype.Invalid }
+func (b Buffer) Present() bool { return b.count != 0 }
 
-// Device returns where b lives.
-func (b Buffer) Device() Backend { return b.dev }
+// Device returns where b lives, or nil for the zero Buffer.
+func (b Buffer) Device() Backend {
+	if b.dev == nil {
+		return nil
+	}
+	return *b.dev
+}
 
 // DType returns the type of the elements.
-func (b Buffer) DType() dtype.DType { return b.dtype }
+func (b Buffer) DType() dtype.DType { return dtype.DType(b.count) }
 
 // Len returns the number of elements.
-func (b Buffer) Len() int { return b.n }
+func (b Buffer) Len() int { return b.count >> 8 }
 
 // Size returns the number of bytes.
-func (b Buffer) Size() int { return b.n * b.dtype.Size() }
+func (b Buffer) Size() int { return b.Len() * b.DType().Size() }
 
 // Memory returns what [NewBuffer] was given, and how many bytes into it b starts.
 func (b Buffer) Memory() (memory unsafe.Pointer, offset int) { return b.memory, b.offset }
@@ -47,20 +56,20 @@ func (b Buffer) Memory() (memory unsafe.Pointer, offset int) { return b.memory, 
 // Slice returns a view of elements [lo, hi). An absent buffer stays absent.
 func (b Buffer) Slice(lo, hi int) Buffer {
 	if b.Present() {
-		if lo < 0 || lo > hi || hi > b.n {
+		if lo < 0 || lo > hi || hi > b.Len() {
 			panic("device: slice out of range")
 		}
-		b.offset += lo * b.dtype.Size()
-		b.n = hi - lo
+		b.offset += lo * b.DType().Size()
+		b.count = (hi-lo)<<8 | b.count&0xff
 	}
 	return b
 }
 
 // Starts returns offsets without the last: where each sequence starts.
-func (b Buffer) Starts() Buffer { return b.Slice(0, b.n-1) }
+func (b Buffer) Starts() Buffer { return b.Slice(0, b.Len()-1) }
 
 // Ends returns offsets without the first: where each sequence ends.
-func (b Buffer) Ends() Buffer { return b.Slice(1, b.n) }
+func (b Buffer) Ends() Buffer { return b.Slice(1, b.Len()) }
 
 // Int reads one element of an Int64 buffer.
 func (b Buffer) Int(i int) int { return Get[int](b, i) }
@@ -70,23 +79,23 @@ func (b Buffer) To(dev Backend) Buffer {
 	switch {
 	case !b.Present():
 		return Absent(dev)
-	case b.dev == dev:
+	case b.Device() == dev:
 		return b
 	}
-	return UploadBytes(dev, b.dtype, Download[byte](b))
+	return UploadBytes(dev, b.DType(), Download[byte](b))
 }
 
 // Get reads element i. T has the layout of b's dtype.
 func Get[T dtype.Element](b Buffer, i int) T {
 	var v [1]T
-	b.dev.Read(Bytes(v[:]), b.Slice(i, i+1))
+	b.Device().Read(Bytes(v[:]), b.Slice(i, i+1))
 	return v[0]
 }
 
 // Download copies b's bytes into a new slice.
 func Download[T dtype.Element](b Buffer) []T {
 	values := make([]T, b.Size()/int(unsafe.Sizeof(*new(T))))
-	b.dev.Read(Bytes(values), b)
+	b.Device().Read(Bytes(values), b)
 	return values
 }
 

@@ -30,8 +30,8 @@ func FromBits(dev Backend, t dtype.DType, bits uint64) Buffer {
 
 // Repeat returns n elements that repeat pattern.
 func Repeat(pattern Buffer, n int) Buffer {
-	dst := pattern.dev.Alloc(pattern.dtype, n)
-	dst.dev.Map(Second, dst, dst, pattern)
+	dst := pattern.Device().Alloc(pattern.DType(), n)
+	dst.Device().Map(Second, dst, dst, pattern)
 	return dst
 }
 
@@ -40,46 +40,46 @@ func Filled(dev Backend, t dtype.DType, n, v int) Buffer { return Repeat(Constan
 
 // Map applies fn elementwise. The shorter operand repeats; b is absent for a function of one argument.
 func Map(fn Func, a, b Buffer) Buffer {
-	n := max(a.n, b.n)
-	if a.n == 0 || b.Present() && b.n == 0 {
+	n := max(a.Len(), b.Len())
+	if a.Len() == 0 || b.Present() && b.Len() == 0 {
 		n = 0
 	}
-	dst := a.dev.Alloc(fn.Result(a.dtype), n)
-	a.dev.Map(fn, dst, a, b)
+	dst := a.Device().Alloc(fn.Result(a.DType()), n)
+	a.Device().Map(fn, dst, a, b)
 	return dst
 }
 
 // MapConstant applies fn to each element and v.
-func MapConstant(fn Func, a Buffer, v int) Buffer { return Map(fn, a, Constant(a.dev, a.dtype, v)) }
+func MapConstant(fn Func, a Buffer, v int) Buffer { return Map(fn, a, Constant(a.Device(), a.DType(), v)) }
 
 // Spread applies fn to each row of a and the row of b that belongs to its sequence.
 func Spread(fn Func, a, b, offsets Buffer) Buffer {
-	dst := a.dev.Alloc(fn.Result(a.dtype), a.n)
-	a.dev.Spread(fn, dst, a, b, offsets)
+	dst := a.Device().Alloc(fn.Result(a.DType()), a.Len())
+	a.Device().Spread(fn, dst, a, b, offsets)
 	return dst
 }
 
 // Expand repeats row s of rows for every row of sequence s, giving n elements.
 func Expand(rows, offsets Buffer, n int) Buffer {
-	dst := rows.dev.Alloc(rows.dtype, n)
-	dst.dev.Spread(Second, dst, dst, rows, offsets)
+	dst := rows.Device().Alloc(rows.DType(), n)
+	dst.Device().Spread(Second, dst, dst, rows, offsets)
 	return dst
 }
 
 // Select picks each element from yes or no.
 func Select(mask, yes, no Buffer) Buffer {
-	dst := yes.dev.Alloc(yes.dtype, mask.n)
-	dst.dev.Select(dst, mask, yes, no)
+	dst := yes.Device().Alloc(yes.DType(), mask.Len())
+	dst.Device().Select(dst, mask, yes, no)
 	return dst
 }
 
 // Cast returns b's values in dtype t.
 func Cast(b Buffer, t dtype.DType) Buffer {
-	if b.dtype == t {
+	if b.DType() == t {
 		return b
 	}
-	dst := b.dev.Alloc(t, b.n)
-	b.dev.Cast(dst, b)
+	dst := b.Device().Alloc(t, b.Len())
+	b.Device().Cast(dst, b)
 	return dst
 }
 
@@ -87,32 +87,32 @@ func Cast(b Buffer, t dtype.DType) Buffer {
 func Join(parts ...Buffer) Buffer {
 	n := 0
 	for i := range parts {
-		n += parts[i].n
+		n += parts[i].Len()
 	}
-	dst := parts[0].dev.Alloc(parts[0].dtype, n)
-	dst.dev.Join(dst, parts)
+	dst := parts[0].Device().Alloc(parts[0].DType(), n)
+	dst.Device().Join(dst, parts)
 	return dst
 }
 
 // Reduce folds each sequence's rows, of width elements, into one.
 func Reduce(kind Reduction, src, offsets Buffer, width int) Buffer {
-	dst := src.dev.Alloc(src.dtype, Product(offsets.n-1, width))
-	src.dev.Reduce(kind, dst, src, offsets)
+	dst := src.Device().Alloc(src.DType(), Product(offsets.Len()-1, width))
+	src.Device().Reduce(kind, dst, src, offsets)
 	return dst
 }
 
 // Fold folds all rows, of width elements, into one.
 func Fold(kind Reduction, src Buffer, width int) Buffer {
-	return Reduce(kind, src, Iota(src.dev, 2, 0, src.n/max(width, 1)), width)
+	return Reduce(kind, src, Iota(src.Device(), 2, 0, src.Len()/max(width, 1)), width)
 }
 
 // All reports whether a mask is true throughout.
-func All(mask Buffer) bool { return mask.n == 0 || Get[bool](Fold(Least, mask, 1), 0) }
+func All(mask Buffer) bool { return mask.Len() == 0 || Get[bool](Fold(Least, mask, 1), 0) }
 
 // Scan turns lengths into offsets.
 func Scan(lengths Buffer) Buffer {
-	dst := lengths.dev.Alloc(dtype.Int64, lengths.n+1)
-	dst.dev.Scan(dst, lengths)
+	dst := lengths.Device().Alloc(dtype.Int64, lengths.Len()+1)
+	dst.Device().Scan(dst, lengths)
 	return dst
 }
 
@@ -124,10 +124,10 @@ func Occupied(offsets Buffer) Buffer { return Map(Less, offsets.Starts(), offset
 
 // Extent returns the least and greatest of a[i] - minus[i], or 0 and 0 if there are none.
 func Extent(a, minus Buffer) (least, greatest int) {
-	if a.n == 0 {
+	if a.Len() == 0 {
 		return 0, 0
 	}
-	return a.dev.Extent(a, minus)
+	return a.Device().Extent(a, minus)
 }
 
 // LengthRange returns the lengths of the shortest and the longest sequence.
@@ -137,8 +137,8 @@ func LengthRange(offsets Buffer) (shortest, longest int) {
 
 // SameInts reports whether two Int64 buffers are equal.
 func SameInts(a, b Buffer) bool {
-	if a == b || a.n != b.n {
-		return a.n == b.n
+	if a == b || a.Len() != b.Len() {
+		return a.Len() == b.Len()
 	}
 	least, greatest := Extent(a, b)
 	return least == 0 && greatest == 0
@@ -146,14 +146,14 @@ func SameInts(a, b Buffer) bool {
 
 // Partition returns the positions where mask is true, then those where it is false.
 func Partition(mask Buffer) (order Buffer, trues int) {
-	order = mask.dev.Alloc(dtype.Int64, mask.n)
-	return order, mask.dev.Partition(order, mask)
+	order = mask.Device().Alloc(dtype.Int64, mask.Len())
+	return order, mask.Device().Partition(order, mask)
 }
 
 // Inverse returns the permutation that undoes order.
 func Inverse(order Buffer) Buffer {
-	dst := Iota(order.dev, order.n, -1, 0)
-	dst.dev.Invert(dst, order, 0)
+	dst := Iota(order.Device(), order.Len(), -1, 0)
+	dst.Device().Invert(dst, order, 0)
 	return dst
 }
 

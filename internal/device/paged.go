@@ -5,8 +5,8 @@ import "sync"
 // Paged returns b for reading a little here and there: each trip to the device fetches a page, and keeps it.
 // The result is only for reading, since it counts as being on a device of its own.
 func (b Buffer) Paged() Buffer {
-	if _, paged := b.dev.(*pager); b.Present() && !paged {
-		b.dev = &pager{Backend: b.dev, whole: b, pages: map[int][]byte{}}
+	if _, paged := b.Device().(*pager); b.Present() && !paged {
+		b.dev = new(Backend(&pager{Backend: b.Device(), whole: b, pages: map[int][]byte{}}))
 	}
 	return b
 }
@@ -25,9 +25,9 @@ func (p *pager) Read(dst []byte, src Buffer) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for at := src.offset - p.whole.offset; len(dst) > 0; {
-		number, elements := at/pageBytes, pageBytes/p.whole.dtype.Size()
+		number, elements := at/pageBytes, pageBytes/p.whole.DType().Size()
 		if p.pages[number] == nil {
-			p.pages[number] = Download[byte](p.whole.Slice(number*elements, min((number+1)*elements, p.whole.n)))
+			p.pages[number] = Download[byte](p.whole.Slice(number*elements, min((number+1)*elements, p.whole.Len())))
 		}
 		n := copy(dst, p.pages[number][at%pageBytes:])
 		dst, at = dst[n:], at+n

@@ -13,12 +13,12 @@ type Runs struct {
 }
 
 // Rows is the plan that takes the rows at indices.
-func Rows(indices Buffer) Runs { return Runs{Starts: indices, Total: indices.n} }
+func Rows(indices Buffer) Runs { return Runs{Starts: indices, Total: indices.Len()} }
 
 // Spans is the plan that takes lengths[i] rows from each of starts.
 func Spans(starts, lengths Buffer) Runs {
 	bounds := Scan(lengths)
-	return Runs{Starts: starts, Bounds: bounds, Total: bounds.Int(lengths.n)}
+	return Runs{Starts: starts, Bounds: bounds, Total: bounds.Int(lengths.Len())}
 }
 
 // Scaled returns the same plan counted in parts of rows, width to a row.
@@ -28,7 +28,7 @@ func (r Runs) Scaled(width int) Runs {
 	}
 	bounds := r.Bounds
 	if !bounds.Present() {
-		bounds = Iota(r.Starts.dev, r.Total+1, 0, 1)
+		bounds = Iota(r.Starts.Device(), r.Total+1, 0, 1)
 	}
 	return Runs{MapConstant(Mul, r.Starts, width), MapConstant(Mul, bounds, width), r.Shift * width, Product(r.Total, width)}
 }
@@ -38,14 +38,14 @@ func (r Runs) Indices() Buffer {
 	if !r.Bounds.Present() {
 		return MapConstant(Add, r.Starts, r.Shift)
 	}
-	indices := Iota(r.Starts.dev, r.Total, r.Shift, 1)
-	indices.dev.Spread(Add, indices, indices, Map(Sub, r.Starts, r.Bounds.Starts()), r.Bounds)
+	indices := Iota(r.Starts.Device(), r.Total, r.Shift, 1)
+	indices.Device().Spread(Add, indices, indices, Map(Sub, r.Starts, r.Bounds.Starts()), r.Bounds)
 	return indices
 }
 
 // Descend returns the plan for what the planned sequences of levels hold.
 func (r Runs) Descend(levels ...Buffer) Runs {
-	dev, n := r.Starts.dev, r.Starts.n
+	dev, n := r.Starts.Device(), r.Starts.Len()
 	below := Runs{Starts: dev.Alloc(dtype.Int64, n), Bounds: dev.Alloc(dtype.Int64, n+1)}
 	dev.Descend(below.Starts, below.Bounds, levels, r)
 	below.Total = below.Bounds.Int(n)
@@ -54,7 +54,7 @@ func (r Runs) Descend(levels ...Buffer) Runs {
 
 // Move carries out the plan on rows of width elements.
 func (r Runs) Move(width int, sources ...Buffer) Buffer {
-	dst := r.Starts.dev.Alloc(sources[0].dtype, Product(r.Total, width))
-	dst.dev.Move(dst, sources, r, width)
+	dst := r.Starts.Device().Alloc(sources[0].DType(), Product(r.Total, width))
+	dst.Device().Move(dst, sources, r, width)
 	return dst
 }

@@ -24,7 +24,7 @@ func (m *meter) Alloc(t dtype.DType, n int) device.Buffer {
 	b := m.Backend.Alloc(t, n)
 	m.total, m.largest = m.total+b.Size(), max(m.largest, b.Size())
 	memory, _ := b.Memory()
-	return device.NewBuffer(m, t, n, memory)
+	return device.NewBuffer(new(device.Backend(m)), t, n, memory)
 }
 
 // metered runs f on a copy of x in the host's memory.

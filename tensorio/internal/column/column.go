@@ -30,7 +30,7 @@ func Adopt[T dtype.Element](t dtype.DType, values []T) device.Buffer {
 	if len(content) < t.Size() || uintptr(start)%uintptr(t.Size()) != 0 {
 		return device.UploadBytes(cpu.Device, t, content[:len(content)/t.Size()*t.Size()])
 	}
-	return device.NewBuffer(cpu.Device, t, len(content)/t.Size(), start)
+	return device.NewBuffer(&cpu.Device, t, len(content)/t.Size(), start)
 }
 
 // Leaf makes a column of values from a file, in which any byte but 0 is true.
