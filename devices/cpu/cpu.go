@@ -1,6 +1,6 @@
 // Package cpu implements the device primitives on the host.
 //
-// Large jobs are split across threads by bytes. The hottest loops have AVX-512 versions, chosen at run
+// Large jobs are split across threads by bytes. The hottest loops have vector versions, chosen at run
 // time, each beside a plain Go twin that gives the same results, but for the last
 // digits of sums and exponentials.
 package cpu
@@ -13,6 +13,7 @@ import (
 
 	"github.com/pbnjay/memory"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
@@ -30,8 +31,8 @@ func (host) Memory() int    { return blocks().Capacity }
 
 func (host) Model() string {
 	model := runtime.GOARCH + ", " + fault.Count(runtime.GOMAXPROCS(0), "thread")
-	if vectorized {
-		model += ", AVX-512"
+	if avx.Enabled() {
+		model += ", " + avx.Active.String()
 	}
 	return model
 }

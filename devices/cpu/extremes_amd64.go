@@ -13,7 +13,7 @@ func extremes32(out, src, offsets unsafe.Pointer, sequences int, flip uint64)
 func extremes64(out, src, offsets unsafe.Pointer, sequences int, flip uint64)
 
 func extremes[T dtype.Number](greatest bool, out, in []T, offsets []int, width int) {
-	if !vectorized || !isFloat[T]() || width > 1 {
+	if !vectorized() || !isFloat[T]() || width > 1 {
 		extremesGo(greatest, out, in, offsets, width)
 		return
 	}

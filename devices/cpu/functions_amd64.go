@@ -44,7 +44,7 @@ var vectorFunctions = [len(ofOne)][2]vectorFunction{
 }
 
 func transcendental[T dtype.Number](fn device.Func, dst, a, b []T) {
-	if vector := vectorFunctions[fn][sizeOf[T]()/8]; vectorized && vector != nil {
+	if vector := vectorFunctions[fn][sizeOf[T]()/8]; vectorized() && vector != nil {
 		vector(address(dst), address(a), len(dst), &exponentialConstants)
 	} else {
 		transcendentalGo(fn, dst, a, b)

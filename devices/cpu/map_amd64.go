@@ -44,7 +44,7 @@ var (
 // vectorMapOf returns the assembly for a function, or nil.
 func vectorMapOf[T dtype.Number | int](fn device.Func) vectorMap {
 	switch size := sizeOf[T](); {
-	case !vectorized || fn > device.Second:
+	case !vectorized() || fn > device.Second:
 	case isFloat[T]() && size == 4:
 		return float32Maps[fn]
 	case isFloat[T]():

@@ -11,7 +11,7 @@ func addTile32(out, a, b unsafe.Pointer, rowStep, columnStep, stride, rows, widt
 func addTile64(out, a, b unsafe.Pointer, rowStep, columnStep, stride, rows, width, depth int)
 
 func (t tile[T]) add() {
-	if !vectorized {
+	if !vectorized() {
 		t.addGo()
 		return
 	}

@@ -15,7 +15,7 @@ func sumRows32(out, src, offsets, order, base unsafe.Pointer, sequences, width i
 func sumRows64(out, src, offsets, order, base unsafe.Pointer, sequences, width int)
 
 func (job sumJob[T]) sum(out []T) {
-	if !vectorized || !isFloat[T]() {
+	if !vectorized() || !isFloat[T]() {
 		job.sumGo(out)
 		return
 	}

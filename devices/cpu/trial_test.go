@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
@@ -20,14 +21,14 @@ type trial struct {
 	*rand.Rand
 }
 
-// onEveryPath runs check with and without the assembly, streaming, and tasks small enough to have seams.
+// onEveryPath runs check on every tier that the processor has, with and without streaming and tasks small enough to have seams.
 func onEveryPath(t *testing.T, check func(trial)) {
-	defer func(vector bool, task, stream int) { vectorized, taskBytes, streamFrom = vector, task, stream }(vectorized, taskBytes, streamFrom)
-	for _, vector := range slices.Compact([]bool{false, vectorized}) {
+	defer func(tier avx.Tier, task, stream int) { avx.Active, taskBytes, streamFrom = tier, task, stream }(avx.Active, taskBytes, streamFrom)
+	for tier := range avx.Active + 1 {
 		for _, task := range []int{1 << 20, 700} {
 			for _, stream := range []int{1 << 30, 0} {
-				vectorized, taskBytes, streamFrom = vector, task, stream
-				t.Run(fmt.Sprintf("vector=%v,task=%d,stream=%d", vector, task, stream), func(t *testing.T) {
+				avx.Active, taskBytes, streamFrom = tier, task, stream
+				t.Run(fmt.Sprintf("%v,task=%d,stream=%d", tier, task, stream), func(t *testing.T) {
 					for seed := range uint64(60) {
 						check(trial{t, rand.New(rand.NewPCG(seed, 1))})
 					}

@@ -7,12 +7,6 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
 
-var vectorized = false
-
-func extent(values, minus []int) (least, greatest int)               { return extentGo(values, minus) }
-func copyBlock(dst, src []byte, _ bool) int                          { return copy(dst, src) }
-func (job runCopy) copyRuns(out []byte, starts, bounds []int)        { job.copyRunsGo(out, starts, bounds) }
-func (job padJob) pad(out []byte, offsets []int)                     { job.padGo(out, offsets) }
 func (job sumJob[T]) sum(out []T)                                    { job.sumGo(out) }
 func arithmetic[T dtype.Number | int](fn device.Func, dst, a, b []T) { arithmeticGo(fn, dst, a, b) }
 
@@ -25,5 +19,3 @@ func spreadScalars[T dtype.Number](device.Func, []T, []T, []T, []int) bool { ret
 func extremes[T dtype.Number](greatest bool, out, in []T, offsets []int, width int) {
 	extremesGo(greatest, out, in, offsets, width)
 }
-
-func endStream() {}

@@ -1,0 +1,68 @@
+package cpu
+
+import (
+	"runtime"
+	"unsafe"
+
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+)
+
+const cacheLine = 64
+
+// start returns the address of a slice, as the kernels take it.
+func start[T any](s []T) *byte { return (*byte)(unsafe.Pointer(unsafe.SliceData(s))) }
+
+func startsLine[T any](s []T) bool { return uintptr(unsafe.Pointer(start(s)))%cacheLine == 0 }
+
+// copyBlock is copy, which with stream writes past the cache. A task that calls it ends with endStream.
+func copyBlock(dst, src []byte, stream bool) int {
+	size := min(len(dst), len(src))
+	if !avx.Enabled() || !stream || size < 8*cacheLine {
+		return copy(dst, src)
+	}
+	avx.Stream(start(dst), start(src), size)
+	return size
+}
+
+func endStream() {
+	if avx.Enabled() {
+		avx.EndStream()
+	}
+}
+
+// copyRuns fills out with whole runs. Without bounds, each is one row.
+func (job runCopy) copyRuns(out []byte, starts, bounds []int) {
+	if !avx.Enabled() || len(job.sources) > 2 || len(out) == 0 {
+		job.copyRunsGo(out, starts, bounds)
+		return
+	}
+	origin := func(source link[byte]) uintptr {
+		return uintptr(unsafe.Pointer(start(source.data))) - uintptr(source.first*job.rowBytes)
+	}
+	last := job.sources[len(job.sources)-1]
+	// Prefetch about 2 KB ahead, and stream only where that writes whole cache lines, or nearly.
+	ahead := min(2048*len(starts)/len(out)+1, 32)
+	stream := job.stream && (job.rowBytes%cacheLine == 0 || len(out) >= 8*cacheLine*len(starts))
+	avx.CopyRuns(start(out), unsafe.SliceData(starts), unsafe.SliceData(bounds), len(starts),
+		origin(job.sources[0]), origin(last), last.first, job.rowBytes, ahead, stream)
+	runtime.KeepAlive(job.sources)
+}
+
+func (job padJob) pad(out []byte, offsets []int) {
+	if !avx.Enabled() || job.element == 0 || avx.Active == avx.AVX2 && len(job.fill)%4 != 0 {
+		job.padGo(out, offsets)
+		return
+	}
+	var fill [1]uint64
+	repeat(device.Bytes(fill[:]), job.fill[:job.element])
+	stream := job.stream && job.slotBytes%cacheLine == 0 && startsLine(out)
+	avx.Pad(start(out), start(job.src), &offsets[0], len(offsets)-1, len(job.fill), job.slotBytes, fill[0], stream)
+}
+
+func extent(values, minus []int) (least, greatest int) {
+	if !avx.Enabled() || len(values) == 0 {
+		return extentGo(values, minus)
+	}
+	return avx.Extent(&values[0], unsafe.SliceData(minus), len(values))
+}
