@@ -79,8 +79,8 @@ func Range(name string, n int) string {
 
 // Bytes returns a size of memory, such as "1.5 GiB".
 func Bytes(n int) string {
-	size, unit := float64(n)/1024, "KiB"
-	for _, larger := range []string{"MiB", "GiB", "TiB", "PiB", "EiB"} {
+	size, unit := float64(n), "B"
+	for _, larger := range []string{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"} {
 		if size >= 999.5 {
 			size, unit = size/1024, larger
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tensorrepl/tensorrepl/devices"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
 )
 
 func environment(c *call) error {
@@ -56,7 +57,7 @@ func device(c *call) error {
 		if d == devices.Current() {
 			marker = "*"
 		}
-		rows = append(rows, []string{marker + " " + d.Name(), d.Model(), byteSize(float64(d.Memory()))})
+		rows = append(rows, []string{marker + " " + d.Name(), d.Model(), fault.Bytes(d.Memory())})
 	}
 	c.printf("%s", table(rows))
 	if why := devices.Missing(); why != nil {

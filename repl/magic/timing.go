@@ -2,6 +2,7 @@ package magic
 
 import (
 	"cmp"
+	"fmt"
 	"go/parser"
 	"regexp"
 	"runtime"
@@ -22,7 +23,17 @@ const (
 	maxLoops    = 1_000_000_000
 )
 
-func duration(nanoseconds float64) string { return scaled(nanoseconds, "ns", "µs", "ms", "s") }
+// duration writes a time to three figures, in the largest unit that suits.
+func duration(nanoseconds float64) string {
+	quantity := nanoseconds
+	for _, unit := range []string{"ns", "µs", "ms", "s"} {
+		if quantity < 999.5 {
+			return fmt.Sprintf("%.3g %s", quantity, unit)
+		}
+		quantity /= 1000
+	}
+	return fmt.Sprintf("%.0f s", nanoseconds/1e9)
+}
 
 // measure returns how long f took, and the bytes that the process allocated meanwhile.
 // It waits for the work that a GPU has queued, and panics if that went wrong.
@@ -51,7 +62,7 @@ func timeOnce(c *call) error {
 	if err = cmp.Or(asError(failure), err); err != nil {
 		return err
 	}
-	c.printf("%s, %s allocated\n", duration(float64(took)), byteSize(float64(bytes)))
+	c.printf("%s, %s allocated\n", duration(float64(took)), fault.Bytes(int(bytes)))
 	return asError(c.session.Show(c.ctx, values))
 }
 
@@ -95,7 +106,7 @@ func timeMany(c *call) error {
 	slices.Sort(times)
 	each := func(run int) string { return duration(float64(times[run]) / float64(loops)) }
 	c.printf("%s per loop, %s allocated (median of %s of %s; %s to %s)\n",
-		each(len(times)/2), byteSize(float64(bytes/uint64(loops*len(times)))),
+		each(len(times)/2), fault.Bytes(int(bytes/uint64(loops*len(times)))),
 		fault.Count(len(times), "run"), fault.Count(loops, "loop"), each(0), each(len(times)-1))
 	return nil
 }

@@ -20,7 +20,7 @@ func who(c *call) error {
 		d := describe(v.Value)
 		size := ""
 		if d.bytes > 0 {
-			size = byteSize(float64(d.bytes))
+			size = fault.Bytes(d.bytes)
 		}
 		rows = append(rows, []string{v.Name, abridge(v.Type), abridge(d.structure), size, d.device})
 	}

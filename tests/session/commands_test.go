@@ -110,7 +110,7 @@ x     *ragged.Tensor  3 × var × float32            44 B  cpu
 func TestTiming(t *testing.T) {
 	u := start(t)
 	const took = `[\d.]+ (ns|µs|ms|s)`
-	match(t, u.ok("%time total := 0").String(), `^`+took+`, [\d.]+ k?B allocated\n$`)
+	match(t, u.ok("%time total := 0").String(), `^`+took+`, [\d.]+ (Ki)?B allocated\n$`)
 	match(t, u.ok("%time for i := range 4 {\n\ttotal += i\n}\ntotal").String(), `allocated\n<result 6>$`)
 	match(t, u.ok("%%time\ntotal++\ntotal").String(), `allocated\n<result 7>$`)
 	u.fails("%time total = missing", `cell 4:1:15: undefined`)
