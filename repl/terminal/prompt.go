@@ -67,12 +67,18 @@ func interact(ctx context.Context, session repl.Session, stdin, stdout *os.File)
 
 func (p *prompt) banner() []tty.Row {
 	faint := p.theme.Faint
-	return []tty.Row{
+	rows := []tty.Row{
 		tty.Row{}.Add("tensorrepl", p.theme.Prompt).Add(": Go, with ragged tensors that you can see", ""),
 		tty.Row{}.Add("Try  ", faint).Add("x := ragged.Of([][]int{{1, 2}, {3, 4, 5}, {}, {6}})", ""),
 		tty.Row{}.Add("then ", faint).Add("visual.Reorder(x, ops.Rank(x, 0))", ""),
 		tty.Row{}.Add("Tab completes, ?ops.Gather explains, %help lists commands, "+leaveHint, faint),
 	}
+	width, _ := p.Size()
+	var wrapped []tty.Row
+	for _, row := range rows {
+		wrapped = append(wrapped, row.WrapWords(width)...)
+	}
+	return wrapped
 }
 
 // note prints a line of the REPL's own.

@@ -77,6 +77,20 @@ func (r Row) Width() (width int) {
 	return width
 }
 
+// WrapWords returns the row broken at spaces into rows of at most width. A longer word stays whole.
+func (r Row) WrapWords(width int) []Row {
+	end := 0
+	for i, cell := range r {
+		if cell.Text == " " && (end == 0 || r[:i].Width() <= width) {
+			end = i
+		}
+	}
+	if end == 0 || r.Width() <= width {
+		return []Row{r}
+	}
+	return append([]Row{r[:end:end]}, r[end+1:].WrapWords(width)...)
+}
+
 // Fit returns the row cut to width, with the cut marked.
 func (r Row) Fit(width int) Row {
 	if r.Width() <= width {
