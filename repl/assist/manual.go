@@ -2,6 +2,7 @@ package assist
 
 import (
 	"cmp"
+	"embed"
 	"go/ast"
 	"go/build"
 	"go/doc"
@@ -10,6 +11,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -61,12 +63,28 @@ type source struct {
 	texts map[*token.File]string
 }
 
+// standardSource is the standard library of this machine's Go, and empty if it has none.
+// A released binary records no GOROOT of its own.
+var standardSource = sync.OnceValue(func() fs.FS {
+	root := build.Default.GOROOT
+	if root == "" {
+		ask := exec.Command("go", "env", "GOROOT")
+		ask.Env = append(os.Environ(), "GOTOOLCHAIN=local") // or a go.mod in this folder could start a download
+		out, err := ask.Output()
+		if err != nil {
+			return embed.FS{}
+		}
+		root = strings.TrimSpace(string(out))
+	}
+	return os.DirFS(filepath.Join(root, "src"))
+})
+
 // readSource parses a package and its examples. A package whose source is not at hand has no files.
 func readSource(importPath string) source {
 	root := tensorrepl.Source()
 	folder, ours := strings.CutPrefix(importPath, modulePath+"/")
 	if !ours {
-		root = os.DirFS(filepath.Join(build.Default.GOROOT, "src"))
+		root = standardSource()
 	}
 	src := source{fset: token.NewFileSet(), texts: map[*token.File]string{}}
 	names, _ := fs.Glob(root, path.Join(folder, "*.go"))
