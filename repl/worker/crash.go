@@ -82,7 +82,7 @@ func (w *lastWords) cause(state *os.ProcessState) string {
 	case !status.Signaled():
 		return fmt.Sprintf("it exited with status %d", state.ExitCode())
 	case status.Signal() == syscall.SIGKILL:
-		return "it was killed, most likely by the system for using too much memory"
+		return "it was killed, most likely by the system for using too much memory" + containerNote()
 	}
 	return fmt.Sprintf("it received the signal %q", status.Signal())
 }

@@ -120,7 +120,8 @@ func contain(f func()) (fault any) {
 func (s *server) execute(ctx context.Context, r request) {
 	s.heap.cellBegins()
 	var failure *repl.Failure
-	if fault := contain(func() { failure = s.session.Execute(ctx, r.Cell, s) }); fault != nil {
+	run := func(ctx context.Context) *repl.Failure { return s.session.Execute(ctx, r.Cell, s) }
+	if fault := contain(func() { failure = withinLimit(ctx, run) }); fault != nil {
 		failure = &repl.Failure{Kind: "internal error", Message: fmt.Sprintf("%s: a fault in tensorrepl: %v", r.Cell.Name, fault)}
 	}
 	s.heap.cellEnds()
