@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,22 +12,18 @@ import (
 
 func installCommand() *cobra.Command {
 	var (
-		options              spec.Options
-		device               deviceFlag
-		sysPrefix, papermill bool
+		options   spec.Options
+		device    deviceFlag
+		where     placeFlags
+		papermill bool
 	)
 	cmd := &cobra.Command{
 		Use:   "install",
 		Short: "Register the kernel with Jupyter",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if cmd.Flags().Changed("prefix") && options.Prefix == "" {
-				return errors.New("--prefix is empty")
-			}
-			if sysPrefix {
-				if options.Prefix, err = spec.SysPrefix(); err != nil {
-					return err
-				}
+			if options.Place, err = where.place(cmd); err != nil {
+				return err
 			}
 			if options.Program, err = os.Executable(); err != nil {
 				return err
@@ -43,13 +38,9 @@ func installCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.Bool("user", false, "install for this user (the default)")
-	flags.BoolVar(&sysPrefix, "sys-prefix", false, "install in the active Python environment")
-	flags.StringVar(&options.Prefix, "prefix", "", "install in `DIR`/share/jupyter")
-	cmd.MarkFlagsMutuallyExclusive("user", "sys-prefix", "prefix")
-	flags.StringVar(&options.Name, "name", spec.DefaultName, "the kernel's `name`")
 	flags.StringVar(&options.ECharts, "echarts", "", "a `FILE` with echarts.min.js, to make charts interactive offline")
 	flags.BoolVar(&papermill, "papermill", false, "also teach the active Python environment's papermill to write Go parameters")
+	where.addTo(cmd)
 	device.addTo(cmd)
 	return cmd
 }

@@ -21,6 +21,7 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 func main() {
+	worker.LimitMemory()
 	if len(os.Args) == 2 && os.Args[1] == worker.Argument {
 		worker.Serve()
 	}
@@ -54,7 +55,8 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	device.addTo(root)
-	root.AddCommand(runCommand(), tutorialCommand(), installCommand(), kernelCommand(), devicesCommand(), showCommand(), diffCommand())
+	root.AddCommand(runCommand(), tutorialCommand(), installCommand(), uninstallCommand(), doctorCommand(),
+		kernelCommand(), devicesCommand(), showCommand(), diffCommand())
 	cobra.MousetrapHelpText = "" // on Windows, a double click opens the prompt
 	return root
 }
@@ -64,6 +66,17 @@ type deviceFlag string
 
 func (d *deviceFlag) addTo(cmd *cobra.Command) {
 	cmd.Flags().Var(d, "device", "where new tensors are made (see \"tensorrepl devices\")")
+	_ = cmd.RegisterFlagCompletionFunc("device", completeDevice) // fails only for a flag that is not there
+}
+
+func completeDevice(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+	for _, d := range devices.List() {
+		names = append(names, cobra.CompletionWithDesc(d.Name(), d.Model()))
+	}
+	if best, err := devices.Find("gpu"); err == nil {
+		names = append(names, cobra.CompletionWithDesc("gpu", best.Model()))
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 func (d *deviceFlag) Set(name string) error {

@@ -31,7 +31,8 @@ func runCommand() *cobra.Command {
 		Short: "Run a notebook or a Go program, with no Jupyter",
 		Long: "Run a notebook or a Go program, with no Jupyter.\n\n" +
 			"A notebook runs in its own folder and stops at its first error. Without --output, its results are printed.",
-		Args: oneFile,
+		Args:              oneFile,
+		ValidArgsFunction: cobra.FixedCompletions([]cobra.Completion{"ipynb", "go"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()

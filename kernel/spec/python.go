@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	_ "embed" // for the translator
 	"errors"
 	"fmt"
@@ -46,10 +47,19 @@ func askPython(script string) (string, error) {
 		python = "python3"
 	}
 	// The empty entry of sys.path would import files that lie in the working directory.
-	out, err := exec.Command(python, "-X", "utf8", "-c", "import sys; sys.path[:] = filter(None, sys.path); "+script).Output()
+	out, err := output(exec.Command(python, "-X", "utf8", "-c", "import sys; sys.path[:] = filter(None, sys.path); "+script))
+	if err != nil {
+		return "", fmt.Errorf("%w; activate Jupyter's environment first", err)
+	}
+	return out, nil
+}
+
+// output returns what a command prints. Its error has the last line of stderr, where Python gives the cause.
+func output(cmd *exec.Cmd) (string, error) {
+	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		complaint := strings.TrimSpace(string(exit.Stderr))
-		return "", fmt.Errorf("%s: %s; activate Jupyter's environment first", python, complaint[strings.LastIndexByte(complaint, '\n')+1:])
+		complaint := cmp.Or(strings.TrimSpace(string(exit.Stderr)), exit.Error())
+		return "", fmt.Errorf("%s: %s", cmd.Path, complaint[strings.LastIndexByte(complaint, '\n')+1:])
 	}
 	return strings.TrimSpace(string(out)), err
 }

@@ -2,9 +2,8 @@
 package spec
 
 import (
-	"cmp"
-	_ "embed" // for the logo
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,16 +18,18 @@ import (
 // DefaultName is the kernel's name unless another is chosen.
 const DefaultName = content.KernelName
 
-const echartsVariable = "TENSORREPL_ECHARTS"
-
-//go:embed logo.svg
-var logo []byte
+// The parts of kernel.json that are written and read back.
+const (
+	subcommand      = "kernel"
+	connectionFile  = "{connection_file}"
+	deviceFlag      = "--device"
+	echartsVariable = "TENSORREPL_ECHARTS"
+)
 
 // Options say what to install, and where.
 type Options struct {
+	Place
 	Program string // the tensorrepl binary that Jupyter is to start
-	Name    string // empty for DefaultName
-	Prefix  string // empty for the user's own Jupyter folder
 	Device  string // empty for the default
 	ECharts string // a copy of echarts.min.js, or empty
 }
@@ -46,25 +47,22 @@ type file struct {
 // Install writes the kernel's folder and returns its path. kernel.json comes last,
 // so that a failure leaves no kernel that cannot start.
 func Install(o Options) (string, error) {
-	name := strings.ToLower(cmp.Or(o.Name, DefaultName)) // as Jupyter does
-	if !regexp.MustCompile(`^[a-z0-9_-][a-z0-9._-]*$`).MatchString(name) {
-		return "", fmt.Errorf("%q cannot name a kernel: use ASCII letters, digits, - _ and . (but not first)", o.Name)
-	}
-	data, err := dataFolder(o.Prefix)
+	dir, err := o.Dir()
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(data, "kernels", name)
-
+	if _, err := Read(dir); errors.Is(err, ErrForeign) {
+		return "", fmt.Errorf("%w; choose another --name", err)
+	}
 	spec := file{
-		Argv:          []string{o.Program, "kernel", "{connection_file}"},
-		DisplayName:   content.DisplayName(name),
+		Argv:          []string{o.Program, subcommand, connectionFile},
+		DisplayName:   content.DisplayName(filepath.Base(dir)),
 		Language:      content.Language,
 		InterruptMode: "message", // which also works on Windows
 		Protocol:      content.ProtocolVersion,
 	}
 	if o.Device != "" {
-		spec.Argv = append(spec.Argv, "--device", o.Device)
+		spec.Argv = append(spec.Argv, deviceFlag, o.Device)
 	}
 	if o.ECharts != "" {
 		copied := filepath.Join(dir, "echarts.min.js")
@@ -79,7 +77,7 @@ func Install(o Options) (string, error) {
 			return "", err
 		}
 	}
-	if err := writeFile(filepath.Join(dir, "logo-svg.svg"), logo, 0o644); err != nil {
+	if err := writeLogos(dir); err != nil {
 		return "", err
 	}
 	text, err := json.MarshalIndent(spec, "", " ")
@@ -87,6 +85,18 @@ func Install(o Options) (string, error) {
 		return "", err
 	}
 	return dir, writeFile(filepath.Join(dir, "kernel.json"), append(text, '\n'), 0o644)
+}
+
+// Uninstall removes a kernel's folder and returns its path. It leaves another program's kernel alone.
+func Uninstall(p Place) (string, error) {
+	dir, err := p.Dir()
+	if err != nil {
+		return "", err
+	}
+	if _, err := Read(dir); err != nil {
+		return "", err
+	}
+	return dir, os.RemoveAll(dir)
 }
 
 // isTemporary reports whether a program is one that "go run" made, in its work folder or in the build cache.
