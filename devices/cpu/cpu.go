@@ -11,8 +11,6 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/pbnjay/memory"
-
 	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
@@ -27,7 +25,7 @@ type host struct{}
 
 func (host) Name() string   { return "cpu" }
 func (host) String() string { return "cpu" }
-func (host) Memory() int    { return blocks().Capacity }
+func (host) Memory() int    { return pool.HostMemory() }
 
 func (host) Model() string {
 	model := runtime.GOARCH + ", " + fault.Count(runtime.GOMAXPROCS(0), "thread")
@@ -49,7 +47,8 @@ var blocks = sync.OnceValue(func() *pool.Pool[byte] {
 			return &block[0]
 		},
 		Free:     func(*byte) {},
-		Capacity: int(memory.TotalMemory()),
+		Capacity: pool.HostMemory() / 8 * 7, // the rest is for Go's own heap
+		Thrifty:  true,
 	}
 })
 
@@ -82,6 +81,13 @@ func sizeOf[T dtype.Element]() int { return int(unsafe.Sizeof(*new(T))) }
 // scratch returns n elements with arbitrary contents.
 func scratch[T dtype.Element](n int) []T {
 	return view[T](Device.Alloc(dtype.Uint8, device.Product(n, sizeOf[T]())))
+}
+
+// release lets the whole of what scratch returned be reused at once, while it is still in the cache.
+func release[T dtype.Element](values []T) {
+	if data := device.Bytes(values); len(data) >= recycleFrom {
+		blocks().Return(&data[0], len(data))
+	}
 }
 
 // unsupported reports a call that the ops never make.

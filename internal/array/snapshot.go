@@ -1,10 +1,9 @@
 package array
 
 import (
-	"github.com/pbnjay/memory"
-
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/pool"
 )
 
 // snapshot is a whole tree in Go's memory, for walks that visit every entry.
@@ -51,7 +50,7 @@ func (s *snapshot) span(i int) (lo, hi int) {
 func (a *Array) Nested() any {
 	const entryBytes = 16 // an interface value
 	// Rows of no columns take no memory in a tensor, however many there are.
-	if entries := a.longest(); entries > 1<<20 && uint64(entries) > memory.TotalMemory()/entryBytes {
+	if entries := a.longest(); entries > 1<<20 && entries > pool.HostMemory()/entryBytes {
 		panic(fault.Op("Nested").Errorf("out of memory: %s would make %d Go values", a.Type(), entries))
 	}
 	return a.snapshot().whole()

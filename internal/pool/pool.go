@@ -7,10 +7,12 @@ package pool
 
 import (
 	"cmp"
+	"maps"
 	"math/bits"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 	"sync"
 	"time"
 )
@@ -18,6 +20,8 @@ import (
 const (
 	// scanCost is about how many bytes of fresh memory cost as much as a byte that the collector scans.
 	scanCost = 16
+	// leastPrice is the least that a collection costs, in bytes of fresh memory.
+	leastPrice = 32 << 20
 	// idleTime is how long the pool goes unused before it gives its blocks back.
 	idleTime = 5 * time.Second
 	// A collection waits briefly for finalizers, or patiently if the alternative is to refuse.
@@ -34,15 +38,26 @@ type Pool[B any] struct {
 	Capacity int
 	// LeastBudget is how much may be lent between collections, however little is live; 0 is 128 MiB.
 	LeastBudget int
+	// Thrifty makes a short job collect often instead of filling the budget with fresh memory.
+	Thrifty bool
 
 	mu           sync.Mutex
-	spare        map[int][]*B
+	spare        map[int]*shelf[B] // by size
+	requests     int
 	spareBytes   int
 	lentBytes    int
 	sinceCollect int
-	budget       int
+	survived     int  // bytes still lent after the last collection
+	price        int  // of a collection, in bytes of fresh memory
+	paid         int  // for collections since the pool was last idle
 	used         bool // since the idle timer last fired
 	idle         *time.Timer
+}
+
+// shelf holds the spare blocks of one size.
+type shelf[B any] struct {
+	blocks      []*B
+	lastRequest int
 }
 
 // Get lends a block of at least size bytes, or returns nil if there is no room even after collecting.
@@ -70,6 +85,16 @@ func (p *Pool[B]) Get(size int) *B {
 	return block
 }
 
+// Return takes back at once a block that Get lent for that size, and that nothing will use again.
+func (p *Pool[B]) Return(block *B, size int) {
+	runtime.SetFinalizer(block, nil)
+	size = sizeClass(size)
+	p.put(block, size)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.sinceCollect = max(p.sinceCollect-size, 0)
+}
+
 // sizeClass rounds up by at most an eighth, so that results of nearly the same size share blocks.
 func sizeClass(size int) int {
 	step := 1 << max(bits.Len(uint(size))-4, 0)
@@ -79,20 +104,32 @@ func sizeClass(size int) int {
 func (p *Pool[B]) reuse(size int) (block *B, overdue bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if blocks := p.spare[size]; len(blocks) > 0 {
-		block, blocks[len(blocks)-1] = blocks[len(blocks)-1], nil
-		p.spare[size] = blocks[:len(blocks)-1]
+	s := p.shelf(size)
+	p.requests++
+	s.lastRequest = p.requests
+	if last := len(s.blocks) - 1; last >= 0 {
+		block, s.blocks[last], s.blocks = s.blocks[last], nil, s.blocks[:last]
 		p.spareBytes -= size
 		p.lend(size)
 	}
 	return block, p.sinceCollect >= p.allowance()
 }
 
+func (p *Pool[B]) shelf(size int) *shelf[B] {
+	if p.spare == nil {
+		p.spare = map[int]*shelf[B]{}
+	}
+	if p.spare[size] == nil {
+		p.spare[size] = new(shelf[B])
+	}
+	return p.spare[size]
+}
+
 // grow allocates a block, first dropping spares of other sizes beyond the budget.
 func (p *Pool[B]) grow(size int) *B {
 	p.mu.Lock()
 	room := p.Capacity - p.lentBytes - size
-	keep := min(2*p.allowance(), room)
+	keep := min(p.budget()*3/2-p.sinceCollect, room)
 	p.mu.Unlock()
 	if room < 0 {
 		return nil
@@ -107,7 +144,19 @@ func (p *Pool[B]) grow(size int) *B {
 	return block
 }
 
-func (p *Pool[B]) allowance() int { return max(p.budget, cmp.Or(p.LeastBudget, 128<<20)) }
+// budget is how much garbage a long job may hold: about as much as is live, as in Go's own heap.
+func (p *Pool[B]) budget() int {
+	return min(max(p.survived+p.price, cmp.Or(p.LeastBudget, 128<<20)), p.Capacity/4)
+}
+
+// allowance is how much may be lent before the next collection. A thrifty pool rents before it buys: it
+// takes its whole budget only once collections have cost as much as that does.
+func (p *Pool[B]) allowance() int {
+	if p.Thrifty && p.paid < p.budget() {
+		return min(max(p.price, leastPrice), p.budget())
+	}
+	return p.budget()
+}
 
 func (p *Pool[B]) lend(size int) {
 	p.lentBytes += size
@@ -125,26 +174,27 @@ func (p *Pool[B]) touch() {
 func (p *Pool[B]) put(block *B, size int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.spare == nil {
-		p.spare = map[int][]*B{}
-	}
-	p.spare[size] = append(p.spare[size], block)
+	s := p.shelf(size)
+	s.blocks = append(s.blocks, block)
 	p.spareBytes += size
 	p.lentBytes -= size
 	p.touch()
 }
 
-// trim frees spare blocks until at most keep bytes of them remain.
+// trim frees spare blocks until at most keep bytes of them remain, from the sizes that were least lately wanted.
 func (p *Pool[B]) trim(keep int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for size, blocks := range p.spare {
-		for len(blocks) > 0 && p.spareBytes > keep {
-			p.Free(blocks[0])
-			blocks[0], blocks = nil, blocks[1:]
+	if p.spareBytes <= keep {
+		return
+	}
+	byRequest := func(a, b int) int { return p.spare[a].lastRequest - p.spare[b].lastRequest }
+	for _, size := range slices.SortedFunc(maps.Keys(p.spare), byRequest) {
+		for s := p.spare[size]; len(s.blocks) > 0 && p.spareBytes > keep; {
+			p.Free(s.blocks[0])
+			s.blocks[0], s.blocks = nil, s.blocks[1:]
 			p.spareBytes -= size
 		}
-		p.spare[size] = blocks
 	}
 }
 
@@ -163,11 +213,11 @@ func (p *Pool[B]) collect(wait time.Duration) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.sinceCollect = 0
-	p.budget = p.lentBytes
+	p.sinceCollect, p.survived, p.price = 0, p.lentBytes, leastPrice
 	if samples[2].Value.Kind() == metrics.KindUint64 {
-		p.budget += scanCost * int(samples[2].Value.Uint64())
+		p.price = max(scanCost*int(samples[2].Value.Uint64()), leastPrice)
 	}
+	p.paid += p.price
 }
 
 // rest gives memory back to the system once the pool has gone unused.
@@ -184,4 +234,7 @@ func (p *Pool[B]) rest() {
 	p.collect(briefly)
 	p.trim(0)
 	debug.FreeOSMemory()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.paid = 0
 }

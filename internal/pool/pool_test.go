@@ -2,6 +2,7 @@ package pool
 
 import (
 	"runtime"
+	"runtime/debug"
 	"sync/atomic"
 	"testing"
 )
@@ -68,5 +69,55 @@ func TestAnIdlePoolGivesItsBlocksBack(t *testing.T) {
 	defer p.mu.Unlock()
 	if lent, spare := p.lentBytes, p.spareBytes; lent+spare != 0 || freed.Load() != made.Load() {
 		t.Errorf("%d bytes lent, %d spare; freed %d blocks of %d", lent, spare, freed.Load(), made.Load())
+	}
+}
+
+func TestAThriftyPoolGrowsOnlyForALongJob(t *testing.T) {
+	p, made, _ := counting(1 << 40)
+	p.Thrifty, p.LeastBudget = true, 1024*mib
+	for range 10 {
+		p.Get(64 * mib)
+	}
+	if made.Load() > 3 {
+		t.Errorf("ten results took %d fresh blocks", made.Load())
+	}
+	for range 200 {
+		p.Get(64 * mib)
+	}
+	if n := made.Load(); n < 16 || n > 20 {
+		t.Errorf("a long job took %d blocks, want the 16 of its budget", n)
+	}
+}
+
+func TestSizesNoLongerWantedMakeRoom(t *testing.T) {
+	p, _, _ := counting(1 << 40)
+	for size := 8 * mib; size < 40*mib; size += 4 * mib {
+		for range 40 {
+			p.Get(size)
+		}
+		p.mu.Lock()
+		if held := p.lentBytes + p.spareBytes; held > 2*p.budget() {
+			t.Errorf("holds %d MiB of garbage, with a budget of %d", held/mib, p.budget()/mib)
+		}
+		p.mu.Unlock()
+	}
+}
+
+func TestAReturnedBlockIsLentOnceMore(t *testing.T) {
+	p, _, _ := counting(1 << 40)
+	first := p.Get(mib + 1)
+	p.Return(first, mib+1)
+	second := p.Get(mib + 1)
+	p.collect(patiently)
+	if third := p.Get(mib + 1); second != first || third == first {
+		t.Errorf("lent %p, then %p and %p; want it once again", first, second, third)
+	}
+	runtime.KeepAlive(second)
+}
+
+func TestHostMemoryFollowsGosLimit(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(300 * mib))
+	if got := HostMemory(); got != 300*mib {
+		t.Errorf("got %d bytes, want 300 MiB", got)
 	}
 }
