@@ -22,13 +22,20 @@ var runCells string
 type Env struct {
 	t    testing.TB
 	Vars []string // the whole environment for Jupyter's programs
+	Dir  string   // their working directory; empty for the test's
 }
 
 // New runs "tensorrepl install" with the given flags.
 func New(t testing.TB, installFlags ...string) *Env {
 	t.Helper()
+	return With(t, binary.Path(t), installFlags...)
+}
+
+// With is [New] for another tensorrepl than that of the working tree.
+func With(t testing.TB, program string, installFlags ...string) *Env {
+	t.Helper()
 	dir := t.TempDir()
-	e := &Env{t, append(os.Environ(),
+	e := &Env{t: t, Vars: append(os.Environ(),
 		"JUPYTER_DATA_DIR="+filepath.Join(dir, "data"),
 		"JUPYTER_PATH="+filepath.Join(dir, "data"), // ahead of any kernel in the Python environment
 		"JUPYTER_CONFIG_DIR="+filepath.Join(dir, "config"),
@@ -36,7 +43,7 @@ func New(t testing.TB, installFlags ...string) *Env {
 		"IPYTHONDIR="+filepath.Join(dir, "ipython"),
 		"PYTHONDONTWRITEBYTECODE=1",
 	)}
-	Output(t, e.Command(binary.Path(t), append([]string{"install"}, installFlags...)...))
+	Output(t, e.Command(program, append([]string{"install"}, installFlags...)...))
 	return e
 }
 
@@ -44,7 +51,7 @@ func New(t testing.TB, installFlags ...string) *Env {
 func (e *Env) Command(name string, args ...string) *exec.Cmd {
 	e.t.Helper()
 	cmd := exec.CommandContext(e.t.Context(), testenv.Tool(e.t, name), args...)
-	cmd.Env, cmd.WaitDelay = e.Vars, 5*time.Second
+	cmd.Env, cmd.Dir, cmd.WaitDelay = e.Vars, e.Dir, 5*time.Second
 	return cmd
 }
 
@@ -73,7 +80,7 @@ type Result struct {
 	Error   string           // the message of its failure, if any
 }
 
-// Run sends the cells to one new kernel through jupyter_client, in the test's working directory.
+// Run sends the cells to one new kernel through jupyter_client.
 func (e *Env) Run(cells ...string) []Result {
 	e.t.Helper()
 	input, err := json.Marshal(cells)

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tensorrepl/tensorrepl/tests/internal/binary"
 	"github.com/tensorrepl/tensorrepl/tests/internal/jupyterenv"
 )
 
-func TestInTheTerminal(t *testing.T) {
+// InTheTerminal pipes the job to a program, in an empty folder.
+func InTheTerminal(t *testing.T, program string) {
 	for _, f := range columns {
 		t.Run(f.name, func(t *testing.T) {
 			const separator = "-- end of cell --"
@@ -22,8 +22,8 @@ func TestInTheTerminal(t *testing.T) {
 			for _, s := range steps {
 				fmt.Fprintf(&input, "%s\nfmt.Println(%q)\n", s.code, separator)
 			}
-			cmd := exec.CommandContext(t.Context(), binary.Path(t))
-			cmd.Stdin = strings.NewReader(input.String())
+			cmd := exec.CommandContext(t.Context(), program)
+			cmd.Dir, cmd.Stdin = dir, strings.NewReader(input.String())
 			texts := strings.Split(string(jupyterenv.Output(t, cmd)), separator+"\n")
 			if len(texts) != len(steps)+1 {
 				t.Fatalf("%d cells gave:\n%s", len(steps), strings.Join(texts, separator+"\n"))
@@ -36,7 +36,8 @@ func TestInTheTerminal(t *testing.T) {
 	}
 }
 
-func TestInTheKernel(t *testing.T) {
+// InTheKernel installs a program as a kernel, and sends it the job, in an empty folder.
+func InTheKernel(t *testing.T, program string) {
 	for _, f := range columns {
 		t.Run(f.name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -45,7 +46,9 @@ func TestInTheKernel(t *testing.T) {
 			for _, s := range steps {
 				cells = append(cells, s.code)
 			}
-			for i, result := range jupyterenv.New(t).Run(cells...) {
+			jupyter := jupyterenv.With(t, program)
+			jupyter.Dir = dir
+			for i, result := range jupyter.Run(cells...) {
 				s := steps[i]
 				if result.Error != "" {
 					t.Fatalf("%s: %s", s.code, result.Error)
