@@ -46,10 +46,19 @@ func TestImportsPointUpTheLayers(t *testing.T) {
 	}
 }
 
-func TestTheLibraryLinksNoInterpreterOrCharts(t *testing.T) {
-	for _, pkg := range list(t, "-deps", "./ops") {
-		if strings.Contains(pkg, "yaegi") || strings.Contains(pkg, "echarts") || pkg == "go/types" || pkg == "net/http" {
-			t.Errorf("ops depends on %s", pkg)
+func TestTheLibraryLinksNoInterpreterChartsOrFiles(t *testing.T) {
+	allowed := []string{
+		"std", module,
+		"github.com/ebitengine/purego",
+		"github.com/pbnjay/memory",
+		"github.com/x448/float16",
+		"golang.org/x/sys",
+		"gonum.org/v1/gonum",
+	}
+	for _, line := range list(t, "-deps", "-f", `{{.ImportPath}} {{with .Module}}{{.Path}}{{else}}std{{end}}`, "./ragged", "./ops") {
+		pkg, from, _ := strings.Cut(line, " ")
+		if !slices.Contains(allowed, from) || pkg == "go/types" || pkg == "net/http" {
+			t.Errorf("the library links %s", pkg)
 		}
 	}
 }
