@@ -3,6 +3,7 @@ linters:
   default: standard
   enable:
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nolintlint
@@ -10,6 +11,10 @@ linters:
     - unconvert
     - unparam
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^runtime\.NumCPU$
+          msg: it ignores a container's CPU limit; use runtime.GOMAXPROCS(0)
     nolintlint:
       require-explanation: true
       require-specific: true
