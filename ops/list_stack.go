@@ -51,17 +51,21 @@ func stack(op fault.Op, c array.Contents, items []*array.Array, position func(i 
 	if first < 0 {
 		model = model.Following(c.Items...)
 	}
+	gaps := false
 	for i, item := range items {
-		if item != nil && !fitsBeside(item, model) {
+		if isWhole(item) && sameOutline(item, model) {
+			continue
+		}
+		if gaps = true; item != nil && !fitsBeside(item, model) {
 			panic(op.Errorf("item %d is %s, but item %d is %s; for items of different lengths use ListConcat",
 				position(i), item.Type(), position(first), model.Type()))
 		}
 	}
-	parts, valid := items, notNull(c.Device, items)
+	parts, valid := items, device.Buffer{}
 	if len(items) == 0 {
 		parts = []*array.Array{model.Slice(0, 0)}
-	} else if valid.Present() || slices.Contains(items, nil) {
-		parts = orElse(items, model.Zeros(model.Len()).Following(model), isWhole)
+	} else if gaps {
+		parts, valid = orElse(items, model.Zeros(model.Len()).Following(model), isWhole), notNull(c.Device, items)
 	}
 	if model.IsScalar() {
 		return array.Concat(parts...)

@@ -55,13 +55,13 @@ var blocks = sync.OnceValue(func() *pool.Pool[byte] {
 func (h host) Alloc(t dtype.DType, n int) device.Buffer {
 	size := device.Product(n, t.Size())
 	if size < recycleFrom {
-		return device.NewBuffer(&Device, t, n, unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8))))
+		return device.NewHostBuffer(&Device, t, n, unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8))))
 	}
 	block := blocks().Get(size)
 	if block == nil {
 		panic(device.OutOfMemory(h, size))
 	}
-	return device.NewBuffer(&Device, t, n, unsafe.Pointer(block))
+	return device.NewHostBuffer(&Device, t, n, unsafe.Pointer(block))
 }
 
 func (host) Write(dst device.Buffer, src []byte) { copyBytes(view[byte](dst), src) }

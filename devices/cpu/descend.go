@@ -3,6 +3,12 @@ package cpu
 import "github.com/tensorrepl/tensorrepl/internal/device"
 
 func (host) Descend(starts, bounds device.Buffer, levels []device.Buffer, runs device.Runs) {
+	from, spans := view[int](runs.Starts), view[int](runs.Bounds)
+	outStarts, outBounds := view[int](starts), view[int](bounds)
+	if len(levels) == 1 && spans == nil {
+		scan(outBounds, descent{outStarts, outBounds[1:], from, view[int](levels[0]), runs.Shift}, descent.fill)
+		return
+	}
 	sources := make(chain[int], len(levels))
 	first, below := -runs.Shift, 0
 	for k := range levels {
@@ -10,13 +16,7 @@ func (host) Descend(starts, bounds device.Buffer, levels []device.Buffer, runs d
 		sources[k] = link[int]{offsets, first, below}
 		first, below = first+len(offsets)-1, below+offsets[len(offsets)-1]
 	}
-	from, spans := view[int](runs.Starts), view[int](runs.Bounds)
-	outStarts, outBounds := view[int](starts), view[int](bounds)
-	scan(outBounds, func(lo, hi int) {
-		if len(sources) == 1 && spans == nil {
-			descendRows(outStarts[lo:hi], outBounds[lo+1:hi+1], from[lo:hi], sources[0].data, sources[0].first)
-			return
-		}
+	scan(outBounds, sources, func(sources chain[int], lo, hi int) {
 		sum := 0
 		for i := lo; i < hi; i++ {
 			source, length := sources.find(from[i]), 1
@@ -30,13 +30,18 @@ func (host) Descend(starts, bounds device.Buffer, levels []device.Buffer, runs d
 	})
 }
 
-// descendRows is the common case, in a loop short enough to keep many cache misses in flight.
-func descendRows(starts, ends, rows, offsets []int, first int) {
-	starts, ends = starts[:len(rows)], ends[:len(rows)]
-	sum := 0
+// descent is the common case of single sequences from one level, in a loop short enough to keep many cache misses in flight.
+type descent struct {
+	starts, ends, rows, offsets []int
+	shift                       int
+}
+
+func (d descent) fill(lo, hi int) {
+	rows, offsets, shift, sum := d.rows[lo:hi], d.offsets, d.shift, 0
+	starts, ends := d.starts[lo:][:len(rows)], d.ends[lo:][:len(rows)]
 	for i, row := range rows {
-		start := offsets[row-first]
-		sum += offsets[row-first+1] - start
+		start := offsets[row+shift]
+		sum += offsets[row+shift+1] - start
 		starts[i], ends[i] = start, sum
 	}
 }

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"bytes"
 	"math"
 	"sync"
 
@@ -8,21 +9,26 @@ import (
 )
 
 func (host) Iota(dst device.Buffer, start, step int) {
-	out := view[int](dst)
-	parallel(len(out), grain(8), func(lo, hi int) {
-		v, part := start+lo*step, out[lo:hi]
-		for i := range part {
-			part[i] = v
-			v += step
-		}
-	})
+	share(dst.Len(), grain(8), progression{view[int](dst), start, step}, progression.fill)
+}
+
+type progression struct {
+	out         []int
+	start, step int
+}
+
+func (p progression) fill(lo, hi int) {
+	v, part := p.start+lo*p.step, p.out[lo:hi]
+	for i := range part {
+		part[i] = v
+		v += p.step
+	}
 }
 
 func (host) Scan(dst, lengths device.Buffer) {
-	out, in := view[int](dst), view[int](lengths)
-	scan(out, func(lo, hi int) {
-		sum, ends := 0, out[lo+1:hi+1]
-		for i, length := range in[lo:hi] {
+	scan(view[int](dst), [2][]int{view[int](dst), view[int](lengths)}, func(job [2][]int, lo, hi int) {
+		sum, ends := 0, job[0][lo+1:hi+1]
+		for i, length := range job[1][lo:hi] {
 			sum += length
 			ends[i] = sum
 		}
@@ -30,10 +36,10 @@ func (host) Scan(dst, lengths device.Buffer) {
 }
 
 // scan completes offsets, given a function that fills offsets[lo+1:hi+1] as if offsets[lo] were 0.
-func scan(offsets []int, local func(lo, hi int)) {
+func scan[Job any](offsets []int, job Job, local func(job Job, lo, hi int)) {
 	n, step := len(offsets)-1, grain(16)
 	offsets[0] = 0
-	parallel(n, step, local)
+	share(n, step, job, local)
 	if n <= step {
 		return
 	}
@@ -76,27 +82,30 @@ func extentGo(values, minus []int) (least, greatest int) {
 
 func (host) Partition(dst, mask device.Buffer) int {
 	order, flags, step := view[int](dst), view[uint8](mask), grain(8)
+	if len(flags) <= step {
+		trues := countTrue(flags)
+		separate(order, flags, 0, 0, trues)
+		return trues
+	}
 	before := make([]int, (len(flags)+step-1)/step+1) // trues before each task
-	parallel(len(flags), step, func(lo, hi int) {
-		trues := 0
-		for _, flag := range flags[lo:hi] {
-			trues += int(flag)
-		}
-		before[lo/step+1] = trues
-	})
+	parallel(len(flags), step, func(lo, hi int) { before[lo/step+1] = countTrue(flags[lo:hi]) })
 	for task := 1; task < len(before); task++ {
 		before[task] += before[task-1]
 	}
 	trues := before[len(before)-1]
-	parallel(len(flags), step, func(lo, hi int) {
-		yes, no := before[lo/step], trues+lo-before[lo/step]
-		for i, flag := range flags[lo:hi] {
-			f := int(flag) // arithmetic, since a branch on a mask is mispredicted half of the time
-			order[no+(yes-no)&-f] = lo + i
-			yes, no = yes+f, no+1-f
-		}
-	})
+	parallel(len(flags), step, func(lo, hi int) { separate(order, flags[lo:hi], lo, before[lo/step], trues+lo-before[lo/step]) })
 	return trues
+}
+
+func countTrue(flags []uint8) int { return bytes.Count(flags, []byte{1}) }
+
+// separate writes the positions of flags, counted from first, to order: the trues from yes on, and the others from no on.
+func separate(order []int, flags []uint8, first, yes, no int) {
+	for i, flag := range flags {
+		f := int(flag) // arithmetic, since a branch on a mask is mispredicted half of the time
+		order[no+(yes-no)&-f] = first + i
+		yes, no = yes+f, no+1-f
+	}
 }
 
 // Invert runs on one thread, which is what makes the last duplicate win.

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/tensorrepl/tensorrepl/internal/device"
@@ -27,7 +28,12 @@ func (host) Move(dst device.Buffer, sources []device.Buffer, runs device.Runs, w
 		return
 	}
 	out, starts, bounds := view[byte](dst), view[int](runs.Starts), view[int](runs.Bounds)
-	job := runCopy{chainOf[byte](sources, rowBytes, runs.Shift), rowBytes, len(out) >= streamFrom}
+	if len(out) <= taskBytes {
+		var few [2]link[byte]
+		runCopy{chainOf(few[:0], sources, rowBytes, runs.Shift), rowBytes, false}.copyRuns(out, starts, bounds)
+		return
+	}
+	job := runCopy{chainOf[byte](nil, sources, rowBytes, runs.Shift), rowBytes, len(out) >= streamFrom}
 	parallel(runs.Total, grain(rowBytes), func(lo, hi int) {
 		if bounds == nil {
 			job.copyRuns(out[lo*rowBytes:hi*rowBytes], starts[lo:hi], nil)
@@ -37,11 +43,13 @@ func (host) Move(dst device.Buffer, sources []device.Buffer, runs device.Runs, w
 	})
 }
 
-func chainOf[T dtype.Element](sources []device.Buffer, width, shift int) chain[T] {
-	links, first := make(chain[T], len(sources)), -shift
-	for k := range sources {
-		links[k] = link[T]{data: view[T](sources[k]), first: first}
-		first += len(links[k].data) / width
+// chainOf appends the sources, as rows of width elements, to an empty chain.
+func chainOf[T dtype.Element](links chain[T], sources []device.Buffer, width, shift int) chain[T] {
+	links, first := slices.Grow(links, len(sources)), -shift
+	for k, source := range sources {
+		if links = append(links, link[T]{data: view[T](source), first: first}); k+1 < len(sources) {
+			first += len(links[k].data) / width
+		}
 	}
 	return links
 }
@@ -83,19 +91,31 @@ func (job runCopy) copyRunsGo(out []byte, starts, bounds []int) {
 
 // take is Move for rows of one element.
 func (numbers[T]) take(dst device.Buffer, sources []device.Buffer, runs device.Runs) {
-	out, rows, links := view[T](dst), view[int](runs.Starts), chainOf[T](sources, 1, runs.Shift)
+	out, rows := view[T](dst), view[int](runs.Starts)
+	if len(sources) == 1 {
+		share(len(out), grain(16), lookUp[T]{out, view[T](sources[0]), rows, runs.Shift}, lookUp[T].fill)
+		return
+	}
+	links := chainOf[T](nil, sources, 1, runs.Shift)
 	parallel(len(out), grain(16), func(lo, hi int) {
 		part := out[lo:hi]
-		if len(links) == 1 {
-			data, first := links[0].data, links[0].first
-			for i, row := range rows[lo:hi] {
-				part[i] = data[row-first]
-			}
-			return
-		}
 		for i, row := range rows[lo:hi] {
 			source := links.find(row)
 			part[i] = source.data[row-source.first]
 		}
 	})
+}
+
+// lookUp is a take from one source.
+type lookUp[T dtype.Number] struct {
+	out, data []T
+	rows      []int
+	shift     int
+}
+
+func (job lookUp[T]) fill(lo, hi int) {
+	out, data, shift := job.out[lo:hi], job.data, job.shift
+	for i, row := range job.rows[lo:hi] {
+		out[i] = data[row+shift]
+	}
 }

@@ -8,10 +8,11 @@ import (
 
 // padJob is a plan for padding, in bytes.
 type padJob struct {
-	src, fill []byte
-	slotBytes int
-	element   int // the size of the one element that the fill repeats, or 0 if it does not
-	stream    bool
+	out, src, fill []byte
+	offsets        []int
+	slotBytes      int
+	element        int // the size of the one element that the fill repeats, or 0 if it does not
+	stream         bool
 }
 
 func (host) Pad(dst, src, offsets, fill device.Buffer) {
@@ -19,13 +20,15 @@ func (host) Pad(dst, src, offsets, fill device.Buffer) {
 		return
 	}
 	out, bounds, row, element := view[byte](dst), view[int](offsets), view[byte](fill), dst.DType().Size()
-	job := padJob{src: view[byte](src), fill: row, slotBytes: len(out) / (len(bounds) - 1), stream: len(out) >= streamFrom}
+	job := padJob{out: out, offsets: bounds, src: view[byte](src), fill: row, slotBytes: len(out) / (len(bounds) - 1), stream: len(out) >= streamFrom}
 	if bytes.Equal(row[element:], row[:len(row)-element]) {
 		job.element = element
 	}
-	parallel(len(bounds)-1, grain(job.slotBytes), func(lo, hi int) {
-		job.pad(out[lo*job.slotBytes:hi*job.slotBytes], bounds[lo:hi+1])
-	})
+	share(len(bounds)-1, grain(job.slotBytes), job, padJob.padRange)
+}
+
+func (job padJob) padRange(lo, hi int) {
+	job.pad(job.out[lo*job.slotBytes:hi*job.slotBytes], job.offsets[lo:hi+1])
 }
 
 func (job padJob) padGo(out []byte, offsets []int) {

@@ -56,6 +56,16 @@ func parallel(n, step int, work func(lo, hi int)) {
 	}
 }
 
+// share is parallel for a plain function and its argument, which saves a small job from allocating a closure.
+func share[Job any](n, step int, job Job, work func(job Job, lo, hi int)) {
+	if n > step {
+		bound := job
+		parallel(n, step, func(lo, hi int) { work(bound, lo, hi) })
+	} else if n > 0 {
+		work(job, 0, n)
+	}
+}
+
 // parallelSequences calls work on ranges of sequences that hold about the same number of bytes,
 // counting a row for each sequence, so that empty ones are shared out too.
 func parallelSequences(offsets []int, rowBytes int, work func(lo, hi int)) {

@@ -2,10 +2,11 @@ package cpu
 
 import (
 	"math/bits"
+	"slices"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
-	"github.com/tensorrepl/tensorrepl/internal/fault"
 )
 
 func (host) ScatterAdd(dst, base, indices, updates device.Buffer, width int) {
@@ -18,46 +19,122 @@ func (host) ScatterAdd(dst, base, indices, updates device.Buffer, width int) {
 func (numbers[T]) scatterAdd(dst, base, updates device.Buffer, indices []int, width int) {
 	out, start, in := view[T](dst), view[T](base), view[T](updates)
 	switch {
-	case width > 1:
+	case width > narrowRow && len(out) > 2*grain(8):
 		scatterRows(out, start, in, indices, width)
 	case isFloat[T]():
-		scatterScalars[float64](out, start, in, indices)
+		scatterJob[float64, T]{out, start, in, indices, width}.run()
 	default:
-		scatterScalars[T](out, start, in, indices)
+		scatterJob[T, T]{out, start, in, indices, width}.run()
 	}
 }
 
-// scatterScalars sums shares of the updates apart, and then adds up the shares. Their number follows the
-// sizes alone, so that results do not depend on the threads, and their sums take less room than the indices.
-func scatterScalars[Wide, T dtype.Number](out, base, updates []T, indices []int) {
-	n := len(out)
-	shares := 1 << bits.Len(uint(min(len(indices)/(4*n), len(indices)/grain(8), 16)/2))
-	sums, interrupt := scratch[Wide](shares*n), fault.NewWatch()
-	parallel(shares, 1, func(share, _ int) {
-		mine := sums[share*n:][:n]
-		if share == 0 && base != nil {
-			convert(mine, base)
+// Adding each update in its place is quickest while the sums stay in the cache, or a row is a part of a cache line.
+const narrowRow = 4
+
+// scatterJob adds each update in its place, in sums of a type that may be wider.
+type scatterJob[Wide, T dtype.Number] struct {
+	out, base, updates []T
+	indices            []int
+	width              int
+}
+
+func (job scatterJob[Wide, T]) run() {
+	n := len(job.out)
+	switch {
+	case n+len(job.updates) <= grain(8):
+		var few [512]Wide
+		sums := slices.Grow(few[:0], n)[:n]
+		convert(sums, job.base)
+		job.add(sums, 0, len(job.indices))
+		convert(job.out, sums)
+	case len(job.updates) < n/16:
+		job.runSparse()
+	default:
+		job.runShared()
+	}
+}
+
+// runSparse widens only the rows that get an update.
+func (job scatterJob[Wide, T]) runSparse() {
+	if job.base == nil {
+		parallel(len(job.out), grain(sizeOf[T]()), func(lo, hi int) { clear(job.out[lo:hi]) })
+	} else {
+		copyBytes(device.Bytes(job.out), device.Bytes(job.base))
+	}
+	sums := scratch[Wide](len(job.out))
+	defer release(sums)
+	for _, row := range job.indices {
+		convert(sums[row*job.width:], job.out[row*job.width:][:job.width])
+	}
+	job.add(sums, 0, len(job.indices))
+	for _, row := range job.indices {
+		convert(job.out[row*job.width:], sums[row*job.width:][:job.width])
+	}
+}
+
+// runShared sums shares of the updates apart, and then adds up the shares. Their number follows the
+// sizes alone, so that results do not depend on the threads, and their sums take less room than the updates.
+func (job scatterJob[Wide, T]) runShared() {
+	n, rows := len(job.out), len(job.indices)
+	shares := 1 << bits.Len(uint(min(len(job.updates)/(4*n), len(job.updates)/grain(8), 16)/2))
+	sums := scratch[Wide](shares * n)
+	defer release(sums)
+	parallel(shares, 1, func(k, _ int) {
+		mine := sums[k*n:][:n]
+		if k == 0 && job.base != nil {
+			convert(mine, job.base)
 		} else {
 			clear(mine)
 		}
-		end := (share + 1) * len(indices) / shares
-		for lo := share * len(indices) / shares; lo < end; lo += grain(8) {
-			interrupt.Check()
-			addAt(mine, updates[lo:], indices[lo:min(lo+grain(8), end)])
-		}
+		job.add(mine, k*rows/shares, (k+1)*rows/shares)
 	})
 	parallel(n, grain(8), func(lo, hi int) {
-		for share := 1; share < shares; share++ {
-			arithmetic(device.Add, sums[lo:hi], sums[lo:hi], sums[share*n:][lo:hi])
+		for k := 1; k < shares; k++ {
+			arithmetic(device.Add, sums[lo:hi], sums[lo:hi], sums[k*n:][lo:hi])
 		}
-		convert(out[lo:hi], sums[lo:hi])
+		convert(job.out[lo:hi], sums[lo:hi])
 	})
 }
 
-func addAt[Wide, T dtype.Number](sums []Wide, updates []T, indices []int) {
-	updates = updates[:len(indices)]
+// add adds updates [first, end) to the sums.
+func (job scatterJob[Wide, T]) add(sums []Wide, first, end int) {
+	serial(end-first, grain(8*job.width), func(lo, hi int) {
+		addAt(sums, job.updates[(first+lo)*job.width:], job.indices[first+lo:first+hi], job.width)
+	})
+}
+
+func addAt[Wide, T dtype.Number](sums []Wide, updates []T, indices []int, width int) {
+	to, from, at, n := start(sums), start(updates), &indices[0], len(indices)
+	switch single := sizeOf[T]() == 4; {
+	case !avx.Enabled() || sizeOf[Wide]() != 8:
+		addAtGo(sums, updates, indices, width)
+	case width == 1 && single:
+		avx.AddScalarsFloat32(to, from, at, n)
+	case width == 1 && isFloat[T]():
+		avx.AddScalarsFloat64(to, from, at, n)
+	case width == 1:
+		avx.AddScalarsInt64(to, from, at, n)
+	case single:
+		avx.AddRowsFloat32(to, from, at, n, width)
+	case isFloat[T]():
+		avx.AddRowsFloat64(to, from, at, n, width)
+	default:
+		avx.AddRowsInt64(to, from, at, n, width)
+	}
+}
+
+func addAtGo[Wide, T dtype.Number](sums []Wide, updates []T, indices []int, width int) {
+	if width == 1 {
+		for i, v := range updates[:len(indices)] {
+			sums[indices[i]] += Wide(v)
+		}
+		return
+	}
 	for i, index := range indices {
-		sums[index] += Wide(updates[i])
+		row := sums[index*width:][:width]
+		for k, v := range updates[i*width:][:len(row)] {
+			row[k] += Wide(v)
+		}
 	}
 }
 
@@ -65,6 +142,7 @@ func addAt[Wide, T dtype.Number](sums []Wide, updates []T, indices []int) {
 // written once, by whichever thread.
 func scatterRows[T dtype.Number](out, base, updates []T, indices []int, width int) {
 	offsets, order := group(indices, len(out)/width)
+	defer release(order)
 	parallelSequences(offsets, width*sizeOf[T](), func(lo, hi int) {
 		job := sumJob[T]{src: updates, offsets: offsets[lo : hi+1], width: width, order: order[offsets[lo]:]}
 		if base != nil {

@@ -1,6 +1,8 @@
 package array
 
 import (
+	"slices"
+
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
@@ -12,6 +14,7 @@ func Concat(parts ...*Array) *Array {
 	out := &Array{kind: first.kind, size: first.size, data: first.data}
 	var (
 		values           []device.Buffer
+		few              [32]*Array
 		nullable, traced bool
 	)
 	if first.kind == Leaf {
@@ -30,7 +33,8 @@ func Concat(parts ...*Array) *Array {
 	}
 	switch first.kind {
 	case Leaf:
-		out.data = device.Join(values...)
+		out.data = first.Device().Alloc(first.data.DType(), out.n)
+		first.Device().Join(out.data, values)
 		if traced || trace.Recording() {
 			out.record(trace.Step{Reads: trace.Shifted(0), Pull: unjoin(lengths(parts))}, parts)
 		}
@@ -38,7 +42,7 @@ func Concat(parts ...*Array) *Array {
 		out.data = joinOffsets(parts, out.n)
 		fallthrough
 	case Axis:
-		out.child = Concat(children(make([]*Array, 0, len(parts)), parts)...)
+		out.child = Concat(children(slices.Grow(few[:0], len(parts)), parts)...)
 		if first.kind != Axis && trace.Recording() {
 			out.record(trace.Step{Reads: trace.Shifted(0)}, parts)
 		}

@@ -1,6 +1,8 @@
 package array
 
 import (
+	"unsafe"
+
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
@@ -31,7 +33,7 @@ func take(sources []*Array, runs *device.Runs, width int) *Array {
 		sequences, levels := runs.Scaled(width), buffers(sources)
 		below := sequences.Descend(levels...)
 		if out.data = below.Bounds; sequences.Bounds.Present() {
-			out.data = takeOffsets(sequences, levels)
+			out.data = takeOffsets(sequences, below, levels)
 		}
 		out.child = take(children(few[:0], sources), &below, 1)
 		if trace.Recording() {
@@ -44,8 +46,16 @@ func take(sources []*Array, runs *device.Runs, width int) *Array {
 	return out
 }
 
-// takeOffsets returns the offsets of the planned sequences, in their new places.
-func takeOffsets(runs device.Runs, levels []device.Buffer) device.Buffer {
+// takeOffsets returns the offsets of the planned sequences, in their new places. Below is the plan for what they hold.
+func takeOffsets(runs, below device.Runs, levels []device.Buffer) device.Buffer {
+	if dev := runs.Starts.Device(); len(levels) == 1 {
+		// All that one run holds moves by the same distance.
+		offsets := dev.Alloc(dtype.Int64, runs.Total+1)
+		dev.Iota(offsets.Slice(0, 1), 0, 0)
+		dev.Move(offsets.Ends(), []device.Buffer{levels[0].Ends()}, runs, 1)
+		dev.Spread(device.Add, offsets.Ends(), offsets.Ends(), device.Map(device.Sub, below.Bounds.Starts(), below.Starts), runs.Bounds)
+		return offsets
+	}
 	starts, ends := make([]device.Buffer, len(levels)), make([]device.Buffer, len(levels))
 	for k, offsets := range levels {
 		starts[k], ends[k] = offsets.Starts(), offsets.Ends()
@@ -90,7 +100,11 @@ func validities(sources []*Array) []device.Buffer {
 	return flags
 }
 
+// buffers returns the data of each node. The caller must not change it.
 func buffers(nodes []*Array) []device.Buffer {
+	if len(nodes) == 1 {
+		return unsafe.Slice(&nodes[0].data, 1)
+	}
 	data := make([]device.Buffer, len(nodes))
 	for k, node := range nodes {
 		data[k] = node.data

@@ -16,12 +16,20 @@ type Buffer struct {
 	dev    *Backend
 	memory unsafe.Pointer // keeps the allocation alive: the bytes themselves on the CPU, else the back end's handle
 	offset int            // in bytes
-	count  int            // the number of elements, above a byte for their dtype
+	count  int            // the number of elements, above a byte for their dtype and inHost
 }
+
+// inHost marks memory that Go can address, so that one element is read or written without a call to the device.
+const inHost = 0x80
 
 // NewBuffer wraps an allocation. Only back ends call it.
 func NewBuffer(dev *Backend, t dtype.DType, n int, memory unsafe.Pointer) Buffer {
 	return Buffer{dev: dev, memory: memory, count: n<<8 | int(t)}
+}
+
+// NewHostBuffer is [NewBuffer] for memory that points to the elements themselves.
+func NewHostBuffer(dev *Backend, t dtype.DType, n int, memory unsafe.Pointer) Buffer {
+	return NewBuffer(dev, t|inHost, n, memory)
 }
 
 // Absent returns a buffer that holds nothing but knows its device.
@@ -42,7 +50,7 @@ func (b Buffer) Device() Backend {
 }
 
 // DType returns the type of the elements.
-func (b Buffer) DType() dtype.DType { return dtype.DType(b.count) }
+func (b Buffer) DType() dtype.DType { return dtype.DType(b.count &^ inHost) }
 
 // Len returns the number of elements.
 func (b Buffer) Len() int { return b.count >> 8 }
@@ -87,8 +95,11 @@ func (b Buffer) To(dev Backend) Buffer {
 
 // Get reads element i. T has the layout of b's dtype.
 func Get[T dtype.Element](b Buffer, i int) T {
+	if b = b.Slice(i, i+1); b.count&inHost != 0 {
+		return *(*T)(unsafe.Add(b.memory, b.offset))
+	}
 	var v [1]T
-	b.Device().Read(Bytes(v[:]), b.Slice(i, i+1))
+	b.Device().Read(Bytes(v[:]), b)
 	return v[0]
 }
 

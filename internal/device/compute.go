@@ -1,7 +1,7 @@
 package device
 
 import (
-	"encoding/binary"
+	"unsafe"
 
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
@@ -25,7 +25,13 @@ func Constant(dev Backend, t dtype.DType, v int) Buffer {
 
 // FromBits returns one element of dtype t, given as the low bytes of bits.
 func FromBits(dev Backend, t dtype.DType, bits uint64) Buffer {
-	return UploadBytes(dev, t, binary.LittleEndian.AppendUint64(make([]byte, 0, 8), bits)[:t.Size()])
+	dst := dev.Alloc(t, 1)
+	if dst.count&inHost != 0 {
+		copy(unsafe.Slice((*byte)(dst.memory), t.Size()), Bytes([]uint64{bits}))
+	} else {
+		dev.Write(dst, Bytes([]uint64{bits})[:t.Size()])
+	}
+	return dst
 }
 
 // Repeat returns n elements that repeat pattern.
@@ -50,7 +56,9 @@ func Map(fn Func, a, b Buffer) Buffer {
 }
 
 // MapConstant applies fn to each element and v.
-func MapConstant(fn Func, a Buffer, v int) Buffer { return Map(fn, a, Constant(a.Device(), a.DType(), v)) }
+func MapConstant(fn Func, a Buffer, v int) Buffer {
+	return Map(fn, a, Constant(a.Device(), a.DType(), v))
+}
 
 // Spread applies fn to each row of a and the row of b that belongs to its sequence.
 func Spread(fn Func, a, b, offsets Buffer) Buffer {

@@ -7,6 +7,7 @@ import "sync"
 func (b Buffer) Paged() Buffer {
 	if _, paged := b.Device().(*pager); b.Present() && !paged {
 		b.dev = new(Backend(&pager{Backend: b.Device(), whole: b, pages: map[int][]byte{}}))
+		b.count &^= inHost
 	}
 	return b
 }

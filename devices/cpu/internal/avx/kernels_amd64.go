@@ -28,3 +28,33 @@ func Pad(out, src *byte, offsets *int, sequences, rowBytes, slotBytes int, fill 
 //
 //go:noescape
 func Extent(values, minus *int, n int) (least, greatest int)
+
+// AddScalarsFloat32 adds n updates, at least one, to 64-bit sums at their indices.
+//
+//go:noescape
+func AddScalarsFloat32(sums, updates *byte, indices *int, n int)
+
+// AddRowsFloat32 adds n rows of updates, at least one, to rows of 64-bit sums at their indices.
+//
+//go:noescape
+func AddRowsFloat32(sums, updates *byte, indices *int, n, width int)
+
+// AddScalarsFloat64 adds n updates, at least one, to 64-bit sums at their indices.
+//
+//go:noescape
+func AddScalarsFloat64(sums, updates *byte, indices *int, n int)
+
+// AddRowsFloat64 adds n rows of updates, at least one, to rows of 64-bit sums at their indices.
+//
+//go:noescape
+func AddRowsFloat64(sums, updates *byte, indices *int, n, width int)
+
+// AddScalarsInt64 adds n updates, at least one, to 64-bit sums at their indices.
+//
+//go:noescape
+func AddScalarsInt64(sums, updates *byte, indices *int, n int)
+
+// AddRowsInt64 adds n rows of updates, at least one, to rows of 64-bit sums at their indices.
+//
+//go:noescape
+func AddRowsInt64(sums, updates *byte, indices *int, n, width int)

@@ -24,3 +24,21 @@ func Pad(out, src *byte, offsets *int, sequences, rowBytes, slotBytes int, fill 
 
 // Extent returns the least and the greatest of values[i] - minus[i]. Minus may be nil, but n is not 0.
 func Extent(values, minus *int, n int) (least, greatest int) { panic(None) }
+
+// AddScalarsFloat32 adds n updates, at least one, to 64-bit sums at their indices.
+func AddScalarsFloat32(sums, updates *byte, indices *int, n int) { panic(None) }
+
+// AddRowsFloat32 adds n rows of updates, at least one, to rows of 64-bit sums at their indices.
+func AddRowsFloat32(sums, updates *byte, indices *int, n, width int) { panic(None) }
+
+// AddScalarsFloat64 adds n updates, at least one, to 64-bit sums at their indices.
+func AddScalarsFloat64(sums, updates *byte, indices *int, n int) { panic(None) }
+
+// AddRowsFloat64 adds n rows of updates, at least one, to rows of 64-bit sums at their indices.
+func AddRowsFloat64(sums, updates *byte, indices *int, n, width int) { panic(None) }
+
+// AddScalarsInt64 adds n updates, at least one, to 64-bit sums at their indices.
+func AddScalarsInt64(sums, updates *byte, indices *int, n int) { panic(None) }
+
+// AddRowsInt64 adds n rows of updates, at least one, to rows of 64-bit sums at their indices.
+func AddRowsInt64(sums, updates *byte, indices *int, n, width int) { panic(None) }

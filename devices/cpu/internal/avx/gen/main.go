@@ -23,6 +23,7 @@ var families = []struct {
 	describe func()
 }{
 	{"move", moveKernels},
+	{"scatter", scatterKernels},
 }
 
 func main() {
