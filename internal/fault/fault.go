@@ -10,6 +10,9 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
+	if e == nil {
+		return "<nil>"
+	}
 	if e.Op == "" {
 		return e.Message
 	}
@@ -19,8 +22,11 @@ func (e *Error) Error() string {
 // Op is the name of the function that the user called, passed down to whatever may refuse the call.
 type Op string
 
-// Errorf returns the error to panic with.
+// Errorf returns the error to panic with. An empty Op stands for the one on the call stack, if there is one.
 func (op Op) Errorf(format string, args ...any) *Error {
+	if op == "" {
+		op = caller()
+	}
 	return &Error{Op: string(op), Message: fmt.Sprintf(format, args...)}
 }
 
