@@ -2,6 +2,7 @@ package ops
 
 import (
 	encoding "encoding/binary"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -86,9 +87,18 @@ func random(op fault.Op, seed int, shape []any, elements func(r *rand.Rand, n in
 				return array.NewAxis(n, size, build(device.Product(n, size), axis+1))
 			}
 		}
-		panic(op.Errorf("size %d of the shape is %#v; want an int that is 0 or more, or ops.Var(shortest, longest)", axis, shape[axis]))
+		panic(op.Errorf("size %d of the shape is %s; want an int that is 0 or more, or ops.Var(shortest, longest)", axis, sizeText(shape[axis])))
 	}
 	return tensor(build(1, 0).Item(0))
+}
+
+// sizeText spells one size of a shape. Anything else may be huge, or hold itself.
+func sizeText(size any) string {
+	switch size.(type) {
+	case nil, int, VarSize:
+		return fmt.Sprintf("%+v", size)
+	}
+	return fmt.Sprintf("a %T", size)
 }
 
 // drawn returns n draws in dtype t. They go to the device in blocks, which bounds the memory that they take on the way.

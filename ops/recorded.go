@@ -149,7 +149,11 @@ func spelling(name string, v any) (text string) {
 		return strconv.Itoa(v)
 	case []any:
 		if name == "shape" {
-			return strings.Trim(strconv.Quote(fmt.Sprintf("%+v", v)), `"`)
+			sizes := make([]string, len(v))
+			for i, size := range v {
+				sizes[i] = sizeText(size)
+			}
+			return fmt.Sprint(sizes)
 		}
 	}
 	if fault.Catch(func() { text = array.FromGo("", name, deviceOf(), v).String() }) != nil {

@@ -7,4 +7,9 @@ import "github.com/tensorrepl/tensorrepl/internal/fault"
 type Error = fault.Error
 
 // Try runs f and returns the [*Error] that it panicked with, or nil. Any other panic passes through.
-func Try(f func()) error { return fault.Catch(f) }
+func Try(f func()) error {
+	if f == nil {
+		panic(fault.Op("Try").Errorf("f is nil; want a function that calls ops"))
+	}
+	return fault.Catch(f)
+}

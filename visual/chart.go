@@ -27,6 +27,13 @@ func (c *Chart) String() string {
 	return c.text(display.Medium{})
 }
 
+func (c *Chart) given(op fault.Op) figure.Figure {
+	if c == nil || c.figure == nil {
+		panic(op.Errorf("the chart is nil"))
+	}
+	return c.figure
+}
+
 func (c *Chart) text(m display.Medium) string {
 	width, height := window(m)
 	return styled.Text(c.figure.Lines(width, height), width, m.Color)
@@ -83,7 +90,7 @@ func (c *Chart) encode(extension string) ([]byte, error) {
 // Titled returns the chart under another title.
 // It panics with a [*ragged.Error] for an explanation or a progress bar, which have none.
 func (c *Chart) Titled(title string) *Chart {
-	retitled := figure.Retitled(c.figure, caption(title))
+	retitled := figure.Retitled(c.given("Titled"), caption(title))
 	if retitled == nil {
 		panic(fault.Op("Titled").Errorf("this chart has no title to change"))
 	}

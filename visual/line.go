@@ -77,7 +77,7 @@ func (s *curveSet) add(name string, a *array.Array) {
 // LogScale returns a [Line] chart with a logarithmic y axis, on which values not above zero leave gaps.
 // It panics with a [*ragged.Error] for any other chart.
 func (c *Chart) LogScale() *Chart {
-	curves, ok := c.figure.(*figure.Curves)
+	curves, ok := c.given("LogScale").(*figure.Curves)
 	if !ok {
 		panic(fault.Op("LogScale").Errorf("only a chart made by visual.Line has a scale to change"))
 	}

@@ -39,12 +39,20 @@ func Progress(label string, total int) *ProgressBar {
 
 const frameTime = 100 * time.Millisecond
 
+func (p *ProgressBar) given(op fault.Op) *ProgressBar {
+	if p == nil || p.handle == nil {
+		panic(op.Errorf("the bar is nil; want one from visual.Progress"))
+	}
+	return p
+}
+
 // Steps counts from 0 up to the total, for a range loop. The bar moves on after each turn, and is
 // finished however the loop ends.
 func (p *ProgressBar) Steps() func(yield func(int) bool) {
+	total := p.given("Steps").meter.Total
 	return func(yield func(int) bool) {
 		defer p.Done()
-		for i := 0; i < p.meter.Total && yield(i); i++ {
+		for i := 0; i < total && yield(i); i++ {
 			p.Add(1)
 		}
 	}
@@ -52,7 +60,7 @@ func (p *ProgressBar) Steps() func(yield func(int) bool) {
 
 // Add moves the bar on by n steps, and finishes it at the total.
 func (p *ProgressBar) Add(n int) {
-	p.mu.Lock()
+	p.given("Add").mu.Lock()
 	defer p.mu.Unlock()
 	p.meter.Done = max(p.meter.Done+n, 0)
 	p.draw(p.meter.Done >= p.meter.Total)
@@ -67,7 +75,7 @@ func (p *ProgressBar) Plot(name string, value any) {
 	if n := numbers.Data.Len(); n != 1 {
 		panic(op.Errorf("%s has %d numbers; want one, such as ops.Total gives", name, n))
 	}
-	p.mu.Lock()
+	p.given(op).mu.Lock()
 	defer p.mu.Unlock()
 	curves := &p.meter.Curves.All
 	k := slices.IndexFunc(*curves, func(c figure.Curve) bool { return c.Name == name })
@@ -86,14 +94,14 @@ func (p *ProgressBar) Plot(name string, value any) {
 
 // Done finishes the bar where it stands, for a job that stops short of its total.
 func (p *ProgressBar) Done() {
-	p.mu.Lock()
+	p.given("Done").mu.Lock()
 	defer p.mu.Unlock()
 	p.draw(true)
 }
 
 // Chart returns the bar as it stands, with its lines, to save or to show again.
 func (p *ProgressBar) Chart() *Chart {
-	p.mu.Lock()
+	p.given("Chart").mu.Lock()
 	defer p.mu.Unlock()
 	return p.chart()
 }
@@ -108,7 +116,12 @@ func (p *ProgressBar) chart() *Chart {
 }
 
 // String returns the bar as plain text.
-func (p *ProgressBar) String() string { return p.Chart().String() }
+func (p *ProgressBar) String() string {
+	if p == nil || p.handle == nil {
+		return "<nil>"
+	}
+	return p.Chart().String()
+}
 
 func (p *ProgressBar) draw(last bool) {
 	now := time.Now()

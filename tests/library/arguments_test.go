@@ -4,125 +4,244 @@ import (
 	"flag"
 	"fmt"
 	"go/types"
-	"math"
+	"io"
+	"maps"
 	"math/rand/v2"
+	"path"
 	"reflect"
+	"regexp"
+	"runtime"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
-	"github.com/tensorrepl/tensorrepl/internal/array"
-	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
 	"github.com/tensorrepl/tensorrepl/repl/symbols"
+	"github.com/tensorrepl/tensorrepl/tensorio"
 	"github.com/tensorrepl/tensorrepl/tests/internal/rules"
+	"github.com/tensorrepl/tensorrepl/visual"
+	"github.com/tensorrepl/tensorrepl/visual/display"
 )
 
-var calls = flag.Int("calls", 300, "random calls of each op")
+var (
+	calls = flag.Int("calls", 300, "random calls of each function and method")
+	seed  = flag.Uint64("seed", 1, "of their arguments")
+)
 
-// everyOp returns the functions of package ops as cells find them.
-func everyOp(t *testing.T) map[string]reflect.Value {
-	pkg, err := symbols.Import("github.com/tensorrepl/tensorrepl/ops")
-	if err != nil {
-		t.Fatal(err)
-	}
+// everyFunction returns the library's functions and methods as cells find them, by names such as "ragged.Tensor.At".
+func everyFunction(t *testing.T) map[string]reflect.Value {
 	functions := map[string]reflect.Value{}
-	for _, name := range pkg.Scope().Names() {
-		if f, ok := pkg.Scope().Lookup(name).(*types.Func); ok && f.Exported() {
-			functions[name] = symbols.Value(f)
+	for _, importPath := range symbols.Paths() {
+		if !strings.HasPrefix(importPath, symbols.Module) {
+			continue
+		}
+		pkg, err := symbols.Import(importPath)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range pkg.Scope().Names() {
+			obj := pkg.Scope().Lookup(name)
+			value, name := symbols.Value(obj), path.Base(importPath)+"."+name
+			if _, isFunc := obj.(*types.Func); isFunc && value.IsValid() {
+				functions[name] = value
+			} else if _, isType := obj.(*types.TypeName); isType && value.IsValid() {
+				for _, receiver := range []reflect.Type{value.Type(), value.Type().Elem()} {
+					for method := range receiver.Methods() {
+						if method.Func.IsValid() {
+							functions[name+"."+method.Name] = method.Func
+						}
+					}
+				}
+			}
 		}
 	}
 	return functions
 }
 
-// TestAnyArgumentsGiveAResultOrAnError also checks that each result keeps the rules of the data model.
+// everyOp returns the functions of package ops.
+func everyOp(t *testing.T) map[string]reflect.Value {
+	functions := map[string]reflect.Value{}
+	for name, f := range everyFunction(t) {
+		if op, ok := strings.CutPrefix(name, "ops."); ok && !strings.Contains(op, ".") {
+			functions[op] = f
+		}
+	}
+	return functions
+}
+
+// TestAnyArgumentsGiveAResultOrAnError also checks that each result keeps the rules of the data model, and can be shown.
 func TestAnyArgumentsGiveAResultOrAnError(t *testing.T) {
-	pool := argumentPool()
-	for name, f := range everyOp(t) {
-		t.Run(name, func(t *testing.T) {
-			r := rand.New(rand.NewPCG(1, uint64(len(name))))
-			var arguments []reflect.Value
-			defer func() {
-				if crash := recover(); crash != nil {
-					t.Errorf("%v\nfor %v\n%s", crash, mapped(arguments, describe), debug.Stack())
+	t.Chdir(t.TempDir())
+	functions := everyFunction(t)
+	delete(functions, "devices.Use") // which would move the other tests; it only adds to devices.Find
+	defer display.Attach(nil)
+	defer tensorio.ShowProgress(nil)
+	d := &dealer{Rand: rand.New(rand.NewPCG(*seed, 1)), plausible: plausibleValues(), awkward: awkwardValues(), made: map[reflect.Type][]any{}}
+	for range 2 { // the second round has the first one's files, options and charts
+		for _, name := range slices.Sorted(maps.Keys(functions)) {
+			for range *calls / 2 {
+				display.Attach(screen{})
+				if problem := d.call(name, functions[name]); problem != "" {
+					t.Error(problem)
+					delete(functions, name)
+					break
 				}
-			}()
-			for range *calls {
-				arguments = drawArguments(r, f.Type(), pool)
-				_ = ragged.Try(func() {
-					for _, result := range f.Call(arguments) {
-						if err := rules.Check(result.Interface()); err != nil {
-							panic(err.Error())
-						}
-					}
-				})
-			}
-		})
-	}
-}
-
-func describe(v reflect.Value) string {
-	if x, ok := v.Interface().(T); ok && x != nil {
-		return fmt.Sprintf("\n%s: %v", (*array.Array)(x).Type(), x)
-	}
-	return fmt.Sprint("\n", v)
-}
-
-// drawArguments picks values from the pool that fit each parameter, often the same one again, which makes more calls valid.
-func drawArguments(r *rand.Rand, f reflect.Type, pool []any) (arguments []reflect.Value) {
-	draw := func(want reflect.Type) {
-		for {
-			v := reflect.ValueOf(pool[r.IntN(len(pool))])
-			if len(arguments) > 0 && r.IntN(30) == 0 {
-				v = arguments[r.IntN(len(arguments))]
-			}
-			if !v.IsValid() {
-				v = reflect.Zero(want)
-			}
-			if v.Type().AssignableTo(want) {
-				arguments = append(arguments, v)
-				return
 			}
 		}
 	}
+}
+
+// dealer draws arguments.
+type dealer struct {
+	*rand.Rand
+	plausible, awkward []any
+	made               map[reflect.Type][]any // results of the types that only the library can make
+}
+
+// promoted matches the stack of a method that is called through a nil pointer to what embeds it, where Go itself panics.
+var promoted = regexp.MustCompile(`\npanic\(.*\n.*\n.*\n\t<autogenerated>`)
+
+// call calls f once, and says what went wrong.
+func (d *dealer) call(name string, f reflect.Value) (problem string) {
+	arguments := d.arguments(f.Type())
+	said := func() string { return fmt.Sprint(name, mapped(arguments, describe)) }
+	defer time.AfterFunc(time.Minute, func() { panic(said() + " hangs") }).Stop()
+	defer func() {
+		// Misuse panics with a *ragged.Error, and the functions that read for a display with the error that they met.
+		crash := recover()
+		if _, isError := crash.(error); crash != nil && (!isError || isOurs(crash)) && !promoted.Match(debug.Stack()) {
+			problem = fmt.Sprintf("%s: %v\n%s", said(), crash, debug.Stack())
+		}
+	}()
+	var results []reflect.Value
+	if run := func() { results = f.Call(arguments) }; d.IntN(20) > 0 {
+		run()
+	} else {
+		d.keep(reflect.ValueOf(visual.Trace(run)))
+	}
+	for _, result := range results {
+		value := result.Interface()
+		if err := rules.Check(value); err != nil {
+			panic(err.Error())
+		}
+		if isOurs(value) {
+			panic(value)
+		}
+		d.keep(result)
+	}
+	return ""
+}
+
+// isOurs reports whether a value is an error of Go's runtime or of reflection, even in the words of another.
+func isOurs(value any) bool {
+	err, _ := value.(error)
+	if e, ok := err.(*ragged.Error); err == nil || ok && e == nil { //nolint:errorlint // a typed nil is not wrapped
+		return false
+	}
+	_, isRuntime := value.(runtime.Error)
+	return isRuntime || strings.Contains(err.Error(), "runtime error") || strings.Contains(err.Error(), "reflect")
+}
+
+func (d *dealer) keep(result reflect.Value) {
+	const kept = 50
+	if d.IntN(20) == 0 {
+		visual.Render(result.Interface(), display.Medium{Rich: true, Width: d.IntN(100)})
+	}
+	switch t, value := result.Type(), result.Interface(); {
+	case t == reflect.TypeFor[T](), t == reflect.TypeFor[L](), !strings.Contains(t.String(), "."), t.Kind() == reflect.Interface:
+	case len(d.made[t]) < kept:
+		d.made[t] = append(d.made[t], value)
+	default:
+		d.made[t][d.IntN(kept)] = value
+	}
+}
+
+// describe spares the values that hold themselves, which fmt would follow for ever.
+func describe(v reflect.Value) string {
+	if x, ok := v.Interface().(fmt.Stringer); ok {
+		return fmt.Sprintf("\n%T %.200v", x, x)
+	}
+	switch v.Interface().(type) {
+	case []any, map[string]any:
+		return fmt.Sprintf("\n%s of %d", v.Type(), v.Len())
+	}
+	return fmt.Sprintf("\n%.200s", fmt.Sprintf("%#v", v))
+}
+
+func (d *dealer) arguments(f reflect.Type) (arguments []reflect.Value) {
 	for i := range f.NumIn() {
 		if i < f.NumIn()-1 || !f.IsVariadic() {
-			draw(f.In(i))
+			arguments = append(arguments, d.draw(f.In(i), arguments))
 			continue
 		}
-		for k := range r.IntN(5) {
-			if want := f.In(i).Elem(); want.Kind() == reflect.Interface && k%2 == 0 && r.IntN(4) > 0 {
+		for k := range d.IntN(5) {
+			if want := f.In(i).Elem(); want.Kind() == reflect.Interface && k%2 == 0 && d.IntN(4) > 0 {
 				arguments = append(arguments, reflect.ValueOf(fmt.Sprint("field", k)))
 			} else {
-				draw(want)
+				arguments = append(arguments, d.draw(want, arguments))
 			}
 		}
 	}
 	return arguments
 }
 
-func argumentPool() []any {
-	pool := []any{
-		nil, 0, 0, 0, 1, 1, 2, 3, -1, -1, -2, ops.Whole, ops.Columns, math.MaxInt, math.MinInt, 0.5, true, "a", "b", "token",
-		[]int{}, []int{1, 0, 2}, []any{}, []uint8{2}, []bool{true, false, true}, ops.Var(0, 2), ops.Ascending, ops.Descending,
-		ragged.Float32, ragged.Float16, ragged.Bool, ragged.String, ragged.Variant,
-		ops.Neg, func(T) T { return nil }, func(state, _ T) T { return state }, func(_, input T) T { return input },
-		ops.LastOptions{}, ragged.NewList(ragged.Int64, nil), ragged.NewList(ragged.Int64, nil, nil, ragged.Of(1)), ragged.ListOfLists(nil),
+// draw picks a value that fits a parameter, often an earlier argument again, which makes more calls valid.
+func (d *dealer) draw(want reflect.Type, earlier []reflect.Value) reflect.Value {
+	if made := d.made[want]; len(made) > 0 && d.IntN(8) > 0 {
+		return reflect.ValueOf(made[d.IntN(len(made))])
 	}
-	ints := ragged.Of([][][]int{{{1, 0}, {}}, {}, {{0}}})
-	beams := ops.Zip("token", ints, "score", 0.5, "parent", 0)
-	bases := []T{
-		ints, ops.Cast(ints, ragged.Float64), ops.Equal(ints, 0), ops.Gather(ragged.Of([]string{"", "a"}), ints), beams,
-		ops.Gather(ops.Normal(1, ragged.Float64, 2, 3), ints), ops.Windows(ints, -1, 0, 2, nil), ops.Windows(beams, -1, 0, 1, 0),
-		ops.Gather(ops.Zeros(ragged.Float32, 2, 0), ints), ops.Gather(ragged.Record("v", ops.Flatten(ints, 0)), ints),
-		ops.Where([]bool{true, false, true}, ints, nil), ops.Where([]bool{true, false, true}, ops.Equal(ints, 0), nil),
-		ops.Where([]bool{true, false, true}, beams, nil), ops.Where([]bool{false, true, true}, ops.Cast(ints, ragged.Float64), nil),
-		ops.Windows(ops.Gather(ragged.Record("v", ops.Flatten(ints, 0)), ints), -1, 0, 2, nil),
+	pool := d.plausible
+	if d.IntN(5) == 0 || want.Kind() == reflect.String && d.IntN(2) == 0 {
+		pool = d.awkward
 	}
-	for _, x := range bases {
-		pool = append(pool, x, ops.Flatten(x, 1), x.Values(), ops.Last(x), ops.First(ops.Flatten(x, 1)), x.Values().At(0),
-			ops.First(ops.Flatten(x, 1)).At(1), ops.Slice(x, ops.Whole, 0, 0), ops.Slice(x.Values(), ops.Whole, 0, 0), ops.Slice(x.Values(), ops.Whole, 0, 1))
+	for try := range 300 {
+		if try == 150 {
+			pool = d.awkward
+		}
+		v := reflect.ValueOf(pool[d.IntN(len(pool))])
+		if len(earlier) > 0 && d.IntN(30) == 0 {
+			v = earlier[d.IntN(len(earlier))]
+		}
+		if !v.IsValid() {
+			return reflect.Zero(want)
+		} else if v.Type().AssignableTo(want) {
+			return v
+		}
 	}
-	return append(pool, ops.Pack(ints), ops.Rank(ints, 0), ops.Rank(ints, 1), ops.ListFromTensor(ints), ops.ListFromTensor(beams.Values()),
-		ops.ListFromTensor(bases[10]), ops.ListFromTensor(ops.Last(ops.Flatten(bases[5], 0))), ops.Pack(bases[10]),
-		[]T{beams, beams}, []L{ragged.NewList(ragged.Int64, nil)})
+	return d.invent(want, earlier)
 }
+
+// invent makes a value of a type that no pool has.
+func (d *dealer) invent(want reflect.Type, earlier []reflect.Value) reflect.Value {
+	v := reflect.New(want).Elem()
+	switch kind := want.Kind(); {
+	case d.IntN(3) == 0:
+	case kind == reflect.Pointer:
+		v.Set(reflect.New(want.Elem()))
+	case kind == reflect.Struct:
+		for field, value := range v.Fields() {
+			if field.IsExported() {
+				value.Set(d.draw(field.Type, earlier))
+			}
+		}
+	case kind == reflect.Func:
+		var results []reflect.Value
+		for result := range want.Outs() {
+			results = append(results, d.draw(result, earlier))
+		}
+		v.Set(reflect.MakeFunc(want, func([]reflect.Value) []reflect.Value { return results }))
+	}
+	return v
+}
+
+// screen renders what it is shown, as a session would, and answers no prompt.
+type screen struct{}
+
+func (screen) Show(v any, _ string, _ bool) error {
+	visual.Render(v, display.Medium{Rich: true})
+	return nil
+}
+func (screen) Clear(bool)                         {}
+func (screen) Input(string, bool) (string, error) { return "", io.EOF }

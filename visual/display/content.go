@@ -53,6 +53,7 @@ func formula(fence, latex string) Data {
 
 // Image is img as a PNG picture. It panics if img has no pixels, or over a hundred million.
 func Image(img image.Image) Data {
+	refuseNil("Image", img)
 	size := img.Bounds().Size()
 	if float64(size.X)*float64(size.Y) > maxPixels {
 		panic(fmt.Errorf("display.Image: %d × %d pixels is too large to show", size.X, size.Y))
@@ -117,6 +118,7 @@ func Auto(data any) Data { return Any("", data) }
 // An empty mimeType is detected from bytes; a string without one is plain text.
 // It panics if data is none of those or cannot be read.
 func Any(mimeType string, data any) Data {
+	refuseNil("Any", data)
 	if content, ok := Render(data); ok {
 		return content
 	}
@@ -141,6 +143,12 @@ func Any(mimeType string, data any) Data {
 		panic(fmt.Errorf("display.Any: %w", err))
 	}
 	return fromBytes(mimeType, file.Bytes())
+}
+
+func refuseNil(caller string, v any) {
+	if isNil(v) {
+		panic(fmt.Errorf("display.%s: got nil, which has no content", caller))
+	}
 }
 
 // fromBytes gives content the form that notebooks expect of its type: text, a JSON value or bytes.

@@ -3,6 +3,7 @@ package display
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 )
 
@@ -33,9 +34,12 @@ type (
 )
 
 // Render returns every representation that v gives of itself, always with a plain text among them.
-// It reports false if v is not Data and does not render itself.
+// It reports false if v is nil, or is not Data and does not render itself.
 func Render(v any) (Data, bool) {
 	content := Data{Data: MIMEMap{}, Metadata: MIMEMap{}, Transient: MIMEMap{}}
+	if isNil(v) {
+		return content, false
+	}
 	renders := false
 	add := func(part Data) {
 		renders = true
@@ -66,6 +70,11 @@ func Render(v any) (Data, bool) {
 		content.Data[MIMETypeText] = plainText(last, content.Data[last])
 	}
 	return content, renders
+}
+
+func isNil(v any) bool {
+	pointer := reflect.ValueOf(v)
+	return v == nil || pointer.Kind() == reflect.Pointer && pointer.IsNil()
 }
 
 func addPart[T any](add func(Data), v any, render func(T) Data) {

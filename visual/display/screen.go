@@ -2,6 +2,7 @@ package display
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -25,7 +26,12 @@ func Live(v any) *Handle {
 }
 
 // Update replaces what h shows with v.
-func (h *Handle) Update(v any) { must(current().Show(v, h.id, true)) }
+func (h *Handle) Update(v any) {
+	if h == nil || h.id == "" {
+		panic(errors.New("display: Update: the handle is nil; want one from display.Live"))
+	}
+	must(current().Show(v, h.id, true))
+}
 
 // Clear removes the cell's output. With wait it does so only when the next output arrives, which avoids flicker.
 func Clear(wait bool) { current().Clear(wait) }
@@ -46,11 +52,11 @@ type Screen interface {
 
 var attached atomic.Pointer[Screen]
 
-// Attach makes s the screen of the whole process.
+// Attach makes s the screen of the whole process, or with nil its standard streams.
 func Attach(s Screen) { attached.Store(&s) }
 
 func current() Screen {
-	if s := attached.Load(); s != nil {
+	if s := attached.Load(); s != nil && *s != nil {
 		return *s
 	}
 	return stdio{}
