@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tensorrepl/tensorrepl/repl"
 )
@@ -27,7 +28,7 @@ func (u *Unit) Declare() {
 		restatedVariable := d.ident != nil && u.restated[r.old] && d.syntax == nil
 		if u.changed[d.name] && !restatedVariable {
 			s.lastID++
-			r.new = &Decl{ID: s.lastID, name: d.name, definition: r.definition}
+			r.new = &Decl{ID: s.lastID, name: d.name, outdated: new(atomic.Pointer[string]), definition: r.definition}
 		} else if obj.Pkg() == u.variables && !u.restated[r.old] {
 			r.definition.Object = r.old.Object // so that the cells that set a variable leave nothing behind
 		}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"sync/atomic"
 
 	"github.com/tensorrepl/tensorrepl/repl"
 )
@@ -67,22 +68,22 @@ func (o *Origin) Outdated(function ast.Node, info *types.Info, inMethod bool, ce
 	if decl, ok := function.(*ast.FuncDecl); ok {
 		self = info.Defs[decl.Name]
 	}
-	used := map[*Decl]bool{}
+	used := map[*atomic.Pointer[string]]bool{}
 	eachUse(function, info, func(obj types.Object) {
 		_, isType := obj.(*types.TypeName)
 		if decl := DeclOf(obj); decl != nil && (!isType || !inMethod) && obj != self {
-			used[decl] = true
+			used[decl.outdated] = true
 		}
 	})
 	if inMethod && self != nil && DeclOf(self) != nil { // an interface may hold it past its redefinition
-		used[DeclOf(self)] = true
+		used[DeclOf(self).outdated] = true
 	}
 	if len(used) == 0 || cell == nil {
 		return nil
 	}
 	return func() string {
-		for decl := range used {
-			if reason := decl.outdated.Load(); reason != nil {
+		for outdated := range used {
+			if reason := outdated.Load(); reason != nil {
 				return "this function is out of date, since " + *reason + "; run " + cell.Name + " again"
 			}
 		}

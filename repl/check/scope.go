@@ -23,8 +23,8 @@ import (
 // with the same type, a function's with the same signature, a type's with the same structure.
 type Decl struct {
 	ID       int
-	name     string // "T.M" for a method
-	outdated atomic.Pointer[string]
+	name     string                  // "T.M" for a method
+	outdated *atomic.Pointer[string] // why; apart from the rest, which old code that asks must not keep alive
 	definition
 }
 

@@ -35,7 +35,7 @@ type Types struct {
 	built        map[string]built
 	staged       map[string]built // since the last Commit
 	recent       map[types.Type]reflect.Type
-	locals       map[*types.TypeName]int
+	locals       map[weak.Pointer[types.TypeName]]int // weak, since a name leads to all of its cell
 	unfinished   []func()
 	handles      map[reflect.Type]*Handle
 	watched      watched
@@ -53,7 +53,7 @@ func New(declarations Declarations) *Types {
 	t := &Types{
 		declarations: declarations,
 		built:        map[string]built{},
-		locals:       map[*types.TypeName]int{},
+		locals:       map[weak.Pointer[types.TypeName]]int{},
 		handles:      map[reflect.Type]*Handle{},
 		watched:      watched{variables: map[weak.Pointer[byte]]reflect.Type{}},
 	}
@@ -123,10 +123,11 @@ func (t *Types) name(obj *types.TypeName) (name string, serial int) {
 	if !declaredHere(obj) {
 		return types.Id(obj.Pkg(), "_") + obj.Name(), 0
 	}
-	if t.locals[obj] == 0 {
-		t.locals[obj] = len(t.locals) + 1
+	local := weak.Make(obj)
+	if t.locals[local] == 0 {
+		t.locals[local] = len(t.locals) + 1
 	}
-	return "local" + strconv.Itoa(t.locals[obj]), 0
+	return "local" + strconv.Itoa(t.locals[local]), 0
 }
 
 // declaredHere reports whether a type is declared by interpreted code.
