@@ -17,9 +17,9 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/tensorrepl/tensorrepl/internal/zmtptest"
 	"github.com/tensorrepl/tensorrepl/kernel/internal/content"
 	"github.com/tensorrepl/tensorrepl/kernel/internal/sessiontest"
-	"github.com/tensorrepl/tensorrepl/kernel/internal/zmtptest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tensorrepl/tensorrepl/kernel/internal/zmtptest"
+	"github.com/tensorrepl/tensorrepl/internal/zmtptest"
 )
 
 func TestOutputKeepsItsOrder(t *testing.T) {

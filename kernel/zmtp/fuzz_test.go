@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	wire "github.com/tensorrepl/tensorrepl/kernel/internal/zmtptest"
+	wire "github.com/tensorrepl/tensorrepl/internal/zmtptest"
 )
 
 // FuzzPeer feeds bytes to a socket, which must neither panic, hang nor lose count of its memory.

@@ -12,7 +12,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	wire "github.com/tensorrepl/tensorrepl/kernel/internal/zmtptest"
+	wire "github.com/tensorrepl/tensorrepl/internal/zmtptest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
