@@ -74,12 +74,6 @@ func ArrayOfSlice(s Slice, length int) unsafe.Pointer {
 	return s.data
 }
 
-// fits reports whether n elements could be allocated. Asking the runtime for more would end the process.
-func fits(elem reflect.Type, n int) bool {
-	const limit = 1 << 38
-	return n >= 0 && (elem.Size() == 0 || uintptr(n) <= limit/elem.Size())
-}
-
 // MakeSlice returns make for a slice type. It takes a length and a capacity.
 func MakeSlice(t reflect.Type) func([]reflect.Value) []reflect.Value {
 	return func(in []reflect.Value) []reflect.Value {
@@ -90,6 +84,7 @@ func MakeSlice(t reflect.Type) func([]reflect.Value) []reflect.Value {
 		if !fits(t.Elem(), capacity) || capacity < length {
 			panic(Error("runtime error: makeslice: cap out of range"))
 		}
+		requireRoom("make", float64(capacity)*float64(t.Elem().Size()))
 		return []reflect.Value{reflect.MakeSlice(t, length, capacity)}
 	}
 }

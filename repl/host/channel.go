@@ -66,6 +66,7 @@ func (rt *Runtime) await(cases []reflect.SelectCase) (chosen int, value reflect.
 func MakeChan(t reflect.Type) func([]reflect.Value) []reflect.Value {
 	return func(in []reflect.Value) []reflect.Value {
 		if size := int(in[0].Int()); fits(t.Elem(), size) {
+			requireRoom("make", float64(size)*float64(t.Elem().Size()))
 			return []reflect.Value{reflect.MakeChan(t, size)}
 		}
 		panic(Error("makechan: size out of range"))

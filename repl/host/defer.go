@@ -24,7 +24,7 @@ func (rt *Runtime) Guard(t reflect.Type, body reflect.Value) reflect.Value {
 		d := &Defers{runtime: rt, routine: rt.current()}
 		if d.routine == nil {
 			d.routine = rt.register(&group{finished: true, stop: make(chan struct{})})
-			defer rt.unregister(d.routine)
+			defer d.leaveStray()
 		}
 		in := []reflect.Value{reflect.NewAt(body.Type().In(0).Elem(), reflect.ValueOf(d).UnsafePointer())}
 		results := make([]reflect.Value, t.NumOut())
@@ -38,6 +38,14 @@ func (rt *Runtime) Guard(t reflect.Type, body reflect.Value) reflect.Value {
 		d.unwind()
 		return results
 	})
+}
+
+// leaveStray ends the routine that Guard made for a goroutine that compiled code started.
+func (d *Defers) leaveStray() {
+	d.runtime.unregister(d.routine)
+	if d.panicking != nil {
+		d.runtime.stopStray(d.panicking.value, d.panicking.stack)
+	}
 }
 
 // Push defers a call.

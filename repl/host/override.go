@@ -10,6 +10,9 @@ import (
 	"log"
 	"net/http"
 	"os"
+	"reflect"
+	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -84,15 +87,35 @@ func Restart(path string) {
 func (rt *Runtime) starts(name string) any {
 	switch name {
 	case "(*sync.WaitGroup).Go":
-		return func(group *sync.WaitGroup, f func()) { group.Go(rt.contain(f)) }
+		return func(group *sync.WaitGroup, f func()) {
+			group.Add(1)
+			work := rt.contain(f)
+			go func() {
+				defer rt.add(group, -1)
+				work()
+			}()
+		}
 	case "iter.Pull":
 		return rt.pull
+	case "runtime.SetFinalizer":
+		return rt.setFinalizer
 	case "time.AfterFunc":
 		return func(d time.Duration, f func()) *time.Timer { return time.AfterFunc(d, rt.contain(f)) }
 	case "context.AfterFunc":
 		return func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, rt.contain(f)) }
 	}
 	return nil
+}
+
+// setFinalizer keeps a cell's finalizers off the runtime's one goroutine for them, which the buffer pool needs.
+func (rt *Runtime) setFinalizer(object, finalizer any) {
+	if f := reflect.ValueOf(finalizer); f.Kind() == reflect.Func && !f.IsNil() {
+		finalizer = reflect.MakeFunc(reflect.FuncOf(slices.Collect(f.Type().Ins()), nil, false), func(in []reflect.Value) []reflect.Value {
+			rt.Go(Bind(append([]reflect.Value{f}, in...)))
+			return nil
+		}).Interface()
+	}
+	runtime.SetFinalizer(object, finalizer)
 }
 
 // pull is iter.Pull for a sequence of no values, on which the generic one is built.

@@ -31,6 +31,7 @@ type Runtime struct {
 
 	epoch    atomic.Int64
 	routines sync.Map // by goroutine address
+	queues   queues
 	mu       sync.Mutex
 	pending  int
 	raised   time.Time // when Calm was last cleared

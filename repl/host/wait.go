@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"os/exec"
-	"sync"
 	"time"
 )
 
@@ -20,8 +19,6 @@ func (rt *Runtime) waits(name string) any {
 				stop()
 			}
 		}
-	case "(*sync.WaitGroup).Wait":
-		return func(group *sync.WaitGroup) { rt.wait(group.Wait, func() {}) }
 	case "(*os/exec.Cmd).Wait":
 		return rt.waitFor
 	case "(*os/exec.Cmd).Run":
@@ -36,30 +33,6 @@ func (rt *Runtime) waits(name string) any {
 		return rt.listen
 	}
 	return nil
-}
-
-// wait blocks on another goroutine. If the caller stops meanwhile, undo gives back what the wait wins later.
-func (rt *Runtime) wait(block, undo func()) {
-	signal, stop := rt.stopSignal()
-	done := make(chan any)
-	go func() {
-		defer func() {
-			select {
-			case done <- recover():
-			case <-signal:
-				undo()
-			}
-		}()
-		block()
-	}()
-	select {
-	case value := <-done:
-		if value != nil {
-			panic(value)
-		}
-	case <-signal:
-		stop()
-	}
 }
 
 // abortable calls block, and abort to make that return if the caller is told to stop meanwhile.
