@@ -231,7 +231,7 @@ func TestEveryOpHasAUse(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, declaration := range file.Decls {
-			if f, ok := declaration.(*ast.FuncDecl); ok && f.Recv == nil && f.Name.IsExported() && f.Name.Name != "Var" {
+			if f, ok := declaration.(*ast.FuncDecl); ok && f.Recv == nil && f.Name.IsExported() && !slices.Contains([]string{"Var", "Define", "CheckGrad"}, f.Name.Name) {
 				if found++; all[f.Name.Name].run == nil {
 					t.Errorf("ops.%s has no use", f.Name.Name)
 				}

@@ -99,7 +99,7 @@ func TestEveryOpIsCheckedAndListed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	peerless := []string{"Grad", "VJP", "Uniform", "Normal", "RandomInts", "Var", "PaddingWaste", "ListPopList"} // each has tests of its own
+	peerless := []string{"Grad", "VJP", "Define", "CheckGrad", "Uniform", "Normal", "RandomInts", "Var", "PaddingWaste", "ListPopList"} // each has tests of its own
 	rows := readRows()
 	for name := range everyOp(t) {
 		uses := func(r row) bool { return r.checked && strings.Contains(r.ours[0], "ops."+name+"(") }

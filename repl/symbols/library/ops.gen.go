@@ -22,6 +22,7 @@ func BeamStep(beams *_ragged.Tensor, logProbs *_ragged.Tensor, width int, end in
 func Bucket(x *_ragged.Tensor, level int, bounds ...int) *_ragged.Tensor
 func Cartesian(level int, namesAndValues ...any) *_ragged.Tensor
 func Cast(x *_ragged.Tensor, to _ragged.DType) *_ragged.Tensor
+func CheckGrad(f func(*_ragged.Tensor) *_ragged.Tensor, x *_ragged.Tensor) error
 func Chunk(x *_ragged.Tensor, level int, size int) *_ragged.Tensor
 const Columns = -4611686018427387903
 func Combinations(x *_ragged.Tensor, level int, names ...string) *_ragged.Tensor
@@ -33,6 +34,7 @@ func Cos(x *_ragged.Tensor) *_ragged.Tensor
 func Cosh(x *_ragged.Tensor) *_ragged.Tensor
 func Count(x *_ragged.Tensor, level int) *_ragged.Tensor
 func CumSum(x *_ragged.Tensor, level int) *_ragged.Tensor
+func Define(name string, forward func(x *_ragged.Tensor) *_ragged.Tensor, gradient func(x *_ragged.Tensor, y *_ragged.Tensor, dy *_ragged.Tensor) *_ragged.Tensor) func(*_ragged.Tensor) *_ragged.Tensor
 const Descending Order = true
 func Div(a any, b any) *_ragged.Tensor
 func DropNull(x *_ragged.Tensor) *_ragged.Tensor
@@ -192,6 +194,8 @@ func value_ops(name string) any {
 		return p.Cartesian
 	case "Cast":
 		return p.Cast
+	case "CheckGrad":
+		return p.CheckGrad
 	case "Chunk":
 		return p.Chunk
 	case "Combinations":
@@ -212,6 +216,8 @@ func value_ops(name string) any {
 		return p.Count
 	case "CumSum":
 		return p.CumSum
+	case "Define":
+		return p.Define
 	case "Div":
 		return p.Div
 	case "DropNull":

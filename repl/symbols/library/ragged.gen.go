@@ -42,7 +42,7 @@ func Of(v any) *Tensor
 func Record(namesAndValues ...any) *Tensor
 const String _internal_dtype.DType = 14
 const Struct _internal_dtype.DType = 15
-type Tensor struct{privateTensor []bool}
+type Tensor struct{privateTensor bool}
 func (x *Tensor) Len() int
 func (x *Tensor) Levels() int
 func (x *Tensor) Offsets(level int) []int
