@@ -1,5 +1,5 @@
-// Package tensorrepl holds the files from which the REPL reads its help, so that the help cannot
-// go stale. The library itself starts at packages ragged and ops; the program is cmd/tensorrepl.
+// Package tensorrepl holds the program's own source, from which it reads its help and builds itself with a user's
+// packages. The library itself starts at packages ragged and ops; the program is cmd/tensorrepl.
 package tensorrepl
 
 import (
@@ -7,10 +7,18 @@ import (
 	"io/fs"
 )
 
-//go:embed devices/*.go ops/*.go ragged/*.go tensorio/*.go visual/*.go visual/display/*.go
+// Files are named by kind and not by folder, so that nothing that is left lying in a checkout gets into a binary.
+//
+//go:embed go.mod go.sum source.go course.go docs/peers.md notebooks/*.ipynb cmd/tensorrepl/*.go
+//go:embed internal/*/*.go internal/*/*.s ragged/*.go ops/*.go tensorio/*.go tensorio/internal/*/*.go
+//go:embed devices/*.go devices/*/*.go devices/internal/*/*.go devices/cuda/*.ptx devices/gpu/kernels/*.cl
+//go:embed devices/*/*.[sh] devices/cpu/internal/*/*.go devices/cpu/internal/*/*.[sh]
+//go:embed visual/*.go visual/*/*.go visual/internal/*/*.go visual/internal/*/*.js
+//go:embed repl/*.go repl/*/*.go repl/*/*.[sh] repl/*/*/*.go repl/*/internal/*/*.go repl/generic/source/*.txt
+//go:embed kernel/*.go kernel/*/*.go kernel/internal/*/*.go kernel/*/*.html kernel/*/*.py
 var source embed.FS
 
-// Source returns the Go files of the packages that a cell sees without importing them, examples included.
+// Source returns the module, as far as building cmd/tensorrepl needs it, and the examples.
 func Source() fs.FS { return source }
 
 //go:embed docs/peers.md

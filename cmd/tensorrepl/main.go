@@ -56,7 +56,7 @@ func rootCommand() *cobra.Command {
 	}
 	device.addTo(root)
 	root.AddCommand(runCommand(), tutorialCommand(), installCommand(), uninstallCommand(), doctorCommand(),
-		kernelCommand(), devicesCommand(), showCommand(), diffCommand())
+		kernelCommand(), devicesCommand(), showCommand(), diffCommand(), buildCommand())
 	cobra.MousetrapHelpText = "" // on Windows, a double click opens the prompt
 	return root
 }

@@ -2,27 +2,19 @@ package assist
 
 import (
 	"cmp"
-	"embed"
 	"go/ast"
-	"go/build"
 	"go/doc"
 	"go/doc/comment"
 	"go/parser"
 	"go/token"
 	"io/fs"
-	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/tensorrepl/tensorrepl"
 )
 
-// manual reads documentation from source, a package at a time and only when asked: this module's from the
-// copy in the binary, so that it cannot be stale, and the standard library's from Go, where that is installed.
+// manual reads documentation from source, a package at a time and only when asked.
 type manual struct {
 	mu       sync.Mutex
 	packages map[string]chapter
@@ -63,29 +55,9 @@ type source struct {
 	texts map[*token.File]string
 }
 
-// standardSource is the standard library of this machine's Go, and empty if it has none.
-// A released binary records no GOROOT of its own.
-var standardSource = sync.OnceValue(func() fs.FS {
-	root := build.Default.GOROOT
-	if root == "" {
-		ask := exec.Command("go", "env", "GOROOT")
-		ask.Env = append(os.Environ(), "GOTOOLCHAIN=local") // or a go.mod in this folder could start a download
-		out, err := ask.Output()
-		if err != nil {
-			return embed.FS{}
-		}
-		root = strings.TrimSpace(string(out))
-	}
-	return os.DirFS(filepath.Join(root, "src"))
-})
-
 // readSource parses a package and its examples. A package whose source is not at hand has no files.
 func readSource(importPath string) source {
-	root := tensorrepl.Source()
-	folder, ours := strings.CutPrefix(importPath, modulePath+"/")
-	if !ours {
-		root = standardSource()
-	}
+	root, folder := sourceFolder(importPath)
 	src := source{fset: token.NewFileSet(), texts: map[*token.File]string{}}
 	names, _ := fs.Glob(root, path.Join(folder, "*.go"))
 	for _, name := range names {

@@ -9,10 +9,12 @@ import (
 	"go/parser"
 	"go/types"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tensorrepl/tensorrepl/repl/symbols"
+	"github.com/tensorrepl/tensorrepl/repl/symbols/stdlib"
 )
 
 //go:embed source
@@ -52,7 +54,7 @@ func Syntax(pkg *types.Package) ([]*ast.File, *types.Info) {
 func load(importPath string) checked {
 	name := path.Base(strings.TrimSuffix(importPath, "/v2"))
 	text, err := sources.ReadFile("source/" + name + ".go.txt")
-	if c, ok := byPath[importPath]; ok || err != nil {
+	if c, ok := byPath[importPath]; ok || err != nil || !slices.Contains(stdlib.Paths(), importPath) { // a user's may have the name
 		return c
 	}
 	fset := symbols.NewFileSet()

@@ -3,7 +3,6 @@
 package symbols
 
 import (
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -13,7 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tensorrepl/tensorrepl/repl/symbols/gonum"
+	"github.com/tensorrepl/tensorrepl/repl/symbols/bundled"
 	"github.com/tensorrepl/tensorrepl/repl/symbols/library"
 	"github.com/tensorrepl/tensorrepl/repl/symbols/stdlib"
 )
@@ -21,14 +20,17 @@ import (
 // Module starts the paths of the library's packages.
 const Module = "github.com/tensorrepl/tensorrepl/"
 
-var groups = [...]struct {
-	paths        func() []string
-	declarations func(path string) string
-	value        func(path, name string) any
-}{
+// Group is the functions of one package of generated code.
+type Group struct {
+	Paths        func() []string
+	Declarations func(path string) string
+	Value        func(path, name string) any
+}
+
+var groups = []Group{
 	{stdlib.Paths, stdlib.Declarations, stdlib.Value},
 	{library.Paths, library.Declarations, library.Value},
-	{gonum.Paths, gonum.Declarations, gonum.Value},
+	{bundled.Paths, bundled.Declarations, bundled.Value},
 }
 
 var (
@@ -40,7 +42,7 @@ var (
 func Paths() []string {
 	var paths []string
 	for _, group := range groups {
-		paths = append(paths, group.paths()...)
+		paths = append(paths, group.Paths()...)
 	}
 	slices.Sort(paths)
 	return paths
@@ -49,13 +51,13 @@ func Paths() []string {
 // Import returns the types of a package that a cell may import.
 func Import(path string) (*types.Package, error) {
 	for _, group := range groups {
-		if slices.Contains(group.paths(), path) {
+		if slices.Contains(group.Paths(), path) {
 			mu.Lock()
 			defer mu.Unlock()
 			return loader{}.Import(path)
 		}
 	}
-	return nil, fmt.Errorf("package %s is not part of tensorrepl", path)
+	return nil, missing(path)
 }
 
 // Importer is Import as a types.Importer.
@@ -84,17 +86,19 @@ func (l loader) Import(path string) (*types.Package, error) {
 	if i := slices.IndexFunc(loaded, func(pkg *types.Package) bool { return pkg.Path() == path }); i >= 0 {
 		return loaded[i], nil
 	}
-	source := ""
-	for _, group := range groups {
-		source += group.declarations(path)
-	}
 	fset := NewFileSet()
-	file, err := parser.ParseFile(fset, path, source, parser.SkipObjectResolution)
-	if err != nil {
-		return nil, err
+	var files []*ast.File // a user's package may mention more of a package than the others do
+	for _, group := range groups {
+		if source := group.Declarations(path); source != "" {
+			file, err := parser.ParseFile(fset, path, source, parser.SkipObjectResolution)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, file)
+		}
 	}
 	config := types.Config{Importer: l, IgnoreFuncBodies: true}
-	pkg, err := config.Check(path, fset, []*ast.File{file}, nil)
+	pkg, err := config.Check(path, fset, files, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +109,7 @@ func (l loader) Import(path string) (*types.Package, error) {
 // Value returns a compiled function, a pointer to a variable or a nil pointer to a type. It is invalid if there is none.
 func Value(obj types.Object) reflect.Value {
 	for _, group := range groups {
-		if v := group.value(obj.Pkg().Path(), obj.Name()); v != nil {
+		if v := group.Value(obj.Pkg().Path(), obj.Name()); v != nil {
 			return reflect.ValueOf(v)
 		}
 	}

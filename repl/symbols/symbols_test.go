@@ -13,7 +13,7 @@ import (
 )
 
 func TestLibraryIsCurrent(t *testing.T) {
-	want, err := extract.Files("library")
+	want, err := extract.Generate("library")
 	if err != nil {
 		t.Fatal(err)
 	}

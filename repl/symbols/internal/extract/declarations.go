@@ -12,20 +12,20 @@ import (
 )
 
 // declarations returns pkg's part of the surface as Go source, ready to stand in a raw string literal.
-func (s *surface) declarations(pkg *types.Package) string {
+func (s *Surface) declarations(pkg *types.Package) string {
 	imports := map[string]string{}
 	qualify := func(other *types.Package) string {
 		if other == pkg {
 			return ""
 		}
-		imports[other.Path()] = "_" + identifier(other.Path())
+		imports[other.Path()] = "_" + s.identifier(other.Path())
 		return imports[other.Path()]
 	}
 	var body strings.Builder
 	byName := func(a, b types.Object) int { return strings.Compare(a.Name(), b.Name()) }
 	for _, obj := range slices.SortedFunc(maps.Keys(s.objects[pkg]), byName) {
 		text := strings.ReplaceAll(declaration(obj, qualify), "`", `\x60`)
-		body.WriteString(strings.ReplaceAll(text, fromBinary, "` + fmt.Sprintf(\"%#v\", p."+obj.Name()+") + `") + "\n")
+		body.WriteString(strings.ReplaceAll(text, fromBinary, readConstant+obj.Name()+") + `") + "\n")
 	}
 	text := "package " + pkg.Name() + "\n"
 	for _, path := range slices.Sorted(maps.Keys(imports)) {
@@ -34,12 +34,11 @@ func (s *surface) declarations(pkg *types.Package) string {
 	return text + body.String()
 }
 
-// fromBinary stands for a constant's value where that differs among platforms.
-const fromBinary = "\x00"
-
-var (
-	compilerNames = regexp.MustCompile(`#rv\d+`)
-	integers      = regexp.MustCompile(`^-?\d+\b|/\d+`)
+// fromBinary stands for a constant's value where that differs among platforms, and readConstant starts
+// the code that reads it.
+const (
+	fromBinary   = "\x00"
+	readConstant = "` + fmt.Sprintf(\"%#v\", p."
 )
 
 func declaration(obj types.Object, qualify types.Qualifier) string {
@@ -69,16 +68,25 @@ func function(fn *types.Func, qualify types.Qualifier) string {
 	if fn.Signature().TypeParams().Len() > 0 {
 		text.WriteString(" {}") // the checker wants a body, even one that it ignores
 	}
-	return compilerNames.ReplaceAllString(text.String(), "_")
+	return regexp.MustCompile(`#rv\d+`).ReplaceAllString(text.String(), "_") // the compiler's names for results
+}
+
+// literal returns a constant expression of the value's own kind.
+func literal(value constant.Value) string {
+	switch text := value.ExactString(); {
+	case value.Kind() == constant.Complex:
+		return literal(constant.ToFloat(constant.Real(value))) + " + " + literal(constant.ToFloat(constant.Imag(value))) + "*1i"
+	case value.Kind() == constant.Float && !strings.Contains(text, "0x"):
+		return regexp.MustCompile(`^-?\d+\b|/\d+`).ReplaceAllString(text, "$0.0") // the exact form may be a fraction of integers
+	default:
+		return text
+	}
 }
 
 func constantSpec(c *types.Const, qualify types.Qualifier) string {
-	value := c.Val().ExactString()
-	if platformConstants[c.Pkg().Path()] {
+	value := literal(c.Val())
+	if hasPlatformConstants(c.Pkg().Path()) {
 		value = fromBinary
-	}
-	if c.Val().Kind() == constant.Float && !strings.Contains(value, "0x") {
-		value = integers.ReplaceAllString(value, "$0.0") // the exact form may be a fraction of integers
 	}
 	basic, ok := c.Type().(*types.Basic)
 	switch {

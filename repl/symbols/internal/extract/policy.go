@@ -7,17 +7,26 @@ import (
 )
 
 const (
-	module = "github.com/tensorrepl/tensorrepl/"
-	gonum  = "gonum.org/v1/gonum/"
+	module  = "github.com/tensorrepl/tensorrepl/"
+	gonum   = "gonum.org/v1/gonum/"
+	plot    = "gonum.org/v1/plot"
+	echarts = "github.com/go-echarts/go-echarts/v2/"
 )
 
-// patterns names the packages of each group. A group is one Go package, so it compiles apart from the others.
-var patterns = map[string][]string{
-	"stdlib": {"std"},
-	"gonum":  {gonum + "mat"},
-	"library": {
-		module + "ragged...", module + "ops...", module + "tensorio...", module + "visual...", module + "devices...",
-	},
+// Patterns names the packages of a group. A group is one Go package, so it compiles apart from the others.
+func Patterns(group string) []string {
+	return map[string][]string{
+		"stdlib": {"std"},
+		"library": {
+			module + "ragged...", module + "ops...", module + "tensorio...", module + "visual...", module + "devices...",
+		},
+		"bundled": {
+			gonum + "floats", gonum + "mat", gonum + "stat",
+			plot, plot + "/font", plot + "/palette", plot + "/palette/moreland", plot + "/plotter", plot + "/plotutil",
+			plot + "/text", plot + "/vg", plot + "/vg/draw", plot + "/vg/vgimg", plot + "/vg/vgsvg",
+			echarts + "charts", echarts + "opts", echarts + "types",
+		},
+	}[group]
 }
 
 func groupOf(path string) string {
@@ -25,10 +34,15 @@ func groupOf(path string) string {
 	switch {
 	case !strings.Contains(first, "."):
 		return "stdlib"
-	case strings.HasPrefix(path, gonum):
-		return "gonum"
+	case strings.HasPrefix(path, module):
+		return "library"
 	}
-	return "library"
+	return "bundled"
+}
+
+// shortName names a shipped package's file and functions.
+func shortName(path string) string {
+	return strings.NewReplacer(module, "", gonum, "", plot, "plot", echarts, "echarts_", "/", "_", ".", "_", "-", "_", "~", "").Replace(path)
 }
 
 // withheld packages are missing on some platform, need the compiler or linker, or change the process by being linked.
@@ -43,13 +57,15 @@ func offered(path string) bool {
 	return !backEnd && !slices.Contains(parts, "internal") && !slices.Contains(parts, "vendor") && !slices.Contains(withheld, path)
 }
 
-// platformConstants marks the packages whose constants are read from the running binary.
-var platformConstants = map[string]bool{"os": true, "path/filepath": true, "runtime": true, "syscall": true}
+// hasPlatformConstants reports whether a package's constants are read from the running binary.
+func hasPlatformConstants(path string) bool {
+	return slices.Contains([]string{"os", "path/filepath", "runtime", "syscall"}, path)
+}
 
-var portableSyscall = strings.Fields(`EACCES ECONNREFUSED ECONNRESET EEXIST EINVAL ENOENT EPERM EPIPE Errno Getpid
-	SIGHUP SIGINT SIGKILL SIGQUIT SIGTERM Signal`)
+const portableSyscall = `EACCES ECONNREFUSED ECONNRESET EEXIST EINVAL ENOENT EPERM EPIPE Errno Getpid
+	SIGHUP SIGINT SIGKILL SIGQUIT SIGTERM Signal`
 
 // portable reports whether a package member or field exists on every platform.
 func portable(obj types.Object) bool {
-	return obj.Pkg().Path() != "syscall" || slices.Contains(portableSyscall, obj.Name())
+	return obj.Pkg().Path() != "syscall" || slices.Contains(strings.Fields(portableSyscall), obj.Name())
 }

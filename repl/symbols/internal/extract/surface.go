@@ -3,18 +3,57 @@ package extract
 import (
 	"go/types"
 	"slices"
+	"strconv"
 )
 
-// surface is the set of declarations that a cell can reach from the exported names of a group's packages.
+// Surface is the set of declarations that a cell can reach from the exported names of a group's packages.
 // Private fields and methods stay out of it, so it changes only when an API does.
-type surface struct {
-	group   string
-	objects map[*types.Package]map[types.Object]bool
+type Surface struct {
+	group      string
+	importable []*types.Package
+	holds      func(types.Object) bool // whether a declaration is this group's to make
+	identifier func(path string) string
+	objects    map[*types.Package]map[types.Object]bool
 }
 
-func (s *surface) add(obj types.Object) {
+// Shipped returns the surface of one of the groups that every tensorrepl has.
+func Shipped(group string, importable []*types.Package) *Surface {
+	holds := func(obj types.Object) bool { return groupOf(obj.Pkg().Path()) == group }
+	return (&Surface{group: group, importable: importable, holds: holds, identifier: shortName}).explore()
+}
+
+// Added returns the surface of a user's packages: all that they lead to, in any package, and that is not declared yet.
+func Added(group string, importable []*types.Package, declared func(types.Object) bool) *Surface {
+	var paths []string
+	number := func(path string) string { // a name made from any path could clash, or end as in x_windows.go
+		if !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+		return "p" + strconv.Itoa(slices.Index(paths, path))
+	}
+	holds := func(obj types.Object) bool { return !declared(obj) }
+	return (&Surface{group: group, importable: importable, holds: holds, identifier: number}).explore()
+}
+
+func (s *Surface) explore() *Surface {
+	s.objects = map[*types.Package]map[types.Object]bool{}
+	for _, pkg := range s.importable {
+		s.objects[pkg] = map[types.Object]bool{} // it may export nothing
+	}
+	for _, pkg := range s.importable {
+		for _, obj := range exported(pkg) {
+			s.add(obj)
+		}
+	}
+	return s
+}
+
+// Has reports whether the group declares an object.
+func (s *Surface) Has(obj types.Object) bool { return s.objects[obj.Pkg()][obj] }
+
+func (s *Surface) add(obj types.Object) {
 	pkg := obj.Pkg()
-	if pkg == nil || pkg == types.Unsafe || groupOf(pkg.Path()) != s.group || s.objects[pkg][obj] {
+	if pkg == nil || pkg == types.Unsafe || s.Has(obj) || !s.holds(obj) {
 		return
 	}
 	if s.objects[pkg] == nil {
@@ -27,6 +66,7 @@ func (s *surface) add(obj types.Object) {
 	}
 	switch t := obj.Type().(type) {
 	case *types.Alias:
+		s.addParameters(t.TypeParams())
 		s.addType(t.Rhs())
 	case *types.Named:
 		s.addParameters(t.TypeParams())
@@ -37,13 +77,13 @@ func (s *surface) add(obj types.Object) {
 	}
 }
 
-func (s *surface) addParameters(params *types.TypeParamList) {
+func (s *Surface) addParameters(params *types.TypeParamList) {
 	for param := range params.TypeParams() {
 		s.addType(param.Constraint())
 	}
 }
 
-func (s *surface) addType(t types.Type) {
+func (s *Surface) addType(t types.Type) {
 	switch t := t.(type) {
 	case interface {
 		Obj() *types.TypeName

@@ -2,25 +2,16 @@
 package main
 
 import (
-	"errors"
 	"log"
 	"os"
-	"path/filepath"
 
 	"github.com/tensorrepl/tensorrepl/repl/symbols/internal/extract"
 )
 
 func main() {
-	files, err := extract.Files(os.Getenv("GOPACKAGE"))
-	if err != nil {
-		log.Fatal(err)
-	}
-	old, err := filepath.Glob("*" + extract.Suffix)
-	for _, name := range old {
-		err = errors.Join(err, os.Remove(name))
-	}
-	for name, code := range files {
-		err = errors.Join(err, os.WriteFile(name, code, 0o644))
+	files, err := extract.Generate(os.Getenv("GOPACKAGE"))
+	if err == nil {
+		err = extract.Write(".", files)
 	}
 	if err != nil {
 		log.Fatal(err)
