@@ -8,32 +8,38 @@ import (
 // A timer makes some calls in a loop, and returns the seconds that they took.
 type timer func(calls int) float64
 
-// perCall returns the median of five batches' mean time of a call, so that memory management counts. A batch lasts
-// about so many seconds. Calls that take far longer than that get three batches.
+// perCall returns the median of three batches' mean time of a call, so that memory management counts. A batch lasts
+// about so many seconds. Memory that a process touches for the first time is slow, so batches go on until the last
+// three are near the best, within a limit.
 func perCall(seconds timer, batch float64) float64 {
-	each := estimate(seconds, batch)
-	calls, means := max(int(math.Round(batch/each)), 1), make([]float64, 5)
-	if each > 3*batch {
-		means = means[:3]
+	best := estimate(seconds, batch)
+	calls, spent := max(int(math.Round(batch/best)), 1), 0.0
+	var means []float64
+	for {
+		took := seconds(calls)
+		means, spent = append(means, took/float64(calls)), spent+took
+		best = min(best, took/float64(calls))
+		if len(means) == 1 && took > 10*batch {
+			return best
+		}
+		if last := slices.Sorted(slices.Values(means[max(len(means)-3, 0):])); len(last) == 3 && (last[2] <= 1.3*best || len(means) == 9 || spent > 25*batch) {
+			return last[1]
+		}
 	}
-	for k := range means {
-		means[k] = seconds(calls) / float64(calls)
-	}
-	slices.Sort(means)
-	return means[len(means)/2]
 }
 
 // estimate returns a rough time of a call, and warms it up.
 func estimate(seconds timer, batch float64) float64 {
 	best := math.Inf(1)
-	for calls, spent := 1, 0.0; spent < batch; {
+	for calls, spent := 1, 0.0; spent < batch || math.IsInf(best, 1); {
 		took := seconds(calls)
-		if took == 0 { // the process has failed
+		switch spent += took; {
+		case took == 0: // the process has failed
 			return batch
-		}
-		best, spent = min(best, took/float64(calls)), spent+took
-		if took < batch/8 {
+		case took < batch/8:
 			calls *= 4
+		default:
+			best = min(best, took/float64(calls))
 		}
 	}
 	return best
