@@ -16,6 +16,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/kernel/spec"
 	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/repl/symbols"
 	"github.com/tensorrepl/tensorrepl/repl/terminal"
 	"github.com/tensorrepl/tensorrepl/repl/worker"
 )
@@ -87,10 +88,10 @@ func (d *doctor) findKernels(ctx context.Context) (kernels []spec.Kernel) {
 	if kernels != nil {
 		return kernels
 	}
-	dir, err := spec.Place{Name: spec.DefaultName}.Dir()
+	dir, err := spec.Place{Name: kernelName()}.Dir()
 	k, readErr := spec.Read(dir)
 	if err = errors.Join(err, readErr); err != nil {
-		d.say(broken, err.Error(), "Run: tensorrepl install")
+		d.say(broken, err.Error(), "Run: "+kernelName()+" install")
 		return nil
 	}
 	return []spec.Kernel{k}
@@ -100,20 +101,17 @@ func (d *doctor) checkKernel(ctx context.Context, k spec.Kernel) {
 	subject := fmt.Sprintf("the kernel in %s ", k.Dir)
 	reinstall := "Run: " + installLine(k.Dir)
 	versionLine, err := k.Version(ctx)
+	if err == nil && k.Device != "" {
+		_, err = devices.Find(k.Device)
+	}
 	if err != nil {
 		d.say(broken, subject+"cannot start: "+err.Error(), reinstall)
 		return
 	}
-	if k.Device != "" {
-		if _, err := devices.Find(k.Device); err != nil {
-			d.say(broken, subject+"cannot start: "+err.Error(), reinstall)
-			return
-		}
-	}
 	if _, err := os.Stat(k.ECharts); k.ECharts != "" && err != nil {
 		d.say(broken, subject+"has lost "+k.ECharts, reinstall+" --echarts FILE")
 	} else if versionLine != d.versionLine {
-		d.say(note, subject+"starts "+k.Program+", which is "+versionLine, "For this version, run: "+installLine(k.Dir))
+		d.say(note, subject+"starts "+k.Program+", which is "+versionLine, "To start this program instead, run: "+installLine(k.Dir))
 	} else {
 		d.say(fine, subject+"starts "+k.Program)
 	}
@@ -122,20 +120,18 @@ func (d *doctor) checkKernel(ctx context.Context, k spec.Kernel) {
 // installLine returns the command that replaces the kernel in a folder.
 func installLine(dir string) string {
 	name, data := filepath.Base(dir), filepath.Dir(filepath.Dir(dir))
-	line := "tensorrepl install"
-	if name != spec.DefaultName {
+	line := kernelName() + " install" // a program that build made has its kernel's name
+	if name != kernelName() {
 		line += " --name " + name
 	}
 	if own, _ := (spec.Place{Name: name}).Dir(); own == dir {
 		return line
 	}
 	if prefix, ok := strings.CutSuffix(data, filepath.FromSlash("/share/jupyter")); ok {
-		return line + " --prefix " + shellWord(prefix)
+		return line + " --prefix " + symbols.ShellWord(prefix)
 	}
 	return line + ", with JUPYTER_DATA_DIR set to " + data
 }
-
-func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 func (d *doctor) checkDevices() {
 	for _, device := range devices.List() {

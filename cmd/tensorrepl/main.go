@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/devices"
 	"github.com/tensorrepl/tensorrepl/repl"
+	"github.com/tensorrepl/tensorrepl/repl/symbols"
 	"github.com/tensorrepl/tensorrepl/repl/terminal"
 	"github.com/tensorrepl/tensorrepl/repl/worker"
 )
@@ -99,8 +101,9 @@ func oneFile(cmd *cobra.Command, args []string) error {
 }
 
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+	var stamped string
+	if info, ok := debug.ReadBuildInfo(); ok {
+		stamped = info.Main.Version
 	}
-	return "(devel)"
+	return cmp.Or(symbols.Extended().Version, stamped, "(devel)")
 }

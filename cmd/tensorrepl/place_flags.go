@@ -19,7 +19,7 @@ func (p *placeFlags) addTo(cmd *cobra.Command) {
 	flags.Bool("user", false, "use this user's Jupyter folder (the default)")
 	flags.BoolVar(&p.sysPrefix, "sys-prefix", false, "use the active Python environment")
 	flags.StringVar(&p.given.Prefix, "prefix", "", "use `DIR`/share/jupyter")
-	flags.StringVar(&p.given.Name, "name", spec.DefaultName, "the kernel's `name`")
+	flags.StringVar(&p.given.Name, "name", kernelName(), "the kernel's `name`")
 	cmd.MarkFlagsMutuallyExclusive("user", "sys-prefix", "prefix")
 	_ = cmd.MarkFlagDirname("prefix") // fails only for a flag that is not there
 }
