@@ -3,6 +3,7 @@ package ops
 import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -17,7 +18,8 @@ func GroupBy(x *ragged.Tensor, keys any) *ragged.Tensor {
 	}
 	const op fault.Op = "GroupBy"
 	l, rows := keyed(op, x, "keys", keys)
-	g := groupsOf(sortKeys(op, "keys", rows), l.Offsets())
+	rows.RefuseNulls(op, "keys")
+	g := groupsOf(ordinals(rows), l.Offsets())
 	return l.regrouped(g.offsets, array.NewLevel(g.bounds, l.take(g.order)))
 }
 
@@ -28,8 +30,8 @@ func Unique(x *ragged.Tensor, level int) *ragged.Tensor {
 	}
 	const op fault.Op = "Unique"
 	l := levelOf(op, "x", x, level)
-	g := groupsOf(sortKeys(op, "x", l.Child()), l.Offsets())
-	return l.regrouped(g.offsets, l.take(g.firsts()))
+	t := tallyOf(op, l.Child(), l.Offsets())
+	return l.regrouped(t.offsets, t.entries)
 }
 
 // RunLengths returns the lengths of the runs of equal entries in each sequence of a level.
@@ -52,10 +54,66 @@ type groups struct {
 }
 
 func groupsOf(keys, sequences device.Buffer) groups {
+	// Counting keys that are few reads them in order, which looking them up does not.
+	if sequences.Len() == 2 && keys.DType() == dtype.Int64 {
+		if least, greatest := device.Extent(keys, device.Buffer{}); least >= 0 && greatest < keys.Len()/4 {
+			sizes := histogram(keys, greatest+1)
+			sizes = lookUp(sizes, trues(device.Cast(sizes, dtype.Bool)))
+			return groups{orderWithin(keys, least, greatest), evenOffsets(keys.Device(), 1, sizes.Len()), device.Scan(sizes)}
+		}
+	}
 	g := groups{order: sequenceOrder(keys, sequences, Ascending)}
-	g.offsets, g.bounds = runs(lookUp(keys, g.order), sequences)
+	g.offsets, g.bounds = runs(device.Keys{Values: lookUp(keys, g.order)}, sequences)
 	return g
 }
 
-// firsts returns the position of each group's first entry.
-func (g groups) firsts() device.Buffer { return lookUp(g.order, g.bounds.Starts()) }
+// tally is the distinct entries of each sequence, in order.
+type tally struct {
+	entries *array.Array
+	offsets device.Buffer
+	counts  func() device.Buffer
+}
+
+func tallyOf(op fault.Op, entries *array.Array, sequences device.Buffer) tally {
+	entries.RefuseNulls(op, "x")
+	switch {
+	case isPlainLeaf(entries):
+		sorted := sortedValues(entries.Data(), sequences, Ascending)
+		offsets, bounds := runs(device.Keys{Values: sorted}, sequences)
+		return tally{array.NewLeaf(lookUp(sorted, bounds.Starts())), offsets, func() device.Buffer { return device.Lengths(bounds) }}
+	case entries.Kind() == array.Text && sequences.Len() == 2:
+		d := dictionaryOf(keysOf(entries))
+		n := d.order.Len()
+		counts := func() device.Buffer { return lookUp(histogram(d.ids, n), d.order) }
+		return tally{array.Take(device.Rows(lookUp(d.firsts, d.order)), entries), evenOffsets(entries.Device(), 1, n), counts}
+	}
+	g := groupsOf(ordinals(entries), sequences)
+	firsts := lookUp(g.order, g.bounds.Starts())
+	return tally{array.Take(device.Rows(firsts), entries), g.offsets, func() device.Buffer { return device.Lengths(g.bounds) }}
+}
+
+// runs cuts each sequence wherever the key changes. Offsets groups the runs, and bounds their entries.
+func runs(keys device.Keys, sequences device.Buffer) (offsets, bounds device.Buffer) {
+	dev, n := sequences.Device(), keys.Len()
+	cuts := dev.Alloc(dtype.Bool, n+1)
+	if n > 1 {
+		changes(cuts.Slice(1, n), keys)
+	}
+	dev.Mark(cuts, sequences)
+	return compacted(sequences, cuts)
+}
+
+// changes sets mask[i] to whether key i+1 differs from key i. NaN ties with NaN.
+func changes(mask device.Buffer, keys device.Keys) {
+	dev, before, after := mask.Device(), keys.Slice(0, mask.Len()), keys.Slice(1, keys.Len())
+	if keys.Offsets.Present() {
+		dev.Compare(device.Equal, mask, before, after)
+	} else {
+		dev.Map(device.Equal, mask, before.Values, after.Values)
+	}
+	dev.Map(device.Equal, mask, mask, constant(mask, 0))
+	if keys.Values.DType().IsFloat() {
+		isNumber := equal(keys.Values, keys.Values)
+		dev.Map(device.Min, mask, mask, device.Map(device.Max, isNumber.Starts(), isNumber.Ends()))
+	}
+}

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
@@ -11,10 +10,34 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 )
 
-// sortKeys returns [ordinals] for the argument called name, which must hold no nulls.
-func sortKeys(op fault.Op, name string, entries *array.Array) device.Buffer {
+// sortKeys returns [keysOf] the argument called name, which must hold no nulls.
+func sortKeys(op fault.Op, name string, entries *array.Array) device.Keys {
 	entries.RefuseNulls(op, name)
-	return ordinals(entries)
+	return keysOf(entries)
+}
+
+// keysOf returns entries in a form that devices compare: strings as they are, and the rest as [ordinals].
+func keysOf(entries *array.Array) device.Keys {
+	if entries.Kind() == array.Text {
+		return device.Keys{Values: entries.Child().Data(), Offsets: entries.Offsets()}
+	}
+	return device.Keys{Values: ordinals(entries)}
+}
+
+// dictionary is the distinct strings of a column, numbered as they first occur.
+type dictionary struct {
+	ids    device.Buffer // of each string of the column
+	firsts device.Buffer // where each id first occurs
+	order  device.Buffer // the ids, sorted by their strings
+}
+
+func dictionaryOf(strings device.Keys) dictionary {
+	dev := strings.Values.Device()
+	ids := dev.Alloc(dtype.Int64, strings.Len())
+	firsts := dev.Encode(ids, strings)
+	plan := device.Rows(firsts).Descend(strings.Offsets)
+	distinct := device.Keys{Values: plan.Move(1, strings.Values), Offsets: plan.Bounds}
+	return dictionary{ids, firsts, keyOrder(distinct, evenOffsets(dev, 1, firsts.Len()), Ascending)}
 }
 
 // ordinals returns a number for each entry that sorts, and ties, as the entry does. Strings, rows and
@@ -25,7 +48,10 @@ func ordinals(entries *array.Array) device.Buffer {
 		return entries.Data()
 	case array.Axis:
 		return spell(ordinals(entries.Child()), evenOffsets(entries.Device(), entries.Len(), entries.Size()))
-	case array.Level, array.Text:
+	case array.Text:
+		d := dictionaryOf(keysOf(entries))
+		return lookUp(device.Inverse(d.order), d.ids)
+	case array.Level:
 		return spell(ordinals(entries.Child()), entries.Offsets())
 	}
 	keys := device.Iota(entries.Device(), entries.Len(), 0, 0)
@@ -68,9 +94,6 @@ func placeValues(dev device.Backend, base int) device.Buffer {
 	return device.Upload(dev, powers...)
 }
 
-// mostKeys keeps the product of two counts of distinct keys within an Int64.
-const mostKeys = 1 << 31
-
 // compact returns Int64 numbers from 0 up to count that sort and tie as keys do.
 // Count is at most the number of keys, or 256.
 func compact(keys device.Buffer) (numbers device.Buffer, count int) {
@@ -78,52 +101,15 @@ func compact(keys device.Buffer) (numbers device.Buffer, count int) {
 		return denseRanks(keys)
 	}
 	keys = device.Cast(keys, dtype.Int64)
-	if least, greatest := device.Extent(keys, device.Buffer{}); least >= 0 && greatest < min(max(keys.Len(), 256), mostKeys) {
+	if least, greatest := device.Extent(keys, device.Buffer{}); least >= 0 && greatest < min(max(keys.Len(), 256), device.MostKeys) {
 		return keys, greatest + 1
 	}
-	kept, standIns := thinned(keys)
-	numbers, count = denseRanks(lookUp(keys, kept))
-	return lookUp(numbers, standIns), count
+	return denseRanks(keys)
 }
 
 // denseRanks returns, for each key, how many distinct keys are less.
 func denseRanks(keys device.Buffer) (ranks device.Buffer, count int) {
 	g := groupsOf(keys, evenOffsets(keys.Device(), 1, keys.Len()))
-	if g.bounds.Len() > mostKeys {
-		panic(fault.Op("").Errorf("cannot order more than %d distinct values", mostKeys))
-	}
+	device.CheckKeys(g.bounds.Len() - 1)
 	return lookUp(owners(g.bounds), device.Inverse(g.order)), g.bounds.Len() - 1
-}
-
-// thinned spares a sort most of the duplicates among Int64 keys. It returns the positions of the keys to
-// keep, and for every key, the number of a kept one that equals it. Keys compete for the slots of a hash
-// table, and one that loses its slot to a different key is simply kept.
-func thinned(keys device.Buffer) (kept, standIns device.Buffer) {
-	const golden = -0x61c8864680b583eb // 2⁶⁴ divided by the golden ratio
-	dev, n := keys.Device(), keys.Len()
-	power := max(bits.Len(uint(n)), 2)
-	slots := device.MapConstant(device.Mul, keys, golden)
-	dev.Map(device.Div, slots, slots, constant(keys, 1<<(64-power)))
-	dev.Map(device.Add, slots, slots, constant(keys, 1<<(power-1)))
-
-	winners, own := lookUp(lastPositions(slots, 1<<power), slots), device.Iota(dev, n, 0, 1)
-	dev.Select(winners, equal(lookUp(keys, winners), keys), winners, own)
-	kept = trues(equal(winners, own))
-	return kept, lookUp(lastPositions(kept, n), winners)
-}
-
-// runs cuts each sequence wherever the key changes. Offsets groups the runs, and bounds their entries.
-// NaN ties with NaN.
-func runs(keys, sequences device.Buffer) (offsets, bounds device.Buffer) {
-	dev, n := keys.Device(), keys.Len()
-	cuts := maskAt(sequences, n+1)
-	if n > 1 {
-		inner, changed := cuts.Slice(1, n), not(equal(keys.Slice(0, n-1), keys.Slice(1, n)))
-		if keys.DType().IsFloat() {
-			isNumber := equal(keys, keys)
-			changed = device.BothTrue(changed, device.Map(device.Max, isNumber.Starts(), isNumber.Ends()))
-		}
-		dev.Map(device.Max, inner, inner, changed)
-	}
-	return keptOffsets(sequences, cuts), trues(cuts)
 }

@@ -80,13 +80,20 @@ func chunks(sequences device.Buffer, size int) (offsets, bounds device.Buffer) {
 
 // trues returns the positions where mask is true.
 func trues(mask device.Buffer) device.Buffer {
-	order, n := device.Partition(mask)
-	return order.Slice(0, n)
+	return mask.Device().Compact(device.Buffer{}, mask, device.Buffer{})
 }
 
-// keptOffsets returns the offsets that sequences would have with only the entries where mask is true.
+// compacted returns the offsets that sequences would have with only the entries where mask is true, and the
+// positions of those.
+func compacted(offsets, mask device.Buffer) (kept, positions device.Buffer) {
+	kept = mask.Device().Alloc(dtype.Int64, offsets.Len())
+	return kept, mask.Device().Compact(kept, mask, offsets)
+}
+
+// keptOffsets is the first result of compacted.
 func keptOffsets(offsets, mask device.Buffer) device.Buffer {
-	return lookUp(device.Scan(device.Cast(mask, dtype.Int64)), offsets)
+	kept, _ := compacted(offsets, mask)
+	return kept
 }
 
 // lastPositions returns where each number below n last occurs among values, or -1.
@@ -94,11 +101,6 @@ func lastPositions(values device.Buffer, n int) device.Buffer {
 	positions := device.Iota(values.Device(), n, -1, 0)
 	positions.Device().Invert(positions, values, 0)
 	return positions
-}
-
-// maskAt returns n bools that are true at positions.
-func maskAt(positions device.Buffer, n int) device.Buffer {
-	return less(constant(positions, -1), lastPositions(positions, n))
 }
 
 // histogram counts how often each value below n occurs.
@@ -111,8 +113,13 @@ func histogram(values device.Buffer, n int) device.Buffer {
 
 // stableOrder returns the positions of Int64 keys in stable ascending order.
 func stableOrder(keys device.Buffer) device.Buffer {
-	order := keys.Device().Alloc(dtype.Int64, keys.Len())
 	least, greatest := device.Extent(keys, device.Buffer{})
+	return orderWithin(keys, least, greatest)
+}
+
+// orderWithin is stableOrder for keys whose range is known.
+func orderWithin(keys device.Buffer, least, greatest int) device.Buffer {
+	order := keys.Device().Alloc(dtype.Int64, keys.Len())
 	keys.Device().Sort(order, keys, least, greatest)
 	return order
 }

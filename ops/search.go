@@ -47,47 +47,8 @@ func argExtreme(op fault.Op, kind device.Reduction, x *ragged.Tensor, level int)
 	l, offsets := rowsUnder(op, x, level)
 	return l.each(nullWhereEmpty(offsets, mapRows(op, operand{"x", l.Rows()}, l.Len(), func(column operand, width int) *array.Array {
 		needNumbers(op, column.name, column.Array)
-		values := column.Data()
-		first := firstMatches(values, device.Reduce(kind, values, offsets, width), offsets, width)
+		first := l.Device().Alloc(dtype.Int64, device.Product(l.Len(), width))
+		l.Device().Locate(kind, first, column.Data(), offsets)
 		return array.Computed(first, trace.Folded(offsets, width), column.Array)
 	})))
-}
-
-// firstMatches returns, for each column of each sequence, the first row that is NaN or holds the wanted value.
-func firstMatches(values, wanted, offsets device.Buffer, width int) device.Buffer {
-	dev, n := values.Device(), values.Len()
-	// A match scores its distance from the end, so the greatest score is the first, and 0 is none so far.
-	best := device.Iota(dev, wanted.Len(), 0, 0)
-	if n == 0 {
-		return best
-	}
-	hasNaN := values.DType().IsFloat() && !device.All(equal(wanted, wanted)) // an extreme is NaN if any of its values is
-	step := min(max(blockSize(n)/width, 1)*width, n)
-	scores, matches, numbers := dev.Alloc(dtype.Int64, step), dev.Alloc(dtype.Bool, step), dev.Alloc(dtype.Bool, step)
-	for lo := 0; lo < n; lo += step {
-		size := min(step, n-lo)
-		block, scores, matches, numbers := values.Slice(lo, lo+size), scores.Slice(0, size), matches.Slice(0, size), numbers.Slice(0, size)
-		first, end := firstAbove(offsets, lo/width)-1, firstAbove(offsets, (lo+size)/width-1)
-		bounds := device.MapConstant(device.Sub, offsets.Slice(first, end+1), lo/width)
-		dev.Iota(bounds.Slice(0, 1), 0, 0)
-		dev.Iota(bounds.Slice(end-first, end-first+1), size/width, 0)
-
-		dev.Spread(device.Equal, matches, block, wanted.Slice(first*width, end*width), bounds)
-		if hasNaN {
-			dev.Map(device.Equal, numbers, block, block)
-			dev.Map(device.LessEqual, matches, numbers, matches)
-		}
-		dev.Iota(scores, n-lo, -1)
-		dev.Select(scores, matches, scores, constant(scores, 0))
-		window := best.Slice(first*width, end*width)
-		dev.Map(device.Max, window, window, device.Reduce(device.Greatest, scores, bounds, width))
-	}
-	dev.Map(device.Sub, best, constant(best, n), best)
-	if width == 1 {
-		dev.Map(device.Sub, best, best, offsets.Starts())
-		return best
-	}
-	dev.Map(device.Div, best, best, constant(best, width))
-	dev.Spread(device.Sub, best, best, offsets.Starts(), evenOffsets(dev, offsets.Len()-1, width))
-	return best
 }

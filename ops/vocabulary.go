@@ -3,6 +3,7 @@ package ops
 import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -16,13 +17,15 @@ func Vocabulary(x *ragged.Tensor) (words, counts *ragged.Tensor) {
 	}
 	const op fault.Op = "Vocabulary"
 	rows := tree(x).WithItems(op, "x").Rows()
-	g := groupsOf(sortKeys(op, "x", rows), evenOffsets(rows.Device(), 1, rows.Len()))
-	sizes := device.Lengths(g.bounds)
-	order := stableOrder(neg(sizes))
-	words = tensor(array.Take(device.Rows(lookUp(g.firsts(), order)), rows))
+	whole := evenOffsets(rows.Device(), 1, rows.Len())
+	t := tallyOf(op, rows, whole)
+	sizes := t.counts()
+	order := sequenceOrder(sizes, t.offsets, Descending)
+	words = tensor(array.Take(device.Rows(order), t.entries))
 	if trace.Current() == nil {
 		return words, tensor(array.NewLeaf(lookUp(sizes, order)))
 	}
+	g := groupsOf(ordinals(rows), whole)
 	tallies := summary(sizes, device.Buffer{}, array.Take(device.Rows(g.order), rows), g.bounds)
 	return words, tensor(array.Take(device.Rows(order), tallies))
 }
@@ -59,9 +62,13 @@ func IndexOf(words, x any) *ragged.Tensor {
 
 func positionsIn(words, values *array.Array) *array.Array {
 	dev, n := words.Device(), words.Len()
-	numbers, count := compact(ordinals(array.Concat(words, values)))
-	// Of duplicates the last wins, so the words go in backwards.
-	fromEnd := lastPositions(lookUp(numbers, device.Iota(dev, n, n-1, -1)), count)
-	positions := lookUp(sub(constant(fromEnd, n-1), fromEnd), numbers.Slice(n, numbers.Len()))
-	return nullUnless(less(positions, constant(positions, n)), perEntry(positions, values).WithValid(values.Valid()))
+	positions := dev.Alloc(dtype.Int64, values.Len())
+	if kind := words.Kind(); kind == array.Leaf || kind == array.Text {
+		dev.Find(positions, keysOf(words), keysOf(values))
+	} else {
+		both := keysOf(array.Concat(words, values))
+		dev.Find(positions, both.Slice(0, n), both.Slice(n, both.Len()))
+	}
+	found := perEntry(positions, values).WithValid(values.Valid())
+	return nullUnless(less(constant(positions, -1), positions), found)
 }

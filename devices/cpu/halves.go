@@ -55,7 +55,3 @@ func (halves) scatterAdd(dst, base, updates device.Buffer, indices []int, width 
 func (halves) accumulate(dst, src device.Buffer, offsets []int, width int) {
 	narrowed(dst, func(wide device.Buffer) { numbers[float32]{}.accumulate(wide, widened(src), offsets, width) })
 }
-
-func (halves) sortSequences(order []int, keys device.Buffer, offsets []int, descending bool) {
-	numbers[float32]{}.sortSequences(order, widened(keys), offsets, descending)
-}

@@ -14,7 +14,6 @@ type kernels interface {
 	spread(fn device.Func, dst, a, b device.Buffer, offsets []int, width int)
 	reduce(kind device.Reduction, dst, src device.Buffer, offsets []int, width int)
 	accumulate(dst, src device.Buffer, offsets []int, width int)
-	sortSequences(order []int, keys device.Buffer, offsets []int, descending bool)
 	scatterAdd(dst, base, updates device.Buffer, indices []int, width int)
 }
 

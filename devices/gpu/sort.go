@@ -1,11 +1,9 @@
 package gpu
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/tensorrepl/tensorrepl/internal/device"
-	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
 
 // sorting is keys and their first positions, part of the way through a sort. Either may be absent:
@@ -18,7 +16,7 @@ func (d *Device) inPasses(result sorting, keys device.Buffer, passes int, pass f
 	from := sorting{keys: keys}
 	for i := range passes - 1 {
 		if i < len(spare) {
-			spare[i] = sorting{d.integers(keys.Len()), d.integers(keys.Len())}
+			spare[i] = sorting{d.integers(result.order.Len()), d.integers(keys.Len())}
 		}
 		pass(i, spare[i%2], from)
 		from = spare[i%2]
@@ -66,33 +64,49 @@ func (d *Device) Partition(dst, mask device.Buffer) (trues int) {
 	return d.radixPass(sorting{order: dst}, sorting{keys: mask}, 1, 0, 2).Int(0)
 }
 
-// SortSequences implements [device.Backend].
-func (d *Device) SortSequences(dst, keys, offsets device.Buffer, descending bool) {
+// ordinals returns an Int64 for each number or bool that sorts and ties as it does.
+func (d *Device) ordinals(keys device.Buffer, descending bool) device.Buffer {
+	n, t := keys.Len(), keys.DType()
+	ordinals := d.integers(n)
+	d.launch("ordinals", perThread(n), out(ordinals), in(keys), num(t), num(n), num(device.InfinityBits(t)), flag(descending))
+	return ordinals
+}
+
+// mergeSort orders the keys of each sequence in passes that turn sorted runs into longer ones.
+func (d *Device) mergeSort(dst, keys, offsets device.Buffer, merge func(to, from sorting, run, merged int)) {
 	// The first pass sorts runs of 2^firstBits keys, and each later one merges 2^laterBits runs.
 	const firstBits, laterBits = 6, 2
-	n := keys.Len()
-	if n == 0 {
+	if dst.Len() == 0 {
 		return
 	}
-	ordinals := d.integers(n)
-	d.launch("ordinals", perThread(n), out(ordinals), in(keys), num(keys.DType()), num(n), num(infinityBits(keys.DType())), flag(descending))
-	lengthBits := bits.Len(uint(longest(offsets, n, 1<<(firstBits+2*laterBits)) - 1))
+	lengthBits := bits.Len(uint(longest(offsets, dst.Len(), 1<<(firstBits+2*laterBits)) - 1))
 	run := 1
-	d.inPasses(sorting{order: dst}, ordinals, 1+ceilDiv(max(lengthBits-firstBits, 0), laterBits), func(i int, to, from sorting) {
+	d.inPasses(sorting{order: dst}, keys, 1+ceilDiv(max(lengthBits-firstBits, 0), laterBits), func(i int, to, from sorting) {
 		merged := 1 << (firstBits + i*laterBits)
-		d.launch("merge", perThread(n), out(to.order), out(to.keys), in(from.order), in(from.keys),
-			in(offsets), num(offsets.Len()-1), num(n), num(run), num(merged))
+		merge(to, from, run, merged)
 		run = merged
 	})
 }
 
-func infinityBits(t dtype.DType) int {
-	infinity := math.Inf(1)
-	switch {
-	case t.IsHalf():
-		return int(dtype.Narrow(t, float32(infinity)))
-	case t == dtype.Float32:
-		return int(math.Float32bits(float32(infinity)))
-	}
-	return int(math.Float64bits(infinity))
+// SortSequences implements [device.Backend].
+func (d *Device) SortSequences(dst, keys, offsets device.Buffer, descending bool) {
+	d.mergeSort(dst, d.ordinals(keys, descending), offsets, func(to, from sorting, run, merged int) {
+		d.launch("merge", perThread(dst.Len()), out(to.order), out(to.keys), in(from.order), in(from.keys),
+			in(offsets), num(offsets.Len()-1), num(dst.Len()), num(run), num(merged))
+	})
+}
+
+// SortValues implements [device.Backend].
+func (d *Device) SortValues(dst, values, offsets device.Buffer, descending bool) {
+	order := d.integers(dst.Len())
+	d.SortSequences(order, values, offsets, descending)
+	d.Move(dst, []device.Buffer{values}, device.Rows(order), 1)
+}
+
+// SortStrings implements [device.Backend].
+func (d *Device) SortStrings(dst device.Buffer, keys device.Keys, offsets device.Buffer, descending bool) {
+	d.mergeSort(dst, absent, offsets, func(to, from sorting, run, merged int) {
+		d.launch("merge_strings", perThread(dst.Len()), out(to.order), in(from.order), in(keys.Values), in(keys.Offsets),
+			in(offsets), num(offsets.Len()-1), num(dst.Len()), num(run), num(merged), flag(descending))
+	})
 }

@@ -29,7 +29,7 @@ const (
 func Source(float64s bool) string {
 	var text source
 	text.constants(float64s)
-	text.include("dialect", "tiles", "elements", "operands", "index", "sort")
+	text.include("dialect", "tiles", "elements", "operands", "index", "sort", "keys", "search")
 	for size := 1; size <= widestWord; size *= 2 {
 		text.instance(wordSuffix(size), []macro{{"Word", fmt.Sprint("u", 8*size)}}, "move")
 	}

@@ -13,6 +13,7 @@ func primitives() []primitive {
 	const funcs, reductions = int(device.Floor) + 1, int(device.Least) + 1
 	always := func(form) bool { return true }
 	indices := func(f form) bool { return f.dtype == dtype.Int64 }
+	keyed := func(f form) bool { return f.variant == 0 || indices(f) }
 	numbers := func(f form) bool { return f.dtype.IsNumber() }
 	floats := func(f form) bool { return f.dtype.IsFloat() }
 	computes := func(f form) bool { return floats(f) || device.Func(f.variant) < device.Pow }
@@ -26,7 +27,14 @@ func primitives() []primitive {
 		{"Extent", 3, indices, (*trial).extent},
 		{"Sort", 1, indices, (*trial).sort},
 		{"SortSequences", 2, always, (*trial).sortSequences},
+		{"SortValues", 2, always, (*trial).sortValues},
+		{"SortStrings", 2, indices, (*trial).sortStrings},
+		{"Compare", 3, indices, (*trial).compareStrings},
+		{"Encode", 2, keyed, (*trial).encode},
+		{"Find", 2, keyed, (*trial).find},
 		{"Partition", 1, indices, (*trial).partition},
+		{"Compact", 1, indices, (*trial).compact},
+		{"Mark", 1, indices, (*trial).mark},
 		{"Invert", 1, indices, (*trial).invert},
 		{"Descend", 2, indices, (*trial).descend},
 		{"Join", 1, always, (*trial).join},
@@ -37,6 +45,7 @@ func primitives() []primitive {
 		{"Select", 1, always, (*trial).choose},
 		{"Cast", int(dtype.Float64), always, (*trial).cast},
 		{"Reduce", reductions, reduces, (*trial).reduce},
+		{"Locate", 2, numbers, (*trial).locate},
 		{"Accumulate", 1, numbers, (*trial).accumulate},
 		{"ScatterAdd", 2, numbers, (*trial).scatterAdd},
 		{"MatMul", 4, floats, (*trial).matMul},
@@ -75,11 +84,6 @@ func (t *trial) sort() {
 	keys := generate(t.n, func() int { return int(t.Uint64()) >> reach })
 	least, greatest := device.Extent(keys, device.Buffer{})
 	t.compare(func(s *side) { s.Sort(s.room(dtype.Int64, t.n), s.put(keys), least, greatest) })
-}
-
-func (t *trial) sortSequences() {
-	keys, offsets := t.values(t.n), t.offsets(t.n)
-	t.compare(func(s *side) { s.SortSequences(s.room(dtype.Int64, t.n), s.put(keys), s.put(offsets), t.variant == 1) })
 }
 
 func (t *trial) partition() {

@@ -36,17 +36,33 @@ type Backend interface {
 	Extent(a, minus Buffer) (least, greatest int)
 	// Sort fills dst with the positions of keys in stable ascending order. The keys lie in [least, greatest].
 	Sort(dst, keys Buffer, least, greatest int)
-	// SortSequences fills dst with the positions of keys, numbers or bools, stably sorted within each sequence.
-	// NaN counts as the greatest value, and -0 as 0.
-	SortSequences(dst, keys, offsets Buffer, descending bool)
 	// Partition fills dst with the positions where mask is true, then those where it is false, each ascending.
 	Partition(dst, mask Buffer) (trues int)
+	// Compact returns the positions where mask is true, and sets kept[s] to how many of them are below offsets[s].
+	// Both may be absent.
+	Compact(kept, mask, offsets Buffer) (trues Buffer)
+	// Mark sets mask to true at each of the offsets, and leaves the rest.
+	Mark(mask, offsets Buffer)
 	// Invert sets dst[indices[i]] = base + i and leaves the rest. The last duplicate wins.
 	// What dst holds beforehand is below base.
 	Invert(dst, indices Buffer, base int)
 	// Descend turns runs of sequences into the runs of what those sequences hold.
 	// Positions count through the levels, and through what they index, as if each were joined end to end.
 	Descend(starts, bounds Buffer, levels []Buffer, runs Runs)
+
+	// SortSequences fills dst with the positions of numbers or bools, stably sorted as [Keys] within each sequence.
+	SortSequences(dst, keys, offsets Buffer, descending bool)
+	// SortValues fills dst with the values at those positions.
+	SortValues(dst, values, offsets Buffer, descending bool)
+	// SortStrings is SortSequences for strings.
+	SortStrings(dst Buffer, keys Keys, offsets Buffer, descending bool)
+	// Compare is Map for Less, LessEqual or Equal of strings.
+	Compare(fn Func, dst Buffer, a, b Keys)
+	// Encode numbers the distinct keys in the order in which they first occur, and sets dst[i] to the number of
+	// key i. It returns where each first occurs.
+	Encode(dst Buffer, keys Keys) (firsts Buffer)
+	// Find sets dst[i] to the first position at which known has key i, or to -1. Both have one dtype.
+	Find(dst Buffer, known, keys Keys)
 
 	// Join copies the parts end to end.
 	Join(dst Buffer, parts []Buffer)
@@ -68,6 +84,9 @@ type Backend interface {
 	// Reduce folds the rows of each sequence into one row, of zeros for an empty sequence.
 	// Floats are summed in a way that keeps long sums accurate.
 	Reduce(kind Reduction, dst, src, offsets Buffer)
+	// Locate gives, for each element that Reduce would for Greatest or Least, the first row of its sequence that
+	// holds it, or 0 for an empty sequence.
+	Locate(kind Reduction, dst, src, offsets Buffer)
 	// Accumulate sets each row, of width elements, to the sum of its sequence's rows up to and including it.
 	Accumulate(dst, src, offsets Buffer, width int)
 	// ScatterAdd sets dst to base, or zeros if that is absent, plus row i of updates at row indices[i].

@@ -36,6 +36,7 @@ typedef uint4 u128;
 #define BARRIER __syncthreads()
 
 #define atomic_max atomicMax
+#define atomic_cmpxchg atomicCAS
 #define as_float __uint_as_float
 #define as_uint __float_as_uint
 #define as_double(bits) __longlong_as_double((i64)(bits))

@@ -47,14 +47,17 @@ KERNEL boundaries(GLOBAL i64 *offsets, GLOBAL const i64 *sorted, i64 n, i64 targ
 	if (target <= targets) offsets[target] = count_before(sorted, n, target, false);
 }
 
-// ordinals writes for each key an i64 that sorts as it does. Infinity is given by its bits.
+// ordinal_of returns an i64 that sorts and ties as key i does. Infinity is given by its bits.
+FUNC i64 ordinal_of(GLOBAL const u8 *keys, i64 i, i64 type, i64 infinity) {
+	u64 bits = load(keys, i, type), sign = sign_bit(type);
+	i64 magnitude = (i64)(bits & ~sign);
+	if (is_float(type)) return magnitude > infinity ? MOST : bits & sign ? -magnitude : magnitude;
+	return integer_rank(integer_of(bits, type), type);
+}
+
 KERNEL ordinals(GLOBAL i64 *dst, GLOBAL const u8 *keys, i64 type, i64 n, i64 infinity, i64 descending) {
 	i64 i = GROUP * THREADS + THREAD;
-	if (i >= n) return;
-	u64 bits = load(keys, i, type), sign = sign_bit(type);
-	i64 ordinal = integer_rank(integer_of(bits, type), type), magnitude = (i64)(bits & ~sign);
-	if (is_float(type)) ordinal = magnitude > infinity ? MOST : bits & sign ? -magnitude : magnitude;
-	dst[i] = descending ? ~ordinal : ordinal;
+	if (i < n) dst[i] = ordinal_of(keys, i, type, infinity) ^ -descending;
 }
 
 // merge turns sorted runs of keys, counted from the start of each sequence, into runs of the length merged,

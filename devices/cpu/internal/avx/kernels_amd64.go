@@ -58,3 +58,47 @@ func AddScalarsInt64(sums, updates *byte, indices *int, n int)
 //
 //go:noescape
 func AddRowsInt64(sums, updates *byte, indices *int, n, width int)
+
+// SortInt32 sorts words that fill at most 16 vectors of AVX-512, or 8 of AVX2.
+//
+//go:noescape
+func SortInt32(words *byte, n int)
+
+// PartitionInt32 moves the words below pivot to the front. They are too many for SortInt32.
+//
+//go:noescape
+func PartitionInt32(words *byte, n, pivot int) (lows int)
+
+// SortInt64 sorts words that fill at most 16 vectors of AVX-512, or 8 of AVX2.
+//
+//go:noescape
+func SortInt64(words *byte, n int)
+
+// PartitionInt64 moves the words below pivot to the front. They are too many for SortInt64.
+//
+//go:noescape
+func PartitionInt64(words *byte, n, pivot int) (lows int)
+
+// LocateFloat32 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
+// Src starts at offsets[0], and there is at least one sequence.
+//
+//go:noescape
+func LocateFloat32(out *int, src, wanted *byte, offsets *int, sequences int)
+
+// LocateFloat64 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
+// Src starts at offsets[0], and there is at least one sequence.
+//
+//go:noescape
+func LocateFloat64(out *int, src, wanted *byte, offsets *int, sequences int)
+
+// LocateInt32 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
+// Src starts at offsets[0], and there is at least one sequence.
+//
+//go:noescape
+func LocateInt32(out *int, src, wanted *byte, offsets *int, sequences int)
+
+// LocateInt64 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
+// Src starts at offsets[0], and there is at least one sequence.
+//
+//go:noescape
+func LocateInt64(out *int, src, wanted *byte, offsets *int, sequences int)

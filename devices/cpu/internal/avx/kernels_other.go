@@ -42,3 +42,31 @@ func AddScalarsInt64(sums, updates *byte, indices *int, n int) { panic(None) }
 
 // AddRowsInt64 adds n rows of updates, at least one, to rows of 64-bit sums at their indices.
 func AddRowsInt64(sums, updates *byte, indices *int, n, width int) { panic(None) }
+
+// SortInt32 sorts words that fill at most 16 vectors of AVX-512, or 8 of AVX2.
+func SortInt32(words *byte, n int) { panic(None) }
+
+// PartitionInt32 moves the words below pivot to the front. They are too many for SortInt32.
+func PartitionInt32(words *byte, n, pivot int) (lows int) { panic(None) }
+
+// SortInt64 sorts words that fill at most 16 vectors of AVX-512, or 8 of AVX2.
+func SortInt64(words *byte, n int) { panic(None) }
+
+// PartitionInt64 moves the words below pivot to the front. They are too many for SortInt64.
+func PartitionInt64(words *byte, n, pivot int) (lows int) { panic(None) }
+
+// LocateFloat32 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
+// Src starts at offsets[0], and there is at least one sequence.
+func LocateFloat32(out *int, src, wanted *byte, offsets *int, sequences int) { panic(None) }
+
+// LocateFloat64 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
+// Src starts at offsets[0], and there is at least one sequence.
+func LocateFloat64(out *int, src, wanted *byte, offsets *int, sequences int) { panic(None) }
+
+// LocateInt32 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
+// Src starts at offsets[0], and there is at least one sequence.
+func LocateInt32(out *int, src, wanted *byte, offsets *int, sequences int) { panic(None) }
+
+// LocateInt64 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
+// Src starts at offsets[0], and there is at least one sequence.
+func LocateInt64(out *int, src, wanted *byte, offsets *int, sequences int) { panic(None) }

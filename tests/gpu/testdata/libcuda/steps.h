@@ -208,14 +208,17 @@ inline void load_or_store(Group &g, const Instruction &i, const Threads &threads
 	}
 }
 
-inline void atomic_max(Group &g, const Instruction &i, const Threads &threads) {
+// atomic keeps the greater of two words, or compares and swaps.
+inline void atomic(Group &g, const Instruction &i, const Threads &threads) {
+	bool swaps = i.has("cas");
 	for (int t : threads) {
 		u64 address = g.reg(i.operands[1])[t] + i.displacement;
 		require(address % 4 == 0, "misaligned address");
 		uint32_t old;
 		g.global.read(&old, address, 4);
-		uint32_t most = std::max(old, uint32_t(g.reg(i.operands[2])[t]));
-		g.global.write(address, &most, 4);
+		uint32_t given = g.reg(i.operands[2])[t];
+		uint32_t kept = !swaps ? std::max(old, given) : old == given ? uint32_t(g.reg(i.operands[3])[t]) : old;
+		g.global.write(address, &kept, 4);
 		g.reg(i.operands[0])[t] = old;
 	}
 }
@@ -233,7 +236,7 @@ inline Step step_for(const Instruction &i) {
 	if (op == "mov" && i.operands.size() == 3 && type == "b64") return i.vector_first ? unpack : each<uint32_t>(GIVES(u64, a | u64(b) << 32));
 	if (i.operands.size() == 2 && (op == "mov" || op == "cvta" || (i.has("param") && i.displacement == 0))) return each<u64>(GIVES(u64, a));
 	if (op == "ld" || op == "st") return i.has("param") ? nullptr : load_or_store;
-	if (op == "atom") return i.has("global") && i.has("max") && type == "u32" ? atomic_max : nullptr;
+	if (op == "atom") return i.has("global") && ((i.has("max") && type == "u32") || (i.has("cas") && type == "b32")) ? atomic : nullptr;
 	if (op == "selp") return each<u64>(GIVES(u64, c & 1 ? a : b));
 	if (type == "pred") return predicate_step(op);
 	return typed(type, [&]<class T>(T) -> Step {

@@ -24,6 +24,8 @@ var families = []struct {
 }{
 	{"move", moveKernels},
 	{"scatter", scatterKernels},
+	{"sort", sortKernels},
+	{"search", searchKernels},
 }
 
 func main() {

@@ -1,0 +1,95 @@
+package cpu
+
+import (
+	"slices"
+
+	"github.com/tensorrepl/tensorrepl/internal/device"
+)
+
+func (host) SortStrings(dst device.Buffer, keys device.Keys, offsets device.Buffer, descending bool) {
+	parallelSorts(offsets, func(bounds []int, from, to int) {
+		order, p := view[int](dst)[from:to], placesFor(to-from)
+		job := &stringSort{p, textOf(keys.Slice(from, to)), int(min(60-p, 48) / 8), -bit(descending) &^ p.mask()}
+		parallel(len(order), grain(32), func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				order[i] = i
+			}
+			job.pack(order[lo:hi], 0)
+		})
+		for s, end := range bounds[1:] {
+			words := order[bounds[s]-from : end-from]
+			sortWords(words)
+			eachTie(p, job, words, 0)
+		}
+		p.unpack(order, from)
+	})
+}
+
+// stringSort sorts by a few bytes at a time. Between those and the position, three bits of a word count the
+// bytes that the string has left, up to one more than the word holds.
+type stringSort struct {
+	places
+	text
+	stride int // bytes in a word
+	flip   int // the bits to invert for the order
+}
+
+// pack gives words the bytes of their strings from depth on.
+func (job *stringSort) pack(words []int, depth int) {
+	mask, data, offsets := job.mask(), job.bytes, job.offsets
+	for i, w := range words {
+		start := offsets[w&mask] + depth
+		left := offsets[w&mask+1] - start
+		digits := int((head(data, start, left) & leading[job.stride]) >> 1)
+		words[i] = (digits | min(left, job.stride+1)<<(job.places&63) | w&mask) ^ job.flip
+	}
+}
+
+// untie sorts words whose strings tie in the bytes from depth on that they hold.
+func (job *stringSort) untie(run []int, at uint) {
+	for depth := int(at); (run[0]^job.flip)>>(job.places&63)&7 > job.stride; {
+		depth += job.stride
+		depth += job.shared(run, depth)
+		if len(run) > grain(32) {
+			job.packMany(run, depth)
+		} else {
+			job.pack(run, depth)
+		}
+		if !slices.IsSorted(run) {
+			sortWords(run)
+		}
+		if uint(run[0]^run[len(run)-1]) > uint(job.mask()) {
+			eachTie(job.places, job, run, uint(depth))
+			return
+		}
+	}
+}
+
+func (job *stringSort) packMany(words []int, depth int) {
+	parallel(len(words), grain(32), func(lo, hi int) { job.pack(words[lo:hi], depth) })
+}
+
+// shared returns how many bytes from depth on all the strings have in common. It looks only a little way,
+// because the last string may show that it looked in vain.
+func (job *stringSort) shared(run []int, depth int) int {
+	first := job.at(run[0] & job.mask())[depth:]
+	n := min(len(first), 128)
+	for _, w := range run[1:] {
+		if n < job.stride {
+			return 0
+		}
+		other := job.at(w & job.mask())[depth:]
+		if n = min(n, len(other)); string(first[:n]) != string(other[:n]) {
+			n = mismatch(first, other)
+		}
+	}
+	return n
+}
+
+// mismatch returns the position of the first byte that differs. There is one.
+func mismatch(a, b []byte) (i int) {
+	for a[i] == b[i] {
+		i++
+	}
+	return i
+}
