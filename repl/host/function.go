@@ -60,12 +60,13 @@ func (f *Function) Leave(at *int) {
 	if *at == 0 {
 		return
 	}
-	r := f.Runtime.current()
+	r, frame := f.Runtime.current(), Frame{f.Name, f.Sites[*at-1]}
 	if r == nil {
+		f.Runtime.stopStray(goroutine.PanicValue(), Stack{Frames: []Frame{frame}, Depth: 1})
 		return
 	}
 	stack := r.stack
-	stack.add(Frame{f.Name, f.Sites[*at-1]})
+	stack.add(frame)
 	f.Runtime.setStack(r, stack)
 
 	// Yaegi panics anew in each frame, which takes time quadratic in the depth. Exiting does not, so a long unwinding

@@ -24,8 +24,9 @@ import (
 
 // keyedSlot is the slot of a function that later cells may call, and the serial of what it was compiled from.
 type keyedSlot struct {
-	slot   *rtype.Slot
-	serial int
+	slot      *rtype.Slot
+	serial    int
+	signature reflect.Type // of the function in the slot, if that is interpreted
 }
 
 // Slot implements lower.Linker. It has the function compiled, unless the slot holds this version or a later one.
@@ -42,7 +43,7 @@ func (l *Linker) Slot(fn *ssa.Function) *rtype.Slot {
 		return slot
 	}
 	if key != "" {
-		b.functions[key] = keyedSlot{slot, serial}
+		b.functions[key] = keyedSlot{slot: slot, serial: serial}
 		l.note(fn)
 	}
 	if code := l.compiled(fn); code.IsValid() {
@@ -102,12 +103,12 @@ func (l *Linker) compiled(fn *ssa.Function) reflect.Value {
 		return reflect.ValueOf(func() { panic(host.Error("calling the private method " + name + " is not supported")) })
 	} else if receiver != nil {
 		method, _ := l.types.Real(receiver.Type()).MethodByName(obj.Name())
-		return method.Func
+		return host.Bounded(name, method.Func)
 	}
 	if obj.Pkg().Path() == PredeclaredPath {
 		return reflect.ValueOf(l.predeclared[obj.Name()])
 	}
-	return symbols.Value(obj)
+	return host.Bounded(name, symbols.Value(obj))
 }
 
 // PredeclaredPath is the path of the package that holds the predeclared functions.

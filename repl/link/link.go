@@ -78,6 +78,7 @@ func (l *Linker) Finish(unit *check.Unit, cell *Cell) {
 	}
 	for _, decl := range append(unit.Retired(), unreached...) {
 		l.free(decl)
+		l.retire(decl)
 	}
 }
 
@@ -106,6 +107,9 @@ func (l *Linker) Link(unit *check.Unit) (*Cell, *source.Error) {
 		if old := l.lowered[function.slot]; old != nil {
 			old.Current = false
 		}
+		if code := l.build.code[function.slot]; code.IsValid() {
+			function.signature = code.Type()
+		}
 		l.functions[key], l.lowered[function.slot] = function, l.build.lowered[function.slot]
 	}
 	if unit.Commit() {
@@ -131,11 +135,12 @@ func (l *Linker) compileUnit(unit *check.Unit) (cell *Cell, err *source.Error) {
 		}
 	}()
 	runnable := unit.Runnable()
+	l.renewInstances(unit)
+	// This precedes building any type, which would take the unit's methods for ones without bodies.
+	pkg := l.program.add(l.scope, unit, runnable.Progress.Pkg())
 	for address, v := range runnable.Addresses {
 		l.build.hidden[address] = pointerTo(l.holder(v))
 	}
-	l.renewInstances(unit)
-	pkg := l.program.add(l.scope, unit, runnable.Progress.Pkg())
 	for obj := range unit.Defined() {
 		pos = obj.Pos()
 		l.define(obj)

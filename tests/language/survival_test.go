@@ -168,6 +168,68 @@ func TestPanicOfAnEarlierCellsGoroutineIsReported(t *testing.T) {
 	}
 }
 
+func TestPanicOnAGoroutineThatCompiledCodeStartedIsReported(t *testing.T) {
+	reports := make(chan *repl.Failure, 1)
+	n := newNotebook(t, engine.Options{Background: func(f *repl.Failure) { reports <- f }})
+	n.must(`import ("net/http"; "runtime")
+		type job struct{}
+		func (job) Run() { inner() }
+		func inner() { panic("deep") }
+		func elsewhere(f func()) { var s http.Server; s.RegisterOnShutdown(f); s.Shutdown(nil) }`)
+	for code, want := range map[string]string{
+		`elsewhere(func() { panic("plain") })`:                                       "panic: plain",
+		`elsewhere(func() { var p *int; *p = 1 })`:                                   "nil pointer dereference",
+		`elsewhere(job{}.Run)`:                                                       "panic: deep",
+		`elsewhere(func() { defer func() {}(); inner() })`:                           "panic: deep",
+		`elsewhere(func() { ragged.Try(inner) })`:                                    "panic: deep",
+		`elsewhere(func() { panic(ragged.Try(func() { ops.Neg(nil) }) != nil) })`:    "panic: true",
+		`runtime.SetFinalizer(new([9]int), func(*[9]int) { inner() }); runtime.GC()`: "panic: deep",
+	} {
+		n.must(code)
+		if got := (<-reports).Message; !strings.Contains(got, want) {
+			t.Errorf("%s gave %s", code, got)
+		}
+	}
+}
+
+func TestAllocationsLargerThanMemoryAreErrors(t *testing.T) {
+	n := newNotebook(t, engine.Options{})
+	n.must(`import ("bytes"; "image"; "math/big"; "math/rand/v2"; "reflect"; "slices"; "strings"); huge := 1 << 43`)
+	for code, name := range map[string]string{
+		`make([]int, huge)`:                                   "make",
+		`make(chan int, huge)`:                                "make",
+		`slices.Repeat([]int{1}, huge)`:                       "make",
+		`strings.Repeat("ab", huge)`:                          "Repeat",
+		`new(bytes.Buffer).Grow(huge)`:                        "Grow",
+		`rand.Perm(huge)`:                                     "Perm",
+		`new(big.Int).Lsh(big.NewInt(1), 1<<47)`:              "Lsh",
+		`reflect.MakeSlice(reflect.TypeOf([]int{}), 0, huge)`: "MakeSlice",
+		`image.NewRGBA(image.Rect(0, 0, 1<<22, 1<<22))`:       "NewRGBA",
+		`mat.NewDense(1<<22, 1<<22, nil)`:                     "NewDense",
+		`ops.Zeros(ragged.Int8, huge)`:                        "Zeros",
+		`ops.Tile(ragged.Of([][]int{{1}}), 0, huge)`:          "Tile",
+	} {
+		if got := n.run(code).String(); !strings.Contains(got, " "+name+": out of memory") {
+			t.Errorf("%s gave %s", code, got)
+		}
+	}
+}
+
+func TestWaitersTakeALockInTurn(t *testing.T) {
+	n := newNotebook(t, engine.Options{})
+	n.expect(`import ("sync"; "sync/atomic"; "time")
+		var mu sync.RWMutex
+		var wg sync.WaitGroup
+		var written atomic.Bool
+		for range 3 { // between them they never leave it free
+			wg.Go(func() { for !written.Load() { mu.RLock(); time.Sleep(time.Millisecond); mu.RUnlock() } })
+		}
+		count := 0
+		for range 8 { wg.Go(func() { for range 500 { mu.Lock(); count++; written.Store(true); mu.Unlock() } }) }
+		wg.Wait()
+		count`, "4000")
+}
+
 func liveHeap() int64 {
 	runtime.GC()
 	runtime.GC()
