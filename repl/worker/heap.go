@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
@@ -13,17 +14,17 @@ const (
 	worthFreeing = 1 << 20 // bytes allocated since memory was last returned
 )
 
-// heap makes a worker quick while it works and small while it waits.
+// heap makes a process quick while it works and small while it waits.
 type heap struct {
-	// A session's live heap is so small that short ops would spend most of their time in the collector.
+	// A worker's live heap is so small that short ops would spend most of their time in the collector.
 	// The ballast spaces collections out, and takes no memory because nothing touches it.
 	ballast []byte
 	idle    *time.Timer
 	freedAt atomic.Uint64 // the bytes allocated by then
 }
 
-func newHeap() *heap {
-	h := &heap{ballast: make([]byte, ballastSize)}
+func newHeap(ballast int) *heap {
+	h := &heap{ballast: make([]byte, ballast)}
 	h.freedAt.Store(allocated())
 	h.idle = time.AfterFunc(idleTime, h.free)
 	return h
@@ -36,6 +37,7 @@ func (h *heap) cellEnds() { h.idle.Reset(idleTime) }
 func (h *heap) free() {
 	if now := allocated(); now-h.freedAt.Load() >= worthFreeing {
 		h.freedAt.Store(now)
+		runtime.GC() // the buffers that carried large messages wait in a sync.Pool, which takes two collections to empty
 		debug.FreeOSMemory()
 	}
 }

@@ -35,7 +35,7 @@ func Serve() {
 	_ = os.Chdir(config.Dir) // a folder that has gone must not keep the session from running
 	s := &server{
 		jobs:    make(chan func()),
-		heap:    newHeap(),
+		heap:    newHeap(ballastSize),
 		session: session.New(config.Session),
 		events:  gob.NewEncoder(inherit(events)),
 		streams: [...]*os.File{inherit(stdout), inherit(stderr)},

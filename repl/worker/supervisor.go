@@ -29,7 +29,7 @@ type Options struct {
 
 // Start returns a session at once, and starts its worker in the background.
 func Start(options Options) repl.Session {
-	s := &supervisor{memory: memory{env: os.Environ(), device: options.Device}}
+	s := &supervisor{heap: newHeap(0), memory: memory{env: os.Environ(), device: options.Device}}
 	go s.worker() //nolint:errcheck // the first cell tries again, and reports
 	return s
 }
@@ -39,6 +39,7 @@ type supervisor struct {
 	turn    sync.Mutex // held while a cell runs
 	running atomic.Bool
 	relay   relay
+	heap    *heap
 
 	mu      sync.Mutex
 	process *process // nil once its end has been accounted for
@@ -75,6 +76,8 @@ func (s *supervisor) Execute(ctx context.Context, cell repl.Cell, out repl.Outpu
 	defer s.turn.Unlock()
 	s.running.Store(true)
 	defer s.running.Store(false)
+	s.heap.cellBegins()
+	defer s.heap.cellEnds()
 	p, err := s.worker()
 	if err != nil {
 		return &repl.Failure{Kind: repl.Crash, Message: place(cell) + ": " + err.Error()}

@@ -26,7 +26,8 @@ c.JupyterHub.authenticator_class = "null"
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = {folder!r} + "/{{username}}"
 c.Spawner.args.append("--allow-root")
-c.Spawner.env_keep = ["PATH", "JUPYTER_PATH", "TMPDIR"]
+c.Spawner.env_keep = ["PATH", "JUPYTER_PATH"]
+c.Spawner.environment["TMPDIR"] = {folder!r} + "/tmp"
 c.Spawner.http_timeout = c.Spawner.start_timeout = {patience}
 c.JupyterHub.services = [{{"name": "teacher", "api_token": {token!r}}}]
 c.JupyterHub.load_roles = [{{"name": "teacher", "services": ["teacher"], "scopes": ["admin:users", "admin:servers", "tokens"]}}]
@@ -66,7 +67,7 @@ class Hub(Client):
             documented + OVERRIDES.format(*ports, folder=str(folder), token=token, patience=PATIENCE))
         path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
         (folder / "tmp").mkdir()
-        environment = os.environ | {"PATH": path, "TMPDIR": str(folder / "tmp")}
+        environment = os.environ | {"PATH": path}
         self.process = psutil.Popen(["jupyterhub"], cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=sys.stderr)
 
     def close(self):

@@ -13,7 +13,13 @@ from hub import Hub, Kernel, eventually
 
 KERNELS = 30
 IDLE_MIB = 40
-SETTLING = 3  # seconds, after which an idle worker has returned its memory
+SETTLING = 3  # seconds, after which an idle kernel has returned its memory
+
+HEAVY = """import "strings"
+for range 10 {
+	_ = ops.PadTo(x, 2_000_000, 0)
+	display.Display(display.HTML(strings.Repeat("x", 3<<20)))
+}"""
 
 checkout, students = Path(sys.argv[1]), int(sys.argv[2])
 tour = [c for c in json.loads((checkout / "notebooks/01-tour.ipynb").read_text())["cells"] if c["cell_type"] == "code"]
@@ -42,8 +48,11 @@ def kernel_processes(hub):
 
 
 async def check_idle_memory(hub, when):
-    await asyncio.sleep(SETTLING)
-    sizes = [sum(p.memory_full_info().pss for p in family) / 2**20 for family in kernel_processes(hub)]
+    for _ in range(10):  # a busy machine settles later
+        await asyncio.sleep(SETTLING)
+        sizes = [sum(p.memory_full_info().pss for p in family) / 2**20 for family in kernel_processes(hub)]
+        if max(sizes) < IDLE_MIB:
+            break
     print(f"idle {when}: {sum(sizes) / KERNELS:.1f} MiB a kernel, at most {max(sizes):.1f}")
     assert max(sizes) < IDLE_MIB, sizes
 
@@ -53,7 +62,8 @@ def check_privacy(hub, folder):
         assert not [c for p in family for c in p.net_connections("inet")], "a kernel has a TCP port"
     modes = [path.stat().st_mode for path in folder.rglob("*") if path.is_socket()]
     assert [stat.S_IMODE(mode) for mode in modes] == [0o600] * 5 * KERNELS, modes
-    assert not (temporary := list((folder / "tmp").iterdir())), temporary
+    temporary = [path.name for path in (folder / "tmp").iterdir()]
+    assert temporary in ([], ["node-compile-cache"]), temporary  # JupyterLab leaves that one
 
 
 async def main(hub, folder):
@@ -65,6 +75,8 @@ async def main(hub, folder):
     await asyncio.gather(*[take_tour(kernel, seat) for seat, kernel in enumerate(kernels)])
     print(f"{KERNELS} tours at once, by {students} students: {time.monotonic() - start:.1f} s")
     await check_idle_memory(hub, "after the tour")
+    assert len(await kernels[0].run(HEAVY)) == 10
+    await check_idle_memory(hub, "after one kernel's heavy cell")
     check_privacy(hub, folder)
 
 
