@@ -68,6 +68,7 @@ func checkLicences(t *testing.T, folder string) {
 		"LICENSE":                "Apache License",
 		"third-party/README.txt": "FreeType Team",
 		"third-party/go/LICENSE": "The Go Authors",
+		"third-party/codeberg.org/go-fonts/liberation/LICENSE-SIL":                   "SIL OPEN FONT LICENSE",
 		"third-party/github.com/apache/arrow-go/v18/NOTICE.txt":                      "Apache Arrow",
 		"third-party/github.com/golang/freetype/licenses/ftl.txt":                    "FreeType Project",
 		"third-party/github.com/klauspost/compress/zstd/internal/xxhash/LICENSE.txt": "Caleb Spare",
