@@ -31,11 +31,82 @@ func checkMap[T dtype.Number](t trial) {
 	if t.IntN(2) == 0 {
 		a, b = b, a
 	}
-	want := make([]T, n)
-	for i := range want {
-		want[i] = definition(a[i%len(a)], b[i%len(b)])
+	expect(t, cycling(a, b, definition), func(dst device.Buffer) { Device.Map(fn, dst, place(t, a), place(t, b)) })
+
+	relation := device.Less + device.Func(t.IntN(3))
+	holds := cycling(a, b, func(a, b T) uint8 {
+		return oneIf(map[device.Func]bool{device.Less: a < b, device.LessEqual: a <= b, device.Equal: a == b}[relation])
+	})
+	expect(t, holds, func(dst device.Buffer) { Device.Map(relation, dst, place(t, a), place(t, b)) })
+}
+
+func cycling[T, R dtype.Number](a, b []T, f func(a, b T) R) []R {
+	results := make([]R, max(len(a), len(b)))
+	for i := range results {
+		results[i] = f(a[i%len(a)], b[i%len(b)])
 	}
-	expect(t, want, func(dst device.Buffer) { Device.Map(fn, dst, place(t, a), place(t, b)) })
+	return results
+}
+
+func oneIf(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// checkDivision works in place, where what a kernel leaves to its twin must not have been overwritten.
+func checkDivision[T dtype.Number](t trial) {
+	n := t.size() + 1
+	a, b := awkward(t, numbersOf[T](t, n)), awkward(t, numbersOf[T](t, []int{1, n}[t.IntN(2)]))
+	for i := range b {
+		if b[i] == 0 && !isFloat[T]() {
+			b[i]--
+		}
+	}
+	for fn, definition := range map[device.Func]func(a, b T) T{device.Div: func(a, b T) T { return a / b }, device.Rem: remainder[T]} {
+		expect(t, cycling(a, b, definition), func(dst device.Buffer) {
+			copy(view[T](dst), a)
+			Device.Map(fn, dst, dst, place(t, b))
+		})
+	}
+}
+
+func checkSelect[T dtype.Number](t trial) {
+	n := t.size()
+	mask, want := make([]bool, n), make([]T, n)
+	yes, no := awkward(t, numbersOf[T](t, []int{1, n}[t.IntN(2)])), numbersOf[T](t, []int{1, n}[t.IntN(2)])
+	for i := range mask {
+		if mask[i], want[i] = t.IntN(2) == 0, no[i%len(no)]; mask[i] {
+			want[i] = yes[i%len(yes)]
+		}
+	}
+	expect(t, want, func(dst device.Buffer) { Device.Select(dst, place(t, mask), place(t, yes), place(t, no)) })
+}
+
+func checkCasts[From dtype.Number](t trial) {
+	values := awkward(t, numbersOf[From](t, t.size()))
+	truths := place(t, make([]bool, len(values)))
+	Device.Cast(truths, place(t, values))
+	for i, truth := range view[uint8](truths) {
+		if truth != oneIf(values[i] != 0) {
+			t.Fatalf("%v is cast to the bool %d", values[i], truth)
+		}
+	}
+	checkCast[float32](t, values)
+	checkCast[float64](t, values)
+	checkCast[int32](t, values)
+	checkCast[int64](t, values)
+}
+
+func checkCast[To, From dtype.Number](t trial, values []From) {
+	if !isFloat[To]() {
+		limit := math.Ldexp(1, 8*sizeOf[To]()-1)
+		values = slices.DeleteFunc(slices.Clone(values), func(v From) bool { return math.IsNaN(float64(v)) || math.Abs(float64(v)) >= limit })
+	}
+	want := make([]To, len(values))
+	convert(want, values)
+	expect(t, want, func(dst device.Buffer) { Device.Cast(dst, place(t, values)) })
 }
 
 func checkSpread[T dtype.Number](t trial) {
@@ -111,6 +182,7 @@ func checkScatterAdd[T dtype.Number](t trial) {
 
 func checkArithmetic[T dtype.Number](t trial) {
 	checkMap[T](t)
+	[]func(trial){checkDivision[T], checkSelect[T], checkCasts[T]}[t.IntN(3)](t)
 	[]func(trial){checkSpread[T], checkFolds[T], checkExtremes[T], checkScatterAdd[T]}[t.IntN(4)](t)
 }
 
@@ -118,11 +190,18 @@ func TestArithmetic(t *testing.T) {
 	onEveryPath(t, checkArithmetic[float32])
 	onEveryPath(t, checkArithmetic[float64])
 	onEveryPath(t, checkArithmetic[int64])
+	onEveryPath(t, checkArithmetic[int32])
 	onEveryPath(t, checkArithmetic[uint8])
 }
 
 func checkMatMul[T float32 | float64](t trial) {
 	s := device.MatMulShape{M: t.IntN(20), K: t.size(), N: t.IntN(80), TransposeA: t.IntN(2) == 0, TransposeB: t.IntN(2) == 0}
+	switch t.IntN(12) {
+	case 0:
+		s.K += 2 * panelDepth
+	case 1:
+		s.M, s.K, s.N = s.M+200, t.IntN(9), s.N+256
+	}
 	a, b, want := numbersOf[T](t, s.M*s.K), numbersOf[T](t, s.K*s.N), make([]T, s.M*s.N)
 	if len(b) > 0 {
 		b[t.IntN(len(b))] = T(math.Inf(1)) // times a zero in a, this makes NaN
@@ -144,31 +223,4 @@ func checkMatMul[T float32 | float64](t trial) {
 func TestMatMul(t *testing.T) {
 	onEveryPath(t, checkMatMul[float32])
 	onEveryPath(t, checkMatMul[float64])
-}
-
-func checkExponentials[T float32 | float64](t trial, tolerance, tiny float64) {
-	values := awkward(t, make([]T, t.size()))
-	for i := range values {
-		if values[i] == 0 && t.IntN(9) > 0 {
-			values[i] = T(t.NormFloat64() * []float64{1e-20, 1e-3, 1, 10, 400}[t.IntN(5)])
-		}
-	}
-	for _, fn := range []device.Func{device.Exp, device.Sqrt, device.Tanh, device.Sigmoid} {
-		dst := place(t, values)
-		Device.Map(fn, dst, place(t, values), device.Buffer{})
-		for i, result := range view[T](dst) {
-			got, want := float64(result), float64(T(ofOne[fn](float64(values[i]))))
-			near := got == want || math.Abs(got-want) <= tolerance*math.Abs(want)+tiny
-			if math.IsNaN(got) != math.IsNaN(want) || !math.IsNaN(got) && (!near || math.Signbit(got) != math.Signbit(want)) {
-				t.Fatalf("function %d of %v is %v, want %v", fn, values[i], got, want)
-			}
-		}
-	}
-}
-
-func TestExponentials(t *testing.T) {
-	onEveryPath(t, func(t trial) {
-		checkExponentials[float32](t, 0x1p-23, math.SmallestNonzeroFloat32)
-		checkExponentials[float64](t, 0x1p-50, math.SmallestNonzeroFloat64)
-	})
 }

@@ -1,12 +1,29 @@
 package cpu
 
 import (
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
 
 func (host) Cast(dst, src device.Buffer) {
-	parallel(dst.Len(), grain(8), func(lo, hi int) { kernelsOf(src.DType()).convert(dst.Slice(lo, hi), src.Slice(lo, hi)) })
+	share(dst.Len(), grain(8), [2]device.Buffer{dst, src}, func(job [2]device.Buffer, lo, hi int) {
+		stream := streams(job[0])
+		cast(job[0].Slice(lo, hi), job[1].Slice(lo, hi), stream)
+		endTask(stream)
+	})
+}
+
+func cast(dst, src device.Buffer, stream bool) {
+	twin := func(lo, hi int) { kernelsOf(src.DType()).convert(dst.Slice(lo, hi), src.Slice(lo, hi)) }
+	kernel := kernelIn(&avx.Casts[dst.DType()], src.DType())
+	if kernel == nil {
+		twin(0, dst.Len())
+		return
+	}
+	fillBy(dst, stream, func(lo, n int, stream bool) (int, uint64) {
+		return kernel(addressIn(dst, lo), addressIn(src, lo), nil, n, false, false, stream)
+	}, twin)
 }
 
 func (numbers[T]) convert(dst, src device.Buffer) {

@@ -32,14 +32,10 @@ func narrowed(dst device.Buffer, compute func(wide device.Buffer)) {
 	numbers[float32]{}.convert(dst, wide)
 }
 
-func (halves) convert(dst, src device.Buffer) { numbers[float32]{}.convert(dst, widened(src)) }
+func (halves) convert(dst, src device.Buffer) { cast(dst, widened(src), false) }
 
 func (halves) apply(fn device.Func, dst, a, b device.Buffer) {
-	narrowed(dst, func(wide device.Buffer) { numbers[float32]{}.apply(fn, wide, widened(a), widened(b)) })
-}
-
-func (halves) spread(fn device.Func, dst, a, b device.Buffer, offsets []int, width int) {
-	narrowed(dst, func(wide device.Buffer) { numbers[float32]{}.spread(fn, wide, widened(a), widened(b), offsets, width) })
+	narrowed(dst, func(wide device.Buffer) { apply(fn, wide, widened(a), widened(b), false) })
 }
 
 func (halves) reduce(kind device.Reduction, dst, src device.Buffer, offsets []int, width int) {

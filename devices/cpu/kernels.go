@@ -5,13 +5,13 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
 
-// kernels is the primitives whose loops depend on the element type.
+// kernels is the plain Go loops that depend on the element type.
 type kernels interface {
 	take(dst device.Buffer, sources []device.Buffer, runs device.Runs)
 	choose(dst, mask, yes, no device.Buffer)
 	convert(dst, src device.Buffer)
 	apply(fn device.Func, dst, a, b device.Buffer)
-	spread(fn device.Func, dst, a, b device.Buffer, offsets []int, width int)
+	expand(dst, rows device.Buffer, offsets []int, width int)
 	reduce(kind device.Reduction, dst, src device.Buffer, offsets []int, width int)
 	accumulate(dst, src device.Buffer, offsets []int, width int)
 	scatterAdd(dst, base, updates device.Buffer, indices []int, width int)

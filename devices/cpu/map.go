@@ -1,28 +1,32 @@
 package cpu
 
 import (
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
 
 func (host) Map(fn device.Func, dst, a, b device.Buffer) {
-	n, k := dst.Len(), kernelsOf(a.DType())
-	step := grain(a.DType().Size())
-	if n <= step {
-		if n > 0 {
-			k.apply(fn, dst, a, b)
-		}
-		return
+	n := dst.Len()
+	switch isRow := func(operand device.Buffer) bool { return 1 < operand.Len() && operand.Len() < n }; {
+	case isRow(a):
+		spreading{fn, true, streams(dst)}.withRow(dst, b, a)
+	case isRow(b):
+		spreading{fn, false, streams(dst)}.withRow(dst, a, b)
+	default:
+		share(n, grain(a.DType().Size()), mapping{fn, dst, a, b}, mapping.fill)
 	}
-	row := 1
-	for _, length := range [...]int{a.Len(), b.Len()} {
-		if length < n {
-			row = max(row, length)
-		}
-	}
-	parallel(n, (step+row-1)/row*row, func(lo, hi int) {
-		k.apply(fn, dst.Slice(lo, hi), window(a, n, lo, hi), window(b, n, lo, hi))
-	})
+}
+
+type mapping struct {
+	fn        device.Func
+	dst, a, b device.Buffer
+}
+
+func (job mapping) fill(lo, hi int) {
+	n, stream := job.dst.Len(), streams(job.dst)
+	apply(job.fn, job.dst.Slice(lo, hi), window(job.a, n, lo, hi), window(job.b, n, lo, hi), stream)
+	endTask(stream)
 }
 
 // window returns the part of a cyclic operand that goes with elements [lo, hi) of n.
@@ -33,89 +37,57 @@ func window(operand device.Buffer, n, lo, hi int) device.Buffer {
 	return operand.Slice(lo, hi)
 }
 
-func (host) Spread(fn device.Func, dst, a, b, offsets device.Buffer) {
-	if dst.Len() == 0 {
+// apply is Map on one thread, for operands that are whole or single elements.
+func apply(fn device.Func, dst, a, b device.Buffer, stream bool) {
+	n, t := dst.Len(), a.DType()
+	switch {
+	case n == 0:
+		return
+	case fn == device.Pow && isJust(b, 2):
+		fn, b = device.Mul, a
+	case fn == device.Pow && isJust(b, 1):
+		fn, b = device.Second, a
+	}
+	kernel := kernelIn(&avx.Maps[fn], t)
+	if kernel == nil {
+		kernelsOf(t).apply(fn, dst, a, b)
 		return
 	}
-	bounds := view[int](offsets)
-	width := b.Len() / (len(bounds) - 1)
-	parallelPieces(bounds, width*a.DType().Size(), func(lo, hi int) {
-		from, to := bounds[lo]*width, bounds[hi]*width
-		kernelsOf(a.DType()).spread(fn, dst.Slice(from, to), a.Slice(from, to), b.Slice(lo*width, hi*width), bounds[lo:hi+1], width)
-	}, func(s int) {
-		from, to := bounds[s]*width, bounds[s+1]*width
-		Device.Map(fn, dst.Slice(from, to), a.Slice(from, to), b.Slice(s*width, (s+1)*width))
+	if inPlace := dst == a && fn != device.Second || dst == b; inPlace {
+		stream = false // it is in the cache by the time that it is written
+		if leavesSome(fn, t) {
+			a, b = copied(a), copied(b)
+		}
+	}
+	fillBy(dst, stream, func(lo, count int, stream bool) (int, uint64) {
+		return kernel(addressIn(dst, lo), addressIn(a, lo), addressIn(b, lo), count, a.Len() < n, b.Len() < n, stream)
+	}, func(lo, hi int) {
+		kernelsOf(t).apply(fn, dst.Slice(lo, hi), window(a, n, lo, hi), window(b, n, lo, hi))
 	})
 }
 
-func (numbers[T]) apply(fn device.Func, dst, a, b device.Buffer) {
-	cyclic(fn, outputOf[T](fn, dst), 0, dst.Len(), view[T](a), view[T](b))
+// isJust reports whether b is the single float v.
+func isJust(b device.Buffer, v float64) bool {
+	return b.Len() == 1 && (b.DType() == dtype.Float32 && float64(view[float32](b)[0]) == v || b.DType() == dtype.Float64 && view[float64](b)[0] == v)
 }
 
-// spread and reduce are given the rows from offsets[0] on.
-func (numbers[T]) spread(fn device.Func, dst, a, b device.Buffer, offsets []int, width int) {
-	out, left, right := outputOf[T](fn, dst), view[T](a), view[T](b)
-	if width == 1 && spreadScalars(fn, out.values, left, right, offsets) {
-		return
+// leavesSome reports whether a kernel may leave elements to its twin, which then needs the operands as they were.
+func leavesSome(fn device.Func, t dtype.DType) bool {
+	switch fn {
+	case device.Rem, device.Pow, device.Atan2, device.Sin, device.Cos, device.Sinh, device.Cosh:
+		return true
 	}
-	for s := range len(offsets) - 1 {
-		lo, hi := (offsets[s]-offsets[0])*width, (offsets[s+1]-offsets[0])*width
-		cyclic(fn, out, lo, hi, left[lo:hi], right[s*width:][:width])
-	}
+	return fn == device.Div && t.IsInteger()
 }
 
-// output is where a function writes: numbers, or the flags of a comparison.
-type output[T dtype.Number] struct {
-	values []T
-	flags  []bool
+func copied(b device.Buffer) device.Buffer {
+	if !b.Present() {
+		return b
+	}
+	return device.Join(b)
 }
 
-func outputOf[T dtype.Number](fn device.Func, dst device.Buffer) output[T] {
-	if fn.Compares() {
-		return output[T]{flags: view[bool](dst)}
-	}
-	return output[T]{values: view[T](dst)}
-}
-
-// cyclic fills elements [lo, hi) of out, a row at a time if one operand is a row.
-func cyclic[T dtype.Number](fn device.Func, out output[T], lo, hi int, a, b []T) {
-	n := hi - lo
-	step := n
-	if 1 < len(a) && len(a) < n {
-		step = len(a)
-	} else if 1 < len(b) && len(b) < n {
-		step = len(b)
-	}
-	for at := 0; at < n; at += step {
-		x, y := a, b
-		if len(a) == n {
-			x = a[at : at+step]
-		}
-		if len(b) == n {
-			y = b[at : at+step]
-		}
-		switch {
-		case out.flags != nil:
-			compare(fn, out.flags[lo+at:][:step], x, y)
-		case fn >= device.Pow:
-			transcendental(fn, out.values[lo+at:][:step], x, y)
-		default:
-			arithmetic(fn, out.values[lo+at:][:step], x, y)
-		}
-	}
-}
-
-func (host) Select(dst, mask, yes, no device.Buffer) {
-	n := dst.Len()
-	parallel(n, grain(dst.DType().Size()), func(lo, hi int) {
-		kernelsOf(dst.DType()).choose(dst.Slice(lo, hi), mask.Slice(lo, hi), window(yes, n, lo, hi), window(no, n, lo, hi))
-	})
-}
-
-func (numbers[T]) choose(dst, mask, yes, no device.Buffer) {
-	out, a, b := view[T](dst), view[T](yes), view[T](no)
-	p, q := indexMask(a), indexMask(b)
-	for i, flag := range view[uint8](mask) {
-		out[i] = [2]T{b[i&q], a[i&p]}[flag&1]
-	}
+// arithmetic sets dst[i] = fn(a[i], b[i]), where a or b may be a single element.
+func arithmetic[T dtype.Number | int](fn device.Func, dst, a, b []T) {
+	apply(fn, bufferOf(dst), bufferOf(a), bufferOf(b), false)
 }

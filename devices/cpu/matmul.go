@@ -3,8 +3,10 @@ package cpu
 import (
 	"gonum.org/v1/gonum/blas/gonum"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/fault"
 )
 
 func (host) MatMul(dst, a, b device.Buffer, shape device.MatMulShape) {
@@ -12,99 +14,169 @@ func (host) MatMul(dst, a, b device.Buffer, shape device.MatMulShape) {
 	case dst.Len() == 0 || shape.K == 0:
 		clear(view[byte](dst))
 	case dst.DType() == dtype.Float64:
-		multiply(view[float64](dst), view[float64](a), view[float64](b), shape)
+		productOf[float64](dst, a, b, shape).shareOut()
 	case dst.DType() == dtype.Float32:
-		multiply(view[float32](dst), view[float32](a), view[float32](b), shape)
+		productOf[float32](dst, a, b, shape).shareOut()
 	default:
 		narrowed(dst, func(wide device.Buffer) { Device.MatMul(wide, widened(a), widened(b), shape) })
 	}
 }
 
-// factor is a matrix whose element (i, j) is at data[i*rowStep+j*columnStep].
-type factor[T float32 | float64] struct {
+// matrix has its element (i, j) at data[i*rowStep+j*columnStep]. One of the steps is 1.
+type matrix[T dtype.Number] struct {
 	data                []T
 	rowStep, columnStep int
 }
 
-// tile is a part of a product: rows of out, each width long, summed over depth steps.
-type tile[T float32 | float64] struct {
-	out, b             []T // rows of both are stride apart
-	a                  factor[T]
-	rows, width, depth int
-	stride             int
+func matrixOf[T dtype.Number](b device.Buffer, rows, columns int, transposed bool) matrix[T] {
+	if transposed {
+		return matrix[T]{view[T](b), 1, rows}
+	}
+	return matrix[T]{view[T](b), columns, 1}
 }
 
-const (
-	tileRows  = 6   // with four vectors across, this fills the registers
-	tileDepth = 256 // keeps the part of b that the tiles share in the cache
-)
+// from returns the part that starts at element (i, j).
+func (m matrix[T]) from(i, j int) matrix[T] {
+	m.data = m.data[i*m.rowStep+j*m.columnStep:]
+	return m
+}
 
-func multiply[T float32 | float64](out, a, b []T, shape device.MatMulShape) {
-	left := factor[T]{a, shape.K, 1}
-	if shape.TransposeA {
-		left = factor[T]{a, 1, shape.M}
+// product is out = a·b, or a block of that.
+type product[T float32 | float64] struct {
+	out, a, b          matrix[T]
+	rows, width, depth int
+}
+
+func productOf[T float32 | float64](dst, a, b device.Buffer, s device.MatMulShape) product[T] {
+	return product[T]{matrixOf[T](dst, s.M, s.N, false), matrixOf[T](a, s.M, s.K, s.TransposeA), matrixOf[T](b, s.K, s.N, s.TransposeB), s.M, s.N, s.K}
+}
+
+// A panel is the part of b that stays in the cache while every row of a block passes it.
+const panelDepth, panelBytes = 256, 256
+
+// shareOut cuts the product into tasks, by its sizes alone.
+func (p product[T]) shareOut() {
+	// A task is worth as much as a copy of taskBytes, at some 64 bytes multiplied for each byte copied.
+	size, work := sizeOf[T](), 64*taskBytes
+	if p.rows*p.width*size <= work/p.depth {
+		p.multiply()
+		return
 	}
-	if shape.TransposeB {
-		b = transposed(b, shape.N, shape.K)
+	// A small result of a deep sum, as the gradient of a layer's weights is, is shared out by depth.
+	if shares := min(p.depth/panelDepth, 16*taskBytes/(p.rows*p.width*size), 16); shares > 1 && p.depth > max(p.rows, p.width) {
+		p.shareDepth(shares)
+		return
 	}
-	// A task is worth as much as a copy of taskBytes, at some 16 multiplications a byte.
-	step := (grain(len(b)/16)/tileRows + 1) * tileRows
-	if len(b)*sizeOf[T]() > taskBytes {
-		step = max(step, 8*tileRows) // b comes from beyond the nearest caches, so use each part more often
-	}
-	parallel(shape.M, step, func(lo, hi int) {
-		clear(out[lo*shape.N : hi*shape.N])
-		tileWidth := 256 / sizeOf[T]()
-		for k := 0; k < shape.K; k += tileDepth {
-			for j := 0; j < shape.N; j += tileWidth {
-				for i := lo; i < hi; i += tileRows {
-					tile[T]{
-						out: out[i*shape.N+j:], b: b[k*shape.N+j:], stride: shape.N,
-						a:    factor[T]{a[i*left.rowStep+k*left.columnStep:], left.rowStep, left.columnStep},
-						rows: min(tileRows, hi-i), width: min(tileWidth, shape.N-j), depth: min(tileDepth, shape.K-k),
-					}.add()
-				}
-			}
-		}
+	// Tall blocks repay the copying of a panel, and wide ones the reading of a's rows.
+	rows := min(max(work/(p.depth*p.width*size), 192)/avx.TileRows*avx.TileRows, p.rows)
+	width := (work/(rows*p.depth*panelBytes) + 1) * panelBytes / size
+	across := (p.width + width - 1) / width
+	parallel((p.rows+rows-1)/rows*across, 1, func(task, _ int) {
+		i, j := task/across*rows, task%across*width
+		product[T]{p.out.from(i, j), p.a.from(i, 0), p.b.from(0, j), min(rows, p.rows-i), min(width, p.width-j), p.depth}.multiply()
 	})
 }
 
-func (t tile[T]) addGo() {
+func (p product[T]) shareDepth(shares int) {
+	n := p.rows * p.width
+	partial := scratch[T](shares * n)
+	defer release(partial)
+	parallel(shares, 1, func(share, _ int) {
+		lo, hi := share*p.depth/shares, (share+1)*p.depth/shares
+		product[T]{matrix[T]{partial[share*n:], p.width, 1}, p.a.from(0, lo), p.b.from(lo, 0), p.rows, p.width, hi - lo}.multiply()
+	})
+	foldJob[T]{src: partial, offsets: []int{0, shares}, width: n}.fold(p.out.data)
+}
+
+// multiply works on one thread, a panel at a time.
+func (p product[T]) multiply() {
+	panelWidth := panelBytes / sizeOf[T]()
+	// The rows of a panel must be runs of memory, and far apart they would crowd each other out of the cache.
+	var room matrix[T]
+	if p.b.columnStep != 1 || p.b.rowStep >= 4*panelWidth && p.rows >= 8*avx.TileRows {
+		memory := borrowArena()
+		defer memory.giveBack()
+		room = matrix[T]{view[T](memory.Alloc(dtypeOf[T](), panelDepth*panelWidth)), panelWidth, 1}
+	}
+	interrupt := fault.NewWatch()
+	for k := 0; k < p.depth; k += panelDepth {
+		interrupt.Check()
+		for j := 0; j < p.width; j += panelWidth {
+			part := product[T]{p.out.from(0, j), p.a.from(0, k), p.b.from(k, j), p.rows, min(panelWidth, p.width-j), min(panelDepth, p.depth-k)}
+			if room.data != nil {
+				copyMatrix(room, part.b, part.depth, part.width)
+				part.b = room
+			}
+			part.multiplyPanel(k > 0)
+		}
+	}
+}
+
+func (p product[T]) multiplyPanel(add bool) {
+	if !avx.Enabled() {
+		p.multiplyPanelGo(add)
+		return
+	}
+	size, kernel := sizeOf[T](), avx.Multiply64
+	if size == 4 {
+		kernel = avx.Multiply32
+	}
+	kernel(start(p.out.data), start(p.a.data), start(p.b.data),
+		p.a.rowStep*size, p.a.columnStep*size, p.b.rowStep*size, p.out.rowStep*size, p.rows, p.width, p.depth, add)
+}
+
+func (p product[T]) multiplyPanelGo(add bool) {
 	axpy, single := any(gonum.Implementation{}.Saxpy).(axpyOf[T])
 	if !single {
 		axpy = any(gonum.Implementation{}.Daxpy).(axpyOf[T])
 	}
-	sums := make([]T, t.width)
-	for i := range t.rows {
+	sums := make([]T, p.width)
+	for i := range p.rows {
 		clear(sums)
-		for k := range t.depth {
-			v, row := t.a.data[i*t.a.rowStep+k*t.a.columnStep], t.b[k*t.stride:][:t.width]
+		for k := range p.depth {
+			v, row := p.a.from(i, k).data[0], p.b.from(k, 0).data[:p.width]
 			if v != 0 {
-				axpy(t.width, v, row, 1, sums, 1)
+				axpy(p.width, v, row, 1, sums, 1)
 				continue
 			}
 			for j, w := range row { // BLAS skips a zero factor, which would hide a NaN in b
 				sums[j] += v * w
 			}
 		}
-		out := t.out[i*t.stride:][:t.width]
-		arithmeticGo(device.Add, out, out, sums)
+		if out := p.out.from(i, 0).data[:p.width]; add {
+			combine(device.Add, out, out, sums)
+		} else {
+			copy(out, sums)
+		}
 	}
 }
 
 type axpyOf[T float32 | float64] = func(n int, alpha T, x []T, xStep int, y []T, yStep int)
 
-func transposed[T float32 | float64](matrix []T, rows, columns int) []T {
-	const band = 16 // source rows at a time, so that each write fills a cache line
-	out := scratch[T](len(matrix))
-	parallel(rows, max(grain(columns*sizeOf[T]()), band), func(lo, hi int) {
-		for ; lo < hi; lo += band {
-			for j := range columns {
-				for i := lo; i < min(lo+band, hi); i++ {
-					out[j*rows+i] = matrix[i*columns+j]
-				}
-			}
+// copyMatrix fills dst, whose rows are runs of memory.
+func copyMatrix[T dtype.Number](dst, src matrix[T], rows, columns int) {
+	if src.columnStep == 1 {
+		for i := range rows {
+			copy(dst.from(i, 0).data[:columns], src.from(i, 0).data)
 		}
-	})
-	return out
+		return
+	}
+	size, doneRows, doneColumns := sizeOf[T](), 0, 0
+	if side := 32 / size; avx.Enabled() && size >= 4 && min(rows, columns) >= side {
+		kernel := avx.Transpose64
+		if size == 4 {
+			kernel = avx.Transpose32
+		}
+		doneRows, doneColumns = rows-rows%side, columns-columns%side
+		kernel(start(dst.data), start(src.data), dst.rowStep*size, src.columnStep*size, doneColumns, doneRows)
+	}
+	for i := range rows {
+		first := doneColumns
+		if i >= doneRows {
+			first = 0
+		}
+		for j := first; j < columns; j++ {
+			dst.data[i*dst.rowStep+j] = src.data[i+j*src.columnStep]
+		}
+	}
 }

@@ -3,7 +3,9 @@ package cpu
 import (
 	"math"
 	"slices"
+	"unsafe"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
@@ -53,25 +55,42 @@ func divisor(kind device.Reduction, n int) float64 {
 	return float64(max(n, 1))
 }
 
+// reduce is given the rows from offsets[0] on.
 func (numbers[T]) reduce(kind device.Reduction, dst, src device.Buffer, offsets []int, width int) {
-	out, in := view[T](dst), view[T](src)
-	if kind == device.Greatest || kind == device.Least {
-		extremes(kind == device.Greatest, out, in, offsets, width)
-		return
+	foldJob[T]{kind: kind, src: view[T](src), offsets: offsets, width: width}.fold(view[T](dst))
+}
+
+// foldJob reduces the rows of each sequence.
+type foldJob[T dtype.Number] struct {
+	kind    device.Reduction
+	src     []T
+	offsets []int // counted from offsets[0]
+	width   int
+	order   []int // for a sum: if not nil, the sequences hold these rows of src
+	base    []T   // for a sum: if not nil, what each starts from
+}
+
+func (job foldJob[T]) fold(out []T) {
+	family, sequences := job.kind, len(job.offsets)-1
+	if job.kind == device.Mean || job.kind == device.SqrtN {
+		family = device.Sum
 	}
-	sumJob[T]{src: in, offsets: offsets, width: width}.sum(out)
-	if kind == device.Sum {
-		return
-	}
-	for s := range len(offsets) - 1 {
-		by := divisor(kind, offsets[s+1]-offsets[s])
-		for i := s * width; i < (s+1)*width; i++ {
-			out[i] = T(float64(out[i]) / by)
-		}
+	scalars, rows := kernelIn(&avx.ScalarFolds[family], dtypeOf[T]()), kernelIn(&avx.RowFolds[family], dtypeOf[T]())
+	switch {
+	case scalars != nil && job.width == 1 && job.order == nil && job.base == nil:
+		scalars(start(out), start(job.src), &job.offsets[0], sequences, uint8(job.kind))
+	case rows != nil:
+		rows(start(out), start(job.src), start(job.base), &job.offsets[0], unsafe.SliceData(job.order), len(job.order), sequences, job.width, uint8(job.kind))
+	case family != device.Sum:
+		extremes(family == device.Greatest, out, job.src, job.offsets, job.width)
+	case isFloat[T]():
+		sumIn[float64](job, out)
+	default:
+		sumIn[T](job, out)
 	}
 }
 
-func extremesGo[T dtype.Number](greatest bool, out, in []T, offsets []int, width int) {
+func extremes[T dtype.Number](greatest bool, out, in []T, offsets []int, width int) {
 	fn := device.Min
 	if greatest {
 		fn = device.Max
@@ -93,35 +112,18 @@ func extremesGo[T dtype.Number](greatest bool, out, in []T, offsets []int, width
 	}
 }
 
-// sumJob adds up the rows of each sequence.
-type sumJob[T dtype.Number] struct {
-	src     []T
-	offsets []int // counted from offsets[0]
-	width   int
-	order   []int // if not nil, the sequences hold these rows of src; lookAhead more follow the last
-	base    []T   // if not nil, what each sum starts from
-}
-
-// lookAhead is how many rows ahead a sum prefetches.
-const lookAhead = 12
-
-// sumGo accumulates floats in float64, and integers in their own type.
-func (job sumJob[T]) sumGo(out []T) {
-	if isFloat[T]() {
-		sumIn[float64](job, out)
-	} else {
-		sumIn[T](job, out)
-	}
-}
-
-func sumIn[Wide, T dtype.Number](job sumJob[T], out []T) {
+// sumIn accumulates in the type Wide.
+func sumIn[Wide, T dtype.Number](job foldJob[T], out []T) {
 	sums, first := make([]Wide, job.width), job.offsets[0]
 	for s := range len(job.offsets) - 1 {
 		lo, hi := job.offsets[s]-first, job.offsets[s+1]-first
-		if job.width == 1 && job.order == nil {
+		if job.width == 1 && job.order == nil && job.base == nil {
 			var sum Wide
 			for _, v := range job.src[lo:hi] {
 				sum += Wide(v)
+			}
+			if job.kind != device.Sum {
+				sum /= Wide(divisor(job.kind, hi-lo))
 			}
 			out[s] = T(sum)
 			continue
@@ -139,6 +141,9 @@ func sumIn[Wide, T dtype.Number](job sumJob[T], out []T) {
 			for i, v := range job.src[row*job.width:][:len(sums)] {
 				sums[i] += Wide(v)
 			}
+		}
+		if job.kind != device.Sum {
+			combine(device.Div, sums, sums, []Wide{Wide(divisor(job.kind, hi-lo))})
 		}
 		convert(out[s*job.width:], sums)
 	}

@@ -144,19 +144,18 @@ func scatterRows[T dtype.Number](out, base, updates []T, indices []int, width in
 	offsets, order := group(indices, len(out)/width)
 	defer release(order)
 	parallelSequences(offsets, width*sizeOf[T](), func(lo, hi int) {
-		job := sumJob[T]{src: updates, offsets: offsets[lo : hi+1], width: width, order: order[offsets[lo]:]}
+		job := foldJob[T]{src: updates, offsets: offsets[lo : hi+1], width: width, order: order[offsets[lo]:]}
 		if base != nil {
 			job.base = base[lo*width : hi*width]
 		}
-		job.sum(out[lo*width : hi*width])
+		job.fold(out[lo*width : hi*width])
 	})
 }
 
 // group returns the positions of indices, in sequences of equal index.
 func group(indices []int, targets int) (offsets, order []int) {
-	offsets, order = scratch[int](targets+2), scratch[int](len(indices)+lookAhead)
+	offsets, order = scratch[int](targets+2), scratch[int](len(indices))
 	clear(offsets)
-	clear(order[len(indices):])
 	// Counting two places up leaves the offsets in place once each cursor has crossed its sequence.
 	counts, cursors := offsets[2:], offsets[1:]
 	serial(len(indices), grain(8), func(lo, hi int) {

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -23,20 +24,28 @@ type trial struct {
 
 // onEveryPath runs check on every tier that the processor has, with and without streaming and tasks small enough to have seams.
 func onEveryPath(t *testing.T, check func(trial)) {
-	defer func(tier avx.Tier, task, stream int) { avx.Active, taskBytes, streamFrom = tier, task, stream }(avx.Active, taskBytes, streamFrom)
-	for tier := range avx.Active + 1 {
-		for _, task := range []int{1 << 20, 700} {
-			for _, stream := range []int{1 << 30, 0} {
-				avx.Active, taskBytes, streamFrom = tier, task, stream
-				t.Run(fmt.Sprintf("%v,task=%d,stream=%d", tier, task, stream), func(t *testing.T) {
-					for seed := range uint64(60) {
+	defer func(task, stream int) { taskBytes, streamFrom = task, stream }(taskBytes, streamFrom)
+	onEveryTier(func() {
+		for _, taskBytes = range []int{1 << 20, 700} {
+			for _, streamFrom = range []int{1 << 30, 0} {
+				t.Run(fmt.Sprintf("%v,task=%d,stream=%d", avx.Active, taskBytes, streamFrom), func(t *testing.T) {
+					for seed := range uint64(*seeds) {
 						check(trial{t, rand.New(rand.NewPCG(seed, 1))})
 					}
 				})
 			}
 		}
+	})
+}
+
+func onEveryTier(run func()) {
+	defer func(best avx.Tier) { avx.Active = best }(avx.Active)
+	for avx.Active = range avx.Active + 1 {
+		run()
 	}
 }
+
+var seeds = flag.Int("seeds", 60, "trials of each primitive on each path")
 
 const canary = 0xA5
 
@@ -70,7 +79,7 @@ func expect[T dtype.Number | int](t trial, want []T, run func(dst device.Buffer)
 // size is often small, and sometimes spans several vectors or tasks.
 func (t trial) size() int { return t.IntN([]int{3, 20, 70, 300}[t.IntN(4)]) }
 
-func (t trial) width() int { return []int{1, 1, 1, 2, 3, 16, 33, 64, 100}[t.IntN(9)] }
+func (t trial) width() int { return []int{1, 1, 1, 2, 3, 16, 33, 64, 100, 251}[t.IntN(10)] }
 
 func (t trial) offsets() []int {
 	offsets := make([]int, t.IntN(25)+1)
@@ -89,12 +98,17 @@ func numbersOf[T dtype.Number | int](t trial, n int) []T {
 	return values
 }
 
-// awkward sprinkles floats with the values that comparisons get wrong.
+// awkward sprinkles floats with the values that comparisons get wrong, and all numbers with some of any sign and size.
 func awkward[T dtype.Number](t trial, values []T) []T {
 	special := []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, math.Copysign(0, -1), -3}
 	for i := range values {
-		if isFloat[T]() && t.IntN(8) == 0 {
+		switch dice := t.IntN(16); {
+		case dice < 2 && isFloat[T]():
 			values[i] = T(special[t.IntN(len(special))])
+		case dice == 2 && isFloat[T]():
+			values[i] = T(math.Ldexp(t.NormFloat64(), t.IntN(70)-5))
+		case dice <= 2:
+			values[i] = T(int64(t.Uint64()) >> t.IntN(64))
 		}
 	}
 	return values

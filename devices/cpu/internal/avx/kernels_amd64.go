@@ -2,6 +2,11 @@
 
 package avx
 
+import (
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+)
+
 // Stream copies at least 64 bytes past the cache. [EndStream] follows it.
 //
 //go:noescape
@@ -102,3 +107,480 @@ func LocateInt32(out *int, src, wanted *byte, offsets *int, sequences int)
 //
 //go:noescape
 func LocateInt64(out *int, src, wanted *byte, offsets *int, sequences int)
+
+// Map fills n elements from those of a and b, of which either may be a single one. To stream, dst starts a cache line.
+// If it meets elements that it cannot work out, such as the sine of 1e300, it stops after their vector:
+// bit i of hard is set if element at+i holds rubbish. Those before the highest such bit are otherwise done.
+type Map func(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapAddFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSubFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMaxFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMinFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSecondFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLessFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLessEqualFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapEqualFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMulFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapDivFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSqrtFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapFloorFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapRemFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapPowFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapAtan2Float32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapExpFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLogFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSinFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapCosFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSinhFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapCoshFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapTanhFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSigmoidFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapAddFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSubFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMaxFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMinFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSecondFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLessFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLessEqualFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapEqualFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMulFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapDivFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSqrtFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapFloorFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapRemFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapPowFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapAtan2Float64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapExpFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLogFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSinFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapCosFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSinhFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapCoshFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapTanhFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSigmoidFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapAddInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSubInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMaxInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMinInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSecondInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLessInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLessEqualInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapEqualInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMulInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapDivInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapRemInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapAddInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSubInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMaxInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMinInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSecondInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLessInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLessEqualInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapEqualInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMulInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapDivInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapRemInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapAddUint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSubUint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMaxUint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapMinUint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSecondUint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLessUint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapLessEqualUint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapEqualUint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+// Maps has the kernel, or nil, for each function and the dtype of its arguments.
+var Maps = [device.Floor + 1][dtype.Float64 + 1]Map{
+	device.Add:       {dtype.Float32: mapAddFloat32, dtype.Float64: mapAddFloat64, dtype.Int32: mapAddInt32, dtype.Uint32: mapAddInt32, dtype.Int64: mapAddInt64, dtype.Uint64: mapAddInt64, dtype.Uint8: mapAddUint8, dtype.Bool: mapAddUint8},
+	device.Atan2:     {dtype.Float32: mapAtan2Float32, dtype.Float64: mapAtan2Float64},
+	device.Cos:       {dtype.Float32: mapCosFloat32, dtype.Float64: mapCosFloat64},
+	device.Cosh:      {dtype.Float32: mapCoshFloat32, dtype.Float64: mapCoshFloat64},
+	device.Div:       {dtype.Float32: mapDivFloat32, dtype.Float64: mapDivFloat64, dtype.Int32: mapDivInt32, dtype.Int64: mapDivInt64},
+	device.Equal:     {dtype.Float32: mapEqualFloat32, dtype.Float64: mapEqualFloat64, dtype.Int32: mapEqualInt32, dtype.Uint32: mapEqualInt32, dtype.Int64: mapEqualInt64, dtype.Uint64: mapEqualInt64, dtype.Uint8: mapEqualUint8, dtype.Bool: mapEqualUint8},
+	device.Exp:       {dtype.Float32: mapExpFloat32, dtype.Float64: mapExpFloat64},
+	device.Floor:     {dtype.Float32: mapFloorFloat32, dtype.Float64: mapFloorFloat64},
+	device.Less:      {dtype.Float32: mapLessFloat32, dtype.Float64: mapLessFloat64, dtype.Int32: mapLessInt32, dtype.Int64: mapLessInt64, dtype.Uint8: mapLessUint8, dtype.Bool: mapLessUint8},
+	device.LessEqual: {dtype.Float32: mapLessEqualFloat32, dtype.Float64: mapLessEqualFloat64, dtype.Int32: mapLessEqualInt32, dtype.Int64: mapLessEqualInt64, dtype.Uint8: mapLessEqualUint8, dtype.Bool: mapLessEqualUint8},
+	device.Log:       {dtype.Float32: mapLogFloat32, dtype.Float64: mapLogFloat64},
+	device.Max:       {dtype.Float32: mapMaxFloat32, dtype.Float64: mapMaxFloat64, dtype.Int32: mapMaxInt32, dtype.Int64: mapMaxInt64, dtype.Uint8: mapMaxUint8, dtype.Bool: mapMaxUint8},
+	device.Min:       {dtype.Float32: mapMinFloat32, dtype.Float64: mapMinFloat64, dtype.Int32: mapMinInt32, dtype.Int64: mapMinInt64, dtype.Uint8: mapMinUint8, dtype.Bool: mapMinUint8},
+	device.Mul:       {dtype.Float32: mapMulFloat32, dtype.Float64: mapMulFloat64, dtype.Int32: mapMulInt32, dtype.Uint32: mapMulInt32, dtype.Int64: mapMulInt64, dtype.Uint64: mapMulInt64},
+	device.Pow:       {dtype.Float32: mapPowFloat32, dtype.Float64: mapPowFloat64},
+	device.Rem:       {dtype.Float32: mapRemFloat32, dtype.Float64: mapRemFloat64, dtype.Int32: mapRemInt32, dtype.Int64: mapRemInt64},
+	device.Second:    {dtype.Float32: mapSecondFloat32, dtype.Float64: mapSecondFloat64, dtype.Int32: mapSecondInt32, dtype.Uint32: mapSecondInt32, dtype.Int64: mapSecondInt64, dtype.Uint64: mapSecondInt64, dtype.Uint8: mapSecondUint8, dtype.Bool: mapSecondUint8},
+	device.Sigmoid:   {dtype.Float32: mapSigmoidFloat32, dtype.Float64: mapSigmoidFloat64},
+	device.Sin:       {dtype.Float32: mapSinFloat32, dtype.Float64: mapSinFloat64},
+	device.Sinh:      {dtype.Float32: mapSinhFloat32, dtype.Float64: mapSinhFloat64},
+	device.Sqrt:      {dtype.Float32: mapSqrtFloat32, dtype.Float64: mapSqrtFloat64},
+	device.Sub:       {dtype.Float32: mapSubFloat32, dtype.Float64: mapSubFloat64, dtype.Int32: mapSubInt32, dtype.Uint32: mapSubInt32, dtype.Int64: mapSubInt64, dtype.Uint64: mapSubInt64, dtype.Uint8: mapSubUint8, dtype.Bool: mapSubUint8},
+	device.Tanh:      {dtype.Float32: mapTanhFloat32, dtype.Float64: mapTanhFloat64},
+}
+
+// Select8 takes each element from yes or no. It is like a [Map] that never stops.
+//
+//go:noescape
+func Select8(dst, mask, yes, no *byte, n int, singleYes, singleNo, stream bool) (at int, hard uint64)
+
+// Select32 takes each element from yes or no. It is like a [Map] that never stops.
+//
+//go:noescape
+func Select32(dst, mask, yes, no *byte, n int, singleYes, singleNo, stream bool) (at int, hard uint64)
+
+// Select64 takes each element from yes or no. It is like a [Map] that never stops.
+//
+//go:noescape
+func Select64(dst, mask, yes, no *byte, n int, singleYes, singleNo, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castBoolFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castFloat64Float32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castInt32Float32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castInt64Float32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castBoolFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castFloat32Float64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castInt32Float64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castInt64Float64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castBoolInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castFloat32Int32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castFloat64Int32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castInt64Int32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castBoolInt64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castFloat32Int64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castFloat64Int64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castInt32Int64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castBoolUint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castFloat32Uint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castFloat64Uint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castInt32Uint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func castInt64Uint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+// Casts has the kernel, or nil, that gives one dtype from another. It ignores b.
+var Casts = [dtype.Float64 + 1][dtype.Float64 + 1]Map{
+	dtype.Bool:    {dtype.Float32: castBoolFloat32, dtype.Float64: castBoolFloat64, dtype.Int32: castBoolInt32, dtype.Int64: castBoolInt64, dtype.Uint8: castBoolUint8, dtype.Bool: castBoolUint8},
+	dtype.Float32: {dtype.Float64: castFloat32Float64, dtype.Int32: castFloat32Int32, dtype.Int64: castFloat32Int64, dtype.Uint8: castFloat32Uint8, dtype.Bool: castFloat32Uint8},
+	dtype.Float64: {dtype.Float32: castFloat64Float32, dtype.Int32: castFloat64Int32, dtype.Int64: castFloat64Int64, dtype.Uint8: castFloat64Uint8, dtype.Bool: castFloat64Uint8},
+	dtype.Int32:   {dtype.Float32: castInt32Float32, dtype.Float64: castInt32Float64, dtype.Int64: castInt32Int64, dtype.Uint8: castInt32Uint8, dtype.Bool: castInt32Uint8},
+	dtype.Int64:   {dtype.Float32: castInt64Float32, dtype.Float64: castInt64Float64, dtype.Int32: castInt64Int32, dtype.Uint8: castInt64Uint8, dtype.Bool: castInt64Uint8},
+}
+
+// ExpandSlack is how many bytes [Expand] may write past its result, which spares it masks and branches.
+const ExpandSlack = 128
+
+// Expand repeats each of the rows for every row of its sequence. RowBytes is 1 or a multiple of 4.
+//
+//go:noescape
+func Expand(out, rows *byte, offsets *int, sequences, rowBytes int)
+
+// ScalarFold reduces sequences of single elements, which start at src.
+type ScalarFold func(out, src *byte, offsets *int, sequences int, kind uint8)
+
+// RowFold reduces sequences of rows. Order, unless nil, lists the rows of src that they hold, and has ordered entries.
+// Base, unless nil, has a row for each sum to start from.
+type RowFold func(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldSumFloat32(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldSumFloat32(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldGreatestFloat32(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldGreatestFloat32(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldLeastFloat32(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldLeastFloat32(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldSumFloat64(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldSumFloat64(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldGreatestFloat64(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldGreatestFloat64(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldLeastFloat64(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldLeastFloat64(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldSumInt32(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldSumInt32(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldGreatestInt32(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldGreatestInt32(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldLeastInt32(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldLeastInt32(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldSumInt64(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldSumInt64(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldGreatestInt64(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldGreatestInt64(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldLeastInt64(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func rowFoldLeastInt64(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+//go:noescape
+func scalarFoldGreatestUint8(out, src *byte, offsets *int, sequences int, kind uint8)
+
+//go:noescape
+func scalarFoldLeastUint8(out, src *byte, offsets *int, sequences int, kind uint8)
+
+// ScalarFolds has the kernel, or nil, for each reduction and dtype. That of Sum serves Mean and SqrtN too.
+var ScalarFolds = [device.Least + 1][dtype.Float64 + 1]ScalarFold{
+	device.Greatest: {dtype.Float32: scalarFoldGreatestFloat32, dtype.Float64: scalarFoldGreatestFloat64, dtype.Int32: scalarFoldGreatestInt32, dtype.Int64: scalarFoldGreatestInt64, dtype.Uint8: scalarFoldGreatestUint8, dtype.Bool: scalarFoldGreatestUint8},
+	device.Least:    {dtype.Float32: scalarFoldLeastFloat32, dtype.Float64: scalarFoldLeastFloat64, dtype.Int32: scalarFoldLeastInt32, dtype.Int64: scalarFoldLeastInt64, dtype.Uint8: scalarFoldLeastUint8, dtype.Bool: scalarFoldLeastUint8},
+	device.Sum:      {dtype.Float32: scalarFoldSumFloat32, dtype.Float64: scalarFoldSumFloat64, dtype.Int32: scalarFoldSumInt32, dtype.Int64: scalarFoldSumInt64},
+}
+
+// RowFolds has the kernel, or nil, for each reduction and dtype. That of Sum serves Mean and SqrtN too.
+var RowFolds = [device.Least + 1][dtype.Float64 + 1]RowFold{
+	device.Greatest: {dtype.Float32: rowFoldGreatestFloat32, dtype.Float64: rowFoldGreatestFloat64, dtype.Int32: rowFoldGreatestInt32, dtype.Int64: rowFoldGreatestInt64},
+	device.Least:    {dtype.Float32: rowFoldLeastFloat32, dtype.Float64: rowFoldLeastFloat64, dtype.Int32: rowFoldLeastInt32, dtype.Int64: rowFoldLeastInt64},
+	device.Sum:      {dtype.Float32: rowFoldSumFloat32, dtype.Float64: rowFoldSumFloat64, dtype.Int32: rowFoldSumInt32, dtype.Int64: rowFoldSumInt64},
+}
+
+// TileRows is how many rows of a product are worked out together.
+const TileRows = 6
+
+// Multiply32 sets out to the product of a and b, or adds that to it. No size is 0, and the steps are in bytes.
+//
+//go:noescape
+func Multiply32(out, a, b *byte, rowStep, columnStep, bStep, outStep, rows, width, depth int, add bool)
+
+// Transpose32 turns rows of src into columns of out. Both sizes are whole multiples of 32 bytes, and the steps are in bytes.
+//
+//go:noescape
+func Transpose32(out, src *byte, outStep, srcStep, rows, columns int)
+
+// Multiply64 sets out to the product of a and b, or adds that to it. No size is 0, and the steps are in bytes.
+//
+//go:noescape
+func Multiply64(out, a, b *byte, rowStep, columnStep, bStep, outStep, rows, width, depth int, add bool)
+
+// Transpose64 turns rows of src into columns of out. Both sizes are whole multiples of 32 bytes, and the steps are in bytes.
+//
+//go:noescape
+func Transpose64(out, src *byte, outStep, srcStep, rows, columns int)

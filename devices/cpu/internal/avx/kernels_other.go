@@ -4,6 +4,11 @@
 
 package avx
 
+import (
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+)
+
 // Stream copies at least 64 bytes past the cache. [EndStream] follows it.
 func Stream(dst, src *byte, size int) { panic(None) }
 
@@ -70,3 +75,67 @@ func LocateInt32(out *int, src, wanted *byte, offsets *int, sequences int) { pan
 // LocateInt64 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
 // Src starts at offsets[0], and there is at least one sequence.
 func LocateInt64(out *int, src, wanted *byte, offsets *int, sequences int) { panic(None) }
+
+// Map fills n elements from those of a and b, of which either may be a single one. To stream, dst starts a cache line.
+// If it meets elements that it cannot work out, such as the sine of 1e300, it stops after their vector:
+// bit i of hard is set if element at+i holds rubbish. Those before the highest such bit are otherwise done.
+type Map func(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+// Maps has the kernel, or nil, for each function and the dtype of its arguments.
+var Maps = [device.Floor + 1][dtype.Float64 + 1]Map{}
+
+// Select8 takes each element from yes or no. It is like a [Map] that never stops.
+func Select8(dst, mask, yes, no *byte, n int, singleYes, singleNo, stream bool) (at int, hard uint64) {
+	panic(None)
+}
+
+// Select32 takes each element from yes or no. It is like a [Map] that never stops.
+func Select32(dst, mask, yes, no *byte, n int, singleYes, singleNo, stream bool) (at int, hard uint64) {
+	panic(None)
+}
+
+// Select64 takes each element from yes or no. It is like a [Map] that never stops.
+func Select64(dst, mask, yes, no *byte, n int, singleYes, singleNo, stream bool) (at int, hard uint64) {
+	panic(None)
+}
+
+// Casts has the kernel, or nil, that gives one dtype from another. It ignores b.
+var Casts = [dtype.Float64 + 1][dtype.Float64 + 1]Map{}
+
+// ExpandSlack is how many bytes [Expand] may write past its result, which spares it masks and branches.
+const ExpandSlack = 128
+
+// Expand repeats each of the rows for every row of its sequence. RowBytes is 1 or a multiple of 4.
+func Expand(out, rows *byte, offsets *int, sequences, rowBytes int) { panic(None) }
+
+// ScalarFold reduces sequences of single elements, which start at src.
+type ScalarFold func(out, src *byte, offsets *int, sequences int, kind uint8)
+
+// RowFold reduces sequences of rows. Order, unless nil, lists the rows of src that they hold, and has ordered entries.
+// Base, unless nil, has a row for each sum to start from.
+type RowFold func(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)
+
+// ScalarFolds has the kernel, or nil, for each reduction and dtype. That of Sum serves Mean and SqrtN too.
+var ScalarFolds = [device.Least + 1][dtype.Float64 + 1]ScalarFold{}
+
+// RowFolds has the kernel, or nil, for each reduction and dtype. That of Sum serves Mean and SqrtN too.
+var RowFolds = [device.Least + 1][dtype.Float64 + 1]RowFold{}
+
+// TileRows is how many rows of a product are worked out together.
+const TileRows = 6
+
+// Multiply32 sets out to the product of a and b, or adds that to it. No size is 0, and the steps are in bytes.
+func Multiply32(out, a, b *byte, rowStep, columnStep, bStep, outStep, rows, width, depth int, add bool) {
+	panic(None)
+}
+
+// Transpose32 turns rows of src into columns of out. Both sizes are whole multiples of 32 bytes, and the steps are in bytes.
+func Transpose32(out, src *byte, outStep, srcStep, rows, columns int) { panic(None) }
+
+// Multiply64 sets out to the product of a and b, or adds that to it. No size is 0, and the steps are in bytes.
+func Multiply64(out, a, b *byte, rowStep, columnStep, bStep, outStep, rows, width, depth int, add bool) {
+	panic(None)
+}
+
+// Transpose64 turns rows of src into columns of out. Both sizes are whole multiples of 32 bytes, and the steps are in bytes.
+func Transpose64(out, src *byte, outStep, srcStep, rows, columns int) { panic(None) }

@@ -2,9 +2,9 @@ package main
 
 import (
 	"fmt"
+	"go/token"
 	"log"
 	"slices"
-	"strings"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/gotypes"
@@ -37,13 +37,9 @@ func kernel(name, signature, doc string, body func()) {
 	function.SetSignature(must(gotypes.ParseSignature("func" + signature)))
 	file.AddSection(function)
 
-	comment := ""
-	if doc != "" {
-		comment = "// " + name + " " + strings.ReplaceAll(doc, "\n", "\n// ") + "\n"
-	}
-	fmt.Fprintf(&declarations.amd64, "%s//go:noescape\nfunc %s%s\n\n", comment, name, signature)
-	if comment != "" {
-		fmt.Fprintf(&declarations.other, "%sfunc %s%s { panic(None) }\n\n", comment, name, signature)
+	fmt.Fprintf(&declarations.amd64, "%s//go:noescape\nfunc %s%s\n\n", comment(name, doc), name, signature)
+	if token.IsExported(name) {
+		fmt.Fprintf(&declarations.other, "%sfunc %s%s { panic(None) }\n\n", comment(name, doc), name, signature)
 	}
 
 	use("CMPB", operand.NewDataAddr(operand.Symbol{Name: "·Active"}, 0), imm(2)) // avx.AVX512
@@ -101,6 +97,18 @@ func result(name string) operand.Mem {
 
 // argument loads an argument of eight bytes.
 func argument(name string) integer { return copyOf(parameter(name)) }
+
+// A kernel may have three aligned cache lines on the stack. The last is for spans.
+const stackLines, spillLine = 3, 2
+
+func stackLine(i int) integer {
+	if function.LocalSize == 0 {
+		function.AllocLocal((stackLines + 1) * cacheLine)
+	}
+	line := addressOf(operand.NewStackAddr((i + 1) * cacheLine))
+	update("ANDQ", imm(-cacheLine), line)
+	return line
+}
 
 // pool is a file's constants.
 type pool struct {

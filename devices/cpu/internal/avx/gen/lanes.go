@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/mmcloughlin/avo/ir"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 // lanes is a type of number, and the arithmetic on vectors of it.
@@ -51,6 +50,14 @@ func (t lanes) all(v float64) vector {
 	return t.bits(uint64(int64(v)))
 }
 
+// keys returns the dtypes whose elements are such lanes.
+func (t lanes) keys() []string {
+	if t == u8 {
+		return []string{"dtype.Uint8", "dtype.Bool"}
+	}
+	return []string{"dtype." + t.name}
+}
+
 func clone(v vector) vector { return compute("VMOVAPS", v) }
 
 // assign gives a variable a new value, which is not used again under its own name.
@@ -72,6 +79,64 @@ func without(a, b vector) vector { return compute("VANDNPS", a, b) }
 
 func (t lanes) add(a, b vector) vector { return compute(t.packed("ADD"), b, a) }
 func (t lanes) sub(a, b vector) vector { return compute(t.packed("SUB"), b, a) }
+func (t lanes) div(a, b vector) vector { return compute(t.packed("DIV"), b, a) }
+func (t lanes) sqrt(a vector) vector   { return compute(t.packed("SQRT"), a) }
+
+func (t lanes) mul(a, b vector) vector {
+	switch {
+	case t.float:
+		return compute(t.packed("MUL"), b, a)
+	case t == i64 && !avx512:
+		crossed := t.add(compute("VPMULUDQ", t.shiftRight(a, 32), b), compute("VPMULUDQ", t.shiftRight(b, 32), a))
+		return t.add(compute("VPMULUDQ", a, b), t.shiftLeft(crossed, 32))
+	}
+	return compute(t.packed("MULL"), b, a)
+}
+
+// addProduct adds a·b to sum in place, with one rounding, and returns it.
+func (t lanes) addProduct(sum, a, b vector) vector {
+	update(t.packed("FMADD231"), a, b, sum)
+	return sum
+}
+
+// subProduct is addProduct for -a·b.
+func (t lanes) subProduct(sum, a, b vector) vector {
+	update(t.packed("FNMADD231"), a, b, sum)
+	return sum
+}
+
+// rounding is a way to make a float whole, by the processor's number for it.
+type rounding imm
+
+const (
+	nearest rounding = 0
+	down    rounding = 1
+	toZero  rounding = 3
+)
+
+func (t lanes) round(how rounding, v vector) vector {
+	return compute(t.packed(byTier("RNDSCALE", "ROUND")), imm(how), v)
+}
+
+func (t lanes) signBit() vector      { return t.bits(1 << (8*t.size - 1)) }
+func (t lanes) sign(v vector) vector { return and(v, t.signBit()) }
+func (t lanes) abs(v vector) vector  { return without(v, t.signBit()) }
+
+// integers returns the type that sees the same lanes as bits.
+func (t lanes) integers() lanes { return map[int]lanes{1: u8, 4: i32, 8: i64}[t.size] }
+
+func (t lanes) shiftLeft(v vector, by imm) vector { return compute(t.integers().packed("SLL"), by, v) }
+
+// shiftRight brings in zeros.
+func (t lanes) shiftRight(v vector, by imm) vector { return compute(t.integers().packed("SRL"), by, v) }
+
+// signs fills each lane with its sign bit.
+func (t lanes) signs(v vector) vector {
+	if t.size == 8 && !avx512 {
+		return compute("VPCMPGTQ", v, low(zeros(), int(v.Size())))
+	}
+	return compute(t.integers().packed("SRA"), imm(8*t.size-1), v)
+}
 
 func (t lanes) min(a, b vector) vector { return t.extreme("MIN", a, b) }
 func (t lanes) max(a, b vector) vector { return t.extreme("MAX", a, b) }
@@ -99,35 +164,11 @@ func (t lanes) extreme(which string, a, b vector) vector {
 // across combines the lanes of v into its first, by halves.
 func (t lanes) across(v vector, combine func(a, b vector) vector) vector {
 	for half := int(v.Size()) / 2; half >= t.size; half /= 2 {
-		var upper vector
-		switch half {
-		case 32:
-			upper = computeIn(half, "VEXTRACTF64X4", imm(1), v)
-		case 16:
-			upper = computeIn(half, byTier("VEXTRACTF32X4", "VEXTRACTF128"), imm(1), v)
-		default:
-			upper = compute("VPSRLDQ", imm(half), v)
+		if half >= 16 {
+			v = combine(low(v, half), upperHalf(v))
+		} else {
+			v = combine(v, compute("VPSRLDQ", imm(half), v))
 		}
-		v = combine(low(v, half), upper)
 	}
 	return v
-}
-
-// verdict is a bool for each lane: a mask register in AVX-512, and in AVX2 a vector whose lanes are all ones or zeros.
-type verdict = reg.Register
-
-func (t lanes) less(a, b vector) verdict {
-	if avx512 {
-		k := registers.K()
-		set(t.packed("CMP"), imm(1), b, a, k)
-		return k
-	}
-	return compute(t.packed("CMPGT"), a, b)
-}
-
-func (t lanes) choose(v verdict, yes, no vector) vector {
-	if avx512 {
-		return computeIn(int(yes.Size()), "VPBLENDM"+integerSuffix(t.size), yes, no, v)
-	}
-	return compute("VBLENDV"+t.floatSuffix(), v, yes, no)
 }

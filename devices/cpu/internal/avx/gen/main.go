@@ -1,8 +1,8 @@
 // Command gen writes the kernels of package avx into the current folder.
 //
 // A kernel is a Go function that emits instructions on virtual registers, which avo then allocates. It is
-// run once for each tier, and the two bodies share a symbol that starts by choosing between them. Only
-// vectors.go, masks.go and lanes.go need to know how the tiers' instructions differ.
+// run once for each tier, and the two bodies share a symbol that starts by choosing between them. The files
+// vectors.go, masks.go, lanes.go and verdicts.go hide how the tiers' instructions differ.
 package main
 
 import (
@@ -26,6 +26,11 @@ var families = []struct {
 	{"scatter", scatterKernels},
 	{"sort", sortKernels},
 	{"search", searchKernels},
+	{"map", mapKernels},
+	{"cast", castKernels},
+	{"spread", spreadKernels},
+	{"fold", foldKernels},
+	{"matmul", matMulKernels},
 }
 
 func main() {
@@ -39,6 +44,13 @@ func main() {
 
 // declarations is the Go side of the kernels, for amd64 and for the processors that never call them.
 var declarations struct{ amd64, other strings.Builder }
+
+const imports = `import (
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+)
+
+`
 
 // generate returns the files by name.
 func generate() map[string][]byte {
@@ -54,7 +66,7 @@ func generate() map[string][]byte {
 		files[family.name+"_amd64.s"] = must(printer.NewGoAsm(config).Print(file))
 	}
 	goFile := func(constraint string, body fmt.Stringer) []byte {
-		return must(format.Source(fmt.Appendf(nil, "// %s\n\n%spackage avx\n\n%s", config.GeneratedWarning(), constraint, body)))
+		return must(format.Source(fmt.Appendf(nil, "// %s\n\n%spackage avx\n\n%s%s", config.GeneratedWarning(), constraint, imports, body)))
 	}
 	files["kernels_amd64.go"] = goFile("", &declarations.amd64)
 	files["kernels_other.go"] = goFile("//go:build !amd64\n\n", &declarations.other)

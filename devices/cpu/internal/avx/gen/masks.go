@@ -9,12 +9,14 @@ import (
 )
 
 // span is the memory of one vector, of which a mask may leave out the last items. Those are never touched.
-// AVX2 can mask only items of 4 or 8 bytes.
+// AVX2 can mask only items of 4 or 8 bytes, so single bytes go by way of the stack.
 type span struct {
 	bytes, itemSize int
 	masked          bool
 	bits            reg.OpmaskVirtual // for AVX-512
 	words           operand.Mem       // for AVX2
+	total           integer           // for single bytes in AVX2: those in all the spans,
+	before          int               // and in the ones before this
 }
 
 func whole(bytes int) span { return span{bytes: bytes} }
@@ -34,6 +36,12 @@ func firstItems(n integer, itemSize, bytes, count int) []span {
 			} else {
 				set("KSHIFTRQ", imm(i*bytes/itemSize), spans[0].bits, spans[i].bits)
 			}
+		}
+		return spans
+	}
+	if itemSize == 1 {
+		for i := range spans {
+			spans[i].total, spans[i].before = n, i*bytes
 		}
 		return spans
 	}
@@ -70,6 +78,8 @@ func (s span) load(from operand.Mem) vector {
 		return load(s.bytes, from)
 	case avx512:
 		return computeIn(s.bytes, s.maskedMove()+".Z", from, s.bits)
+	case s.total != nil:
+		return s.loadOver(from, zeros())
 	}
 	return compute("VMASKMOVPS", from, load(s.bytes, s.words))
 }
@@ -81,6 +91,11 @@ func (s span) loadOver(from operand.Mem, rest vector) vector {
 		return s.load(from)
 	case avx512:
 		return computeIn(s.bytes, "VPBLENDM"+integerSuffix(s.itemSize), from, rest, s.bits)
+	case s.total != nil:
+		line := stackLine(spillLine)
+		store(s.bytes, rest, at(line, 0))
+		copySingly(line, addressOf(from), imm(0), s.singleBytes())
+		return load(s.bytes, at(line, 0))
 	}
 	mask := load(s.bytes, s.words)
 	return compute("VBLENDVPS", mask, compute("VMASKMOVPS", from, mask), rest)
@@ -92,10 +107,16 @@ func (s span) store(v vector, to operand.Mem) {
 		store(s.bytes, v, to)
 	case avx512:
 		set(s.maskedMove(), v, s.bits, to)
+	case s.total != nil:
+		line := stackLine(spillLine)
+		store(s.bytes, v, at(line, 0))
+		copySingly(addressOf(to), line, imm(0), s.singleBytes())
 	default:
 		set("VMASKMOVPS", v, load(s.bytes, s.words), to)
 	}
 }
+
+func (s span) singleBytes() integer { return smaller(imm(s.bytes), minus(s.total, imm(s.before))) }
 
 // copySingly copies bytes [lo, hi) one at a time, which is all that AVX2 can do with a few.
 func copySingly(to, from integer, lo, hi op) {

@@ -80,7 +80,13 @@ func moveOf(bytes int) string {
 
 func load(bytes int, from operand.Mem) vector { return computeIn(bytes, moveOf(bytes), from) }
 
-func store(bytes int, v vector, to operand.Mem) { set(moveOf(bytes), low(v, bytes), to) }
+func store(bytes int, v vector, to operand.Mem) {
+	if bytes == 1 {
+		set("VPEXTRB", imm(0), low(v, bytes), to)
+	} else {
+		set(moveOf(bytes), low(v, bytes), to)
+	}
+}
 
 // stream writes a whole vector past the cache. Its place is aligned.
 func stream(v vector, to operand.Mem) { set("VMOVNTPS", v, to) }

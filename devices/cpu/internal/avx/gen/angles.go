@@ -1,0 +1,63 @@
+package main
+
+import "math"
+
+// π/2 in three parts.
+const (
+	quarterTurn    = 0x1.921fb54442d18p0
+	quarterTurnLow = 0x1.1a62633145c07p-54
+	quarterTurnEnd = math.Pi/2 - quarterTurn - quarterTurnLow
+)
+
+func alternating(i int) float64 { return float64(1 - i%2*2) }
+
+func (p precision) sin(v []vector) (vector, verdict) {
+	sine, hard := p.turnedSine(f64.abs(v[0]), 0)
+	return xor(sine, f64.sign(v[0])), hard
+}
+
+func (p precision) cos(v []vector) (vector, verdict) { return p.turnedSine(f64.abs(v[0]), 1) }
+
+// turnedSine returns the sine of x plus some quarter turns.
+func (p precision) turnedSine(x vector, quarters float64) (vector, verdict) {
+	shift := f64.all(wholeShift + quarters)
+	turns := f64.addProduct(clone(shift), x, f64.all(2/math.Pi))
+	n := f64.sub(turns, shift)
+	exact := f64.subProduct(clone(x), n, f64.all(quarterTurn))
+	r := f64.subProduct(clone(exact), n, f64.all(quarterTurnLow))
+	z := f64.mul(r, r)
+	sineRest := f64.mul(z, series(z, p.terms(5, 8), func(i int) float64 { return -alternating(i) * inverseFactorial(2*i+3) }))
+	cosineRest := series(z, p.terms(5, 7), func(i int) float64 { return alternating(i) * inverseFactorial(2*i+4) })
+	var sine, cosine vector
+	if p.double { // the roundings of r and of 1 - r²/2 are made up for
+		lost := f64.subProduct(f64.subProduct(f64.sub(exact, r), n, f64.all(quarterTurnLow)), n, f64.all(quarterTurnEnd))
+		near := exactSum(f64.all(1), f64.mul(z, f64.all(-0.5)))
+		sine = f64.add(r, f64.addProduct(f64.mul(lost, near.high), r, sineRest))
+		cosine = f64.add(near.high, f64.addProduct(f64.subProduct(near.low, r, lost), f64.mul(z, z), cosineRest))
+	} else {
+		sine = f64.addProduct(clone(r), r, sineRest)
+		cosine = f64.addProduct(f64.all(1), z, f64.addProduct(f64.all(-0.5), z, cosineRest))
+	}
+	size := f64.choose(f64.negative(f64.shiftLeft(turns, 63)), cosine, sine)
+	return xor(size, f64.sign(f64.shiftLeft(turns, 62))), f64.compare(lessEqual, f64.all(0x1p29), x)
+}
+
+// atan2 finds the angle as a number of eighths of a turn, plus or minus an angle below π/8.
+func (p precision) atan2(v []vector) (vector, verdict) {
+	y, x := f64.abs(v[0]), f64.abs(v[1])
+	steep := f64.less(x, y)
+	lesser, greater := f64.choose(steep, x, y), f64.choose(steep, y, x)
+	diagonal := f64.less(f64.mul(greater, f64.all(math.Sqrt2-1)), lesser)
+	t := f64.div(f64.choose(diagonal, f64.sub(lesser, greater), lesser), f64.choose(diagonal, f64.add(lesser, greater), greater))
+	z := f64.mul(t, t)
+	rest := series(z, p.terms(11, 20), func(i int) float64 { return -alternating(i) / float64(2*i+3) })
+	angle, eighths := f64.addProduct(clone(t), f64.mul(t, z), rest), f64.choose(diagonal, f64.all(1), zeros())
+	reflect := func(where verdict, about float64) {
+		angle = f64.choose(where, xor(angle, f64.signBit()), angle)
+		eighths = f64.choose(where, f64.sub(f64.all(about), eighths), eighths)
+	}
+	reflect(steep, 2)
+	reflect(f64.negative(v[1]), 4)
+	angle = f64.addProduct(f64.addProduct(angle, eighths, f64.all(quarterTurnLow/2)), eighths, f64.all(quarterTurn/2))
+	return or(angle, f64.sign(v[0])), anyOf(notBelow(f64.add(x, y), math.Inf(1)), f64.less(greater, f64.all(leastNormal)))
+}

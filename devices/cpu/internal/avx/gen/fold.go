@@ -1,0 +1,248 @@
+package main
+
+import "math"
+
+// fold is a reduction of one type of number. It works in another, wide, to and from which it converts.
+type fold struct {
+	item, wide     lanes
+	combine        func(a, b vector) vector
+	widen, narrow  func(v vector) vector
+	neutral        uint64 // the bits of an item that changes no result
+	summing, scale bool
+}
+
+func same(v vector) vector { return v }
+
+// sum adds floats as float64.
+func sum(t lanes) fold {
+	f := fold{item: t, wide: t, widen: same, narrow: same, summing: true, scale: t.float}
+	if t == f32 {
+		f.wide = f64
+		f.widen = func(v vector) vector { return computeIn(vectorBytes(), "VCVTPS2PD", v) }
+		f.narrow = func(v vector) vector {
+			if v.Size() == 16 {
+				return compute("VCVTPD2PSX", v)
+			}
+			v, _ = fromFloat64(f32, v)
+			return v
+		}
+	}
+	f.combine = f.wide.add
+	return f
+}
+
+// extreme compares floats as integers that are in the same order, but with every NaN at the winning end.
+func extreme(t lanes, greatest bool) fold {
+	ints, top := t.integers(), uint64(1)<<(8*t.size-1)
+	f := fold{item: t, wide: ints, widen: same, narrow: same, combine: ints.min, neutral: top - 1}
+	nans := map[lanes]uint64{f32: 1<<23 - 1, f64: 1<<52 - 1}[t] // of each sign
+	switch {
+	case t == u8 && greatest:
+		f.neutral = 0
+	case t == u8:
+		f.neutral = math.MaxUint8
+	case t.float && greatest:
+		f.neutral, nans = top|(top-1-nans), -nans
+	case t.float:
+		f.neutral -= nans
+	case greatest:
+		f.neutral = top
+	}
+	if greatest {
+		f.combine = ints.max
+	}
+	if t.float {
+		ordered := func(v vector) vector { return xor(v, t.shiftRight(t.signs(v), 1)) }
+		f.widen = func(v vector) vector { return ints.add(ordered(v), low(t.bits(nans), int(v.Size()))) }
+		f.narrow = func(v vector) vector { return ordered(ints.sub(v, low(t.bits(nans), int(v.Size())))) }
+	}
+	return f
+}
+
+func foldKernels() {
+	const size = "[device.Least + 1][dtype.Float64 + 1]"
+	scalars := newTable("ScalarFolds", size, "ScalarFold", "(out, src *byte, offsets *int, sequences int, kind uint8)",
+		"reduces sequences of single elements, which start at src.")
+	rows := newTable("RowFolds", size, "RowFold", "(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)",
+		"reduces sequences of rows. Order, unless nil, lists the rows of src that they hold, and has ordered entries.\n"+
+			"Base, unless nil, has a row for each sum to start from.")
+	for _, t := range numbers {
+		for _, kind := range []struct {
+			name string
+			fold fold
+		}{{"device.Sum", sum(t)}, {"device.Greatest", extreme(t, true)}, {"device.Least", extreme(t, false)}} {
+			if t != u8 || !kind.fold.summing {
+				scalars.add(kind.name, t.keys(), kind.fold.scalars)
+			}
+			if t != u8 {
+				rows.add(kind.name, t.keys(), kind.fold.rows)
+			}
+		}
+	}
+	const doc = "has the kernel, or nil, for each reduction and dtype. That of Sum serves Mean and SqrtN too."
+	scalars.close(doc)
+	rows.close(doc)
+}
+
+// itemBytes is the size of the items that make one wide vector.
+func (f fold) itemBytes() int { return f.wide.count() * f.item.size }
+
+// start returns what the result for a sequence of some length starts from. An empty one gives 0.
+func (f fold) start(length integer) vector {
+	if f.summing {
+		return zeros()
+	}
+	item := addressOf(constant(f.neutral))
+	moveIf(isZero(length), addressOf(constant(0)), item)
+	return f.widen(repeated(f.item.size, at(item, 0)))
+}
+
+// load leaves neutral items where a span is masked.
+func (f fold) load(s span, from integer, i int) vector {
+	if f.neutral == 0 || !s.masked {
+		return f.widen(s.load(at(from, i*s.bytes)))
+	}
+	return f.widen(s.loadOver(at(from, i*s.bytes), f.item.bits(f.neutral)))
+}
+
+// divide turns the sums of a sequence of some length into what Mean or SqrtN gives, if that is the kind.
+func (f fold) divide(length integer, sums ...vector) {
+	if !f.scale {
+		return
+	}
+	const mean = 1 // device.Mean, which lies between Sum and SqrtN
+	when(flag("kind"), func() {
+		rows := copyOf(length)
+		moveIf(isZero(rows), constant(1), rows)
+		by := computeIn(16, "VCVTSI2SDQ", rows, low(zeros(), 16))
+		when(condition{"CMPB", parameter("kind"), imm(mean), "NE", "EQ"}, func() { assign(by, compute("VSQRTSD", by, by)) })
+		divisor := low(repeated(8, by), int(sums[0].Size()))
+		for _, sum := range sums {
+			assign(sum, f64.div(sum, divisor))
+		}
+	})
+}
+
+// scalars takes a sequence in blocks, of which the last is masked, so that a short one needs no branch.
+// It keeps a cache line of results in either tier, so both add in the same order.
+func (f fold) scalars() {
+	to, from, offsets := argument("out"), argument("src"), argument("offsets")
+	block := max(32, cacheLine/f.wide.size)
+	vectors, kept := block/f.wide.count(), cacheLine/vectorBytes()
+	countDown(argument("sequences"), func() {
+		length := minus(at(offsets, 8), at(offsets, 0))
+		left, results := copyOf(length), []vector{f.start(length)}
+		for len(results) < kept {
+			results = append(results, clone(results[0]))
+		}
+		include := func(spanOf func(i int) span) {
+			var tree func(first, count int) vector
+			tree = func(first, count int) vector {
+				if count == 1 {
+					return f.load(spanOf(first), from, first)
+				}
+				return f.combine(tree(first, count/2), tree(first+count/2*kept, count/2))
+			}
+			for i, result := range results {
+				assign(result, f.combine(result, tree(i, vectors/kept)))
+			}
+		}
+		while(greater(left, imm(block)), func() {
+			for i := 0; i < block*f.item.size; i += cacheLine {
+				prefetch(at(from, farAhead+i))
+			}
+			include(func(int) span { return whole(f.itemBytes()) })
+			advance(imm(block*f.item.size), from)
+			advance(imm(-block), left)
+		})
+		for i := 0; i < block*f.item.size; i += 2 * cacheLine {
+			prefetch(at(from, farAhead+i/2))
+		}
+		spans := firstItems(left, f.item.size, f.itemBytes(), vectors)
+		include(func(i int) span { return spans[i] })
+		set("LEAQ", element(from, left, f.item.size), from)
+
+		if kept > 1 {
+			results[0] = f.combine(results[0], results[1])
+		}
+		result := f.wide.across(results[0], f.combine)
+		f.divide(length, result)
+		store(f.item.size, f.narrow(result), at(to, 0))
+		advance(imm(f.item.size), to)
+		advance(imm(8), offsets)
+	})
+}
+
+// rowsAhead is how far through an order the rows are prefetched.
+const rowsAhead = 12
+
+// rows crosses each sequence once for each block of columns, whose results stay in registers.
+func (f fold) rows() {
+	to, base, order := argument("out"), argument("base"), argument("order")
+	rowBytes, first := times(parameter("width"), imm(f.item.size)), copyOf(imm(0))
+	update("DECQ", parameter("ordered"))
+	// Without an order the prefetching runs straight through src, since memory is quickest read in sequence.
+	ahead := addressOf(at(argument("src"), 4*farAhead))
+	countDown(parameter("sequences"), func() {
+		offsets := argument("offsets")
+		length := minus(at(offsets, 8), at(offsets, 0))
+		update("ADDQ", imm(8), parameter("offsets"))
+		columns, left, end := argument("src"), argument("width"), addressOf(element(first, length, 1))
+		block := func(vectors int, s span, bytes op) {
+			results := []vector{f.start(minus(end, first))}
+			for len(results) < vectors {
+				results = append(results, clone(results[0]))
+			}
+			if f.summing {
+				when(nonZero(base), func() {
+					for i, result := range results {
+						assign(result, f.load(s, base, i))
+					}
+					advance(bytes, base)
+				})
+			}
+			row := copyOf(first)
+			while(less(row, end), func() {
+				from := copyOf(row)
+				advance(bytes, ahead)
+				when(nonZero(order), func() {
+					set("MOVQ", element(order, smaller(addressOf(at(row, rowsAhead)), parameter("ordered")), 8), ahead)
+					update("IMULQ", rowBytes, ahead)
+					advance(columns, ahead)
+					set("MOVQ", element(order, row, 8), from)
+				})
+				update("IMULQ", rowBytes, from)
+				advance(columns, from)
+				for i, result := range results {
+					if i*s.bytes%cacheLine == 0 {
+						prefetch(at(ahead, i*s.bytes))
+					}
+					assign(result, f.combine(result, f.widen(s.load(at(from, i*s.bytes)))))
+				}
+				advance(imm(1), row)
+			})
+			f.divide(minus(end, first), results...)
+			for i, result := range results {
+				s.store(f.narrow(result), at(to, i*s.bytes))
+			}
+			advance(bytes, to, columns)
+		}
+		most := 8
+		if avx512 && f.summing && f.item.float {
+			most = 16
+		}
+		for vectors := most; vectors >= 1; vectors /= 2 {
+			items := vectors * f.wide.count()
+			while(atLeast(left, imm(items)), func() {
+				block(vectors, whole(f.itemBytes()), imm(items*f.item.size))
+				advance(imm(-items), left)
+			})
+		}
+		when(nonZero(left), func() {
+			s := firstItems(left, f.item.size, f.itemBytes(), 1)[0]
+			update("IMULQ", imm(f.item.size), left)
+			block(1, s, left)
+		})
+		set("MOVQ", end, first)
+	})
+}

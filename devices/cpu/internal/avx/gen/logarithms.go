@@ -1,0 +1,122 @@
+package main
+
+import "math"
+
+const leastNormal = 0x1p-1022
+
+// split writes a positive normal number as 2ᵏ(1+f), with 1+f between √½ and √2.
+func split(x vector) (k, f vector) {
+	least := math.Float64bits(math.Sqrt2 / 2)
+	bits := i64.add(x, i64.bits(math.Float64bits(1)-least))
+	k = f64.sub(or(i64.shiftRight(bits, 52), f64.all(0x1p52)), f64.all(0x1p52+1023))
+	return k, f64.sub(i64.add(and(bits, i64.bits(1<<52-1)), i64.bits(least)), f64.all(1))
+}
+
+// With s = f/(2+f), ln(1+f) = 2s + 2s³/3 + 2s⁵/5 + …. logSeries returns that from the term in s to the given
+// power on, divided by that power of s.
+func logSeries(sSquared vector, power, terms int) vector {
+	return series(sSquared, terms, func(i int) float64 { return 2 / float64(power+2*i) })
+}
+
+// shortLog returns the logarithm of a positive normal number, to some 44 bits.
+func shortLog(x vector) vector {
+	k, f := split(x)
+	s := f64.div(f, f64.add(f, f64.all(2)))
+	return f64.addProduct(f64.mul(k, f64.all(math.Ln2)), s, logSeries(f64.mul(s, s), 1, 8))
+}
+
+// fullLog returns the logarithm of a positive number.
+func fullLog(x vector) vector {
+	tiny := f64.less(x, f64.all(leastNormal))
+	k, f := split(f64.mul(x, f64.choose(tiny, f64.all(0x1p54), f64.all(1))))
+	k = f64.sub(k, f64.choose(tiny, f64.all(54), zeros()))
+	s := f64.div(f, f64.add(f, f64.all(2)))
+	// As 2s = f - f²/2 + s·f²/2, the rounding of s touches only small terms.
+	z, halfSquare := f64.mul(s, s), f64.mul(f64.mul(f, f64.all(0.5)), f)
+	small := f64.addProduct(f64.mul(k, f64.all(ln2Low)), s, f64.addProduct(clone(halfSquare), z, logSeries(z, 3, 10)))
+	return f64.addProduct(f64.sub(f, f64.sub(halfSquare, small)), k, f64.all(ln2High))
+}
+
+func (p precision) log(v []vector) (vector, verdict) {
+	x, log := v[0], shortLog
+	if p.double {
+		log = fullLog
+	}
+	y := log(x)
+	y = f64.choose(f64.less(x, f64.all(math.Inf(1))), y, x)
+	y = f64.choose(f64.compare(equals, x, zeros()), f64.all(math.Inf(-1)), y)
+	return f64.choose(f64.less(x, zeros()), f64.all(math.NaN()), y), nil
+}
+
+// pair is a number held as the sum of a float and a far smaller one.
+type pair struct{ high, low vector }
+
+// exactSum needs a to be 0, or to have at least the exponent of b.
+func exactSum(a, b vector) pair {
+	high := f64.add(a, b)
+	return pair{high, f64.add(f64.sub(a, high), b)}
+}
+
+func (a pair) plus(b pair) pair {
+	sum := exactSum(a.high, b.high)
+	return pair{sum.high, f64.add(sum.low, f64.add(a.low, b.low))}
+}
+
+// times takes b's low part to be 0 if it is nil.
+func (a pair) times(b pair) pair {
+	high := f64.mul(a.high, b.high)
+	low := clone(high)
+	update("VFMSUB231PD", a.high, b.high, low)
+	if f64.addProduct(low, a.low, b.high); b.low != nil {
+		f64.addProduct(low, a.high, b.low)
+	}
+	return pair{high, low}
+}
+
+// longLog returns the logarithm of a positive normal number, to some 64 bits.
+func longLog(x vector) pair {
+	k, f := split(x)
+	divisor := exactSum(f64.all(2), f)
+	inverse := f64.div(f64.all(1), divisor.high)
+	high := f64.mul(f, inverse)
+	s := pair{high, f64.mul(f64.subProduct(f64.subProduct(f, high, divisor.high), high, divisor.low), inverse)}
+	square := s.times(s)
+	const twoThirds = 0x1.5555555555555p-1
+	rest := exactSum(f64.all(twoThirds), f64.mul(square.high, logSeries(square.high, 5, 11)))
+	rest.low = f64.add(rest.low, f64.all(2.0/3-twoThirds))
+	fraction := pair{f64.add(s.high, s.high), f64.add(s.low, s.low)}.plus(square.times(s).times(rest))
+	sum := pair{f64.mul(k, f64.all(ln2High)), f64.mul(k, f64.all(ln2Low))}.plus(fraction)
+	return exactSum(sum.high, sum.low)
+}
+
+// longExp rounds only once, nearly, so that a power that a float can hold comes out exact.
+func (p precision) longExp(x pair) vector {
+	n := doublings(x.high)
+	r := exactSum(f64.subProduct(clone(x.high), n, f64.all(ln2High)), f64.subProduct(clone(x.low), n, f64.all(ln2Low)))
+	linear := exactSum(f64.all(1), r.high)
+	small := f64.addProduct(f64.addProduct(linear.low, r.low, linear.high), p.curve(r.high), f64.mul(r.high, r.high))
+	return p.scaled(f64.add(linear.high, small), n)
+}
+
+func (p precision) pow(v []vector) (vector, verdict) {
+	x, y := v[0], v[1]
+	size := f64.abs(x)
+	var power, exponent vector
+	if p.double {
+		product := longLog(size).times(pair{high: y})
+		power, exponent = p.longExp(product), product.high
+	} else {
+		exponent = f64.mul(shortLog(size), y)
+		power, _ = p.exp([]vector{exponent})
+	}
+	hard := anyOf(anyOf(notBelow(exponent, nearOverflow), notBelow(x, math.Inf(1))), f64.less(size, f64.all(leastNormal)))
+	// Zeros are too common to leave to the caller.
+	vanishes := both(f64.compare(equals, x, zeros()), f64.less(zeros(), y))
+	power = f64.choose(vanishes, zeros(), power)
+
+	fractional := func(v vector) verdict { return f64.compare(differs, f64.round(toZero, v), v) }
+	broken := fractional(y)
+	odd := exceptIf(fractional(f64.mul(y, f64.all(0.5))), broken)
+	power = f64.choose(odd, or(power, f64.sign(x)), power)
+	return f64.choose(both(broken, f64.less(x, zeros())), f64.all(math.NaN()), power), exceptIf(hard, vanishes)
+}
