@@ -12,7 +12,7 @@ import (
 //go:embed go.mod go.sum source.go course.go docs/peers.md notebooks/*.ipynb cmd/tensorrepl/*.go
 //go:embed internal/*/*.go internal/*/*.s ragged/*.go ops/*.go tensorio/*.go tensorio/internal/*/*.go
 //go:embed devices/*.go devices/*/*.go devices/internal/*/*.go devices/cuda/*.ptx devices/gpu/kernels/*.cl
-//go:embed devices/*/*.[sh] devices/cpu/internal/*/*.go devices/cpu/internal/*/*.[sh]
+//go:embed devices/cpu/internal/*/*.go devices/cpu/internal/*/*.s
 //go:embed visual/*.go visual/*/*.go visual/internal/*/*.go visual/internal/*/*.js
 //go:embed repl/*.go repl/*/*.go repl/*/*.[sh] repl/*/*/*.go repl/*/internal/*/*.go repl/generic/source/*.txt
 //go:embed kernel/*.go kernel/*/*.go kernel/internal/*/*.go kernel/*/*.html kernel/*/*.py

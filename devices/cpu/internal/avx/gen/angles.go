@@ -24,13 +24,19 @@ func (p precision) turnedSine(x vector, quarters float64) (vector, verdict) {
 	turns := f64.addProduct(clone(shift), x, f64.all(2/math.Pi))
 	n := f64.sub(turns, shift)
 	exact := f64.subProduct(clone(x), n, f64.all(quarterTurn))
-	r := f64.subProduct(clone(exact), n, f64.all(quarterTurnLow))
+	var r, lost vector
+	if p.double {
+		low := pair{high: n}.times(pair{f64.all(-quarterTurnLow), f64.all(-quarterTurnEnd)})
+		sum := exactSum(exact, low.high) // whose first term is a multiple of the second's last place
+		r, lost = sum.high, f64.add(sum.low, low.low)
+	} else {
+		r = f64.subProduct(exact, n, f64.all(quarterTurnLow))
+	}
 	z := f64.mul(r, r)
 	sineRest := f64.mul(z, series(z, p.terms(5, 8), func(i int) float64 { return -alternating(i) * inverseFactorial(2*i+3) }))
 	cosineRest := series(z, p.terms(5, 7), func(i int) float64 { return alternating(i) * inverseFactorial(2*i+4) })
 	var sine, cosine vector
 	if p.double { // the roundings of r and of 1 - r²/2 are made up for
-		lost := f64.subProduct(f64.subProduct(f64.sub(exact, r), n, f64.all(quarterTurnLow)), n, f64.all(quarterTurnEnd))
 		near := exactSum(f64.all(1), f64.mul(z, f64.all(-0.5)))
 		sine = f64.add(r, f64.addProduct(f64.mul(lost, near.high), r, sineRest))
 		cosine = f64.add(near.high, f64.addProduct(f64.subProduct(near.low, r, lost), f64.mul(z, z), cosineRest))

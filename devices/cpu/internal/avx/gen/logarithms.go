@@ -62,12 +62,15 @@ func (a pair) plus(b pair) pair {
 	return pair{sum.high, f64.add(sum.low, f64.add(a.low, b.low))}
 }
 
-// times takes b's low part to be 0 if it is nil.
+// times takes a low part that is nil to be 0.
 func (a pair) times(b pair) pair {
 	high := f64.mul(a.high, b.high)
 	low := clone(high)
 	update("VFMSUB231PD", a.high, b.high, low)
-	if f64.addProduct(low, a.low, b.high); b.low != nil {
+	if a.low != nil {
+		f64.addProduct(low, a.low, b.high)
+	}
+	if b.low != nil {
 		f64.addProduct(low, a.high, b.low)
 	}
 	return pair{high, low}
@@ -109,7 +112,7 @@ func (p precision) pow(v []vector) (vector, verdict) {
 		exponent = f64.mul(shortLog(size), y)
 		power, _ = p.exp([]vector{exponent})
 	}
-	hard := anyOf(anyOf(notBelow(exponent, nearOverflow), notBelow(x, math.Inf(1))), f64.less(size, f64.all(leastNormal)))
+	hard := anyOf(anyOf(notBelow(exponent, 1000), notBelow(x, math.Inf(1))), f64.less(size, f64.all(leastNormal)))
 	// Zeros are too common to leave to the caller.
 	vanishes := both(f64.compare(equals, x, zeros()), f64.less(zeros(), y))
 	power = f64.choose(vanishes, zeros(), power)
