@@ -1,6 +1,10 @@
 package host
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/tensorrepl/tensorrepl/repl/rtype"
+)
 
 // Defers holds the calls that one activation of a function has deferred.
 type Defers struct {
@@ -20,6 +24,7 @@ type Panicking struct {
 // Guard returns a function of type t that runs body and then the calls that it deferred.
 // Body takes a *Defers, a pointer to each result and then t's parameters, and returns nothing.
 func (rt *Runtime) Guard(t reflect.Type, body reflect.Value) reflect.Value {
+	run := *rtype.BodyOf(body)
 	return reflect.MakeFunc(t, func(arguments []reflect.Value) []reflect.Value {
 		d := &Defers{runtime: rt, routine: rt.current()}
 		if d.routine == nil {
@@ -34,7 +39,7 @@ func (rt *Runtime) Guard(t reflect.Type, body reflect.Value) reflect.Value {
 		}
 		d.routine.guards++
 		defer func() { d.routine.guards-- }()
-		d.protect(func() { body.Call(append(in, arguments...)) })
+		d.protect(func() { run(append(in, arguments...)) })
 		d.unwind()
 		return results
 	})

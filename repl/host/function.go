@@ -1,10 +1,12 @@
 package host
 
 import (
+	"reflect"
 	"sync/atomic"
 
 	"github.com/tensorrepl/tensorrepl/internal/goroutine"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
+	"github.com/tensorrepl/tensorrepl/repl/rtype"
 )
 
 // stackLimit is the most stack that a goroutine may use. Go's own limit would end the process.
@@ -23,13 +25,26 @@ type Function struct {
 // Invalidate makes every function ask whether it is outdated when it is next entered.
 func (rt *Runtime) Invalidate() { rt.epoch.Add(1) }
 
-// Enter is called as the function starts.
+// IsOutdated reports whether the function must no longer run.
+func (f *Function) IsOutdated() bool { return f.Outdated != nil && f.Outdated() != "" }
+
+// Watch makes every call of fn, which yaegi has just made, start with Enter. That is far cheaper than if fn called it.
+func (f *Function) Watch(fn reflect.Value) {
+	body := rtype.BodyOf(fn)
+	run := *body
+	*body = func(arguments []reflect.Value) []reflect.Value {
+		f.Enter()
+		return run(arguments)
+	}
+}
+
+// Enter precedes the function, unless that is called from within its own interpreter.
 //
 //go:norace
 func (f *Function) Enter() {
 	rt := f.Runtime
-	if rt.Pending {
-		rt.Poll()
+	if trace.Recording() || rt.Tracing {
+		rt.locked(rt.noteTracing)
 	}
 	if goroutine.StackUsed() > stackLimit {
 		rt.die(&Fault{Kind: Overflowed})
@@ -42,14 +57,17 @@ func (f *Function) Enter() {
 	}
 }
 
+// A recording starts in compiled code, so it passes through Enter before any function that it is to see.
+//
+//go:norace
+func (rt *Runtime) noteTracing() { rt.Tracing = trace.Recording() }
+
 // Trace lets a recording of ops find the line that calls each. A function that may call one calls it, and then Leave.
 func (f *Function) Trace(at *int) {
-	if trace.Recording() {
-		trace.EnterFrame(at, func(at int) trace.Site {
-			place := f.Sites[at-1].Place.StartOfCall()
-			return trace.Site{File: place.Cell.Name, Line: place.Line(), Column: place.Column(), Text: place.Text()}
-		})
-	}
+	trace.EnterFrame(at, func(at int) trace.Site {
+		place := f.Sites[at-1].Place.StartOfCall()
+		return trace.Site{File: place.Cell.Name, Line: place.Line(), Column: place.Column(), Text: place.Text()}
+	})
 }
 
 // Leave is deferred by the function, which keeps the number of its current site in *at and clears it to return.

@@ -28,6 +28,8 @@ type Runtime struct {
 	// Lowered code reads these two flags to learn when to call Poll.
 	Calm    bool // no goroutine was told to stop a moment ago; read in loops
 	Pending bool // some goroutine has business in Poll; read around calls
+	// Tracing is set while ops may be being recorded, for lowered code to call Trace.
+	Tracing bool
 
 	epoch    atomic.Int64
 	routines sync.Map // by goroutine address

@@ -73,7 +73,7 @@ func (l *Linker) Finish(unit *check.Unit, cell *Cell) {
 	unreached := cell.fresh[cell.progress.Int():]
 	if undo := unit.Withdraw(unreached); undo != nil {
 		defer undo.Release()
-		l.runtime.Invalidate()
+		l.invalidate()
 		_, _ = l.Link(undo) // it only restates functions that compiled before, or stubs of them
 	}
 	for _, decl := range append(unit.Retired(), unreached...) {
@@ -113,7 +113,7 @@ func (l *Linker) Link(unit *check.Unit) (*Cell, *source.Error) {
 		l.functions[key], l.lowered[function.slot] = function, l.build.lowered[function.slot]
 	}
 	if unit.Commit() {
-		l.runtime.Invalidate()
+		l.invalidate()
 	}
 	if l.types.Commit() {
 		var variables []reflect.Value
@@ -123,6 +123,16 @@ func (l *Linker) Link(unit *check.Unit) (*Cell, *source.Error) {
 		l.types.Migrate(variables)
 	}
 	return cell, nil
+}
+
+// invalidate stops the functions that are now out of date from being called.
+func (l *Linker) invalidate() {
+	l.runtime.Invalidate()
+	for _, code := range l.lowered {
+		if code != nil && code.Record.IsOutdated() {
+			code.Current = false // only a call through its slot is checked
+		}
+	}
 }
 
 func (l *Linker) compileUnit(unit *check.Unit) (cell *Cell, err *source.Error) {

@@ -19,10 +19,14 @@ func (l *Linker) retire(decl *check.Decl) {
 	id := strconv.Itoa(decl.ID)
 	mentions := func(key string) bool { return strings.Contains(key, "#"+id+";") || strings.Contains(key, "#"+id+"[") }
 	for key, function := range l.functions {
+		code := l.lowered[function.slot]
 		if strings.HasPrefix(key+" ", id+" ") { // whoever still calls it holds its slot
+			if code != nil {
+				code.Current = false // invalidate will no longer find it
+			}
 			delete(l.functions, key)
 			delete(l.lowered, function.slot)
-		} else if code := l.lowered[function.slot]; code != nil && mentions(key) {
+		} else if code != nil && mentions(key) {
 			park(function.slot, function.signature, code)
 		}
 	}

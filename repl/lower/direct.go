@@ -4,8 +4,6 @@ import (
 	"go/token"
 	"reflect"
 	"slices"
-
-	"golang.org/x/tools/go/ssa"
 )
 
 // callDirectly lets a function call itself, and copies of small functions, inside its own interpreter. That is three
@@ -41,14 +39,15 @@ func (f *function) directCall(s *statement) *statement {
 		return s
 	}
 	name := f.Name
-	if s.callee != f.ssa {
+	if s.callee == f.ssa {
+		f.callsItself = true
+	} else {
 		code := f.linker.Code(s.callee)
 		if code == nil || !f.include(code) {
 			return s
 		}
 		name = code.Name
-		current := f.exportOnce(code, "current", func() reflect.Value { return reflect.ValueOf(&code.Current) })
-		conditions = append(conditions, newExpr(isLocation, boolType, "*%s", current))
+		conditions = append(conditions, f.flag("current", &code.Current))
 	}
 	result := &statement{to: s.to, from: call(newExpr(isConstant, s.from.typ, name), arguments...)}
 	slow := &statement{to: s.to, from: s.from}
@@ -84,14 +83,4 @@ func holdsFloat(t reflect.Type) bool {
 		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return holdsFloat(f.Type) })
 	}
 	return reflect.Float32 <= t.Kind() && t.Kind() <= reflect.Complex128
-}
-
-// isRecursive reports whether the function calls itself by name.
-func (f *function) isRecursive() bool {
-	return slices.ContainsFunc(f.schedule, func(instructions []ssa.Instruction) bool {
-		return slices.ContainsFunc(instructions, func(instr ssa.Instruction) bool {
-			c, ok := instr.(*ssa.Call)
-			return ok && c.Call.StaticCallee() == f.ssa
-		})
-	})
 }

@@ -65,7 +65,7 @@ func moveInto(user, s *statement, adjacent, inLoop bool) bool {
 		accepts = func(*expr, int) bool { return true }
 	case value.kind == isEntry:
 		accepts = func(parent *expr, _ int) bool { return parent != nil && parent.kind == isOperation }
-	case value.kind == isOperation:
+	case value.kind == isOperation || value.kind == isBoxing:
 		whole := adjacent && (user.when != nil || len(user.to) == 1 && user.to[0].kind != isEntry)
 		accepts = func(parent *expr, operand int) bool {
 			return parent == nil && whole || parent != nil && inLoop && nests(value, parent, operand)

@@ -22,7 +22,9 @@ type function struct {
 
 	captured, parameters, results []*variable
 	variables                     []*variable // those and the locals
-	recovers, mayCallOps          bool
+	claim                         *statement  // assigns the *host.Panicking of a function that recovers
+	mayCallOps                    bool
+	callsItself                   bool // directly
 	copies                        []*Code
 	symbols                       map[string]reflect.Value
 	exported                      map[any]*expr
@@ -88,6 +90,7 @@ type statement struct {
 	otherwise *statement // only from the pass direct on
 	jump      *block
 	returns   bool
+	results   []*variable // what it returns
 
 	callee  *ssa.Function // of a call by name
 	partial bool          // it may leave to as it was
@@ -120,6 +123,8 @@ const (
 	isLocation  // memory that may be read or assigned
 	isEntry     // an entry of a map
 	isAddress
+	isFlag   // a variable of the host's, which may only be a whole condition
+	isBoxing // an empty interface made of its operand, which may only be a whole right-hand side
 	isCall
 )
 
@@ -153,6 +158,9 @@ func (e *expr) eachVariable(visit func(*variable)) {
 func (s *statement) eachUse(visit func(*variable)) {
 	s.from.eachVariable(visit)
 	s.when.eachVariable(visit)
+	for _, result := range s.results {
+		visit(result)
+	}
 	for _, to := range s.to {
 		if to.kind != isVariable || s.partial {
 			to.eachVariable(visit)

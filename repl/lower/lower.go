@@ -37,7 +37,8 @@ type Code struct {
 	Source  string                   // its declaration
 	Symbols map[string]reflect.Value // the other names in that
 	Copies  []*Code                  // the functions to declare before it, in order
-	Current bool                     // copies are called only while this is set
+	Record  *host.Function
+	Current bool // copies are called only while this is set
 	// Finish turns the interpreted function into the one for the slot.
 	Finish func(reflect.Value) reflect.Value
 }
@@ -62,23 +63,34 @@ func Function(fn *ssa.Function, linker Linker, request Request) *Code {
 	for _, pass := range passes {
 		pass.run(f)
 	}
-	return &Code{Name: f.Name, Source: f.print(), Symbols: f.symbols, Copies: f.copies, Current: true, Finish: f.finisher()}
+	return &Code{
+		Name: f.Name, Source: f.print(), Symbols: f.symbols, Copies: f.copies,
+		Record: f.Record, Current: !f.Record.IsOutdated(), Finish: f.finisher(),
+	}
 }
 
-// finisher returns what wraps a function that defers, or each closure that it makes, to run the deferred calls.
+// finisher returns what prepares the function, or each closure that it makes, to be called from outside its
+// interpreter. One that defers is wrapped to run the deferred calls.
 func (f *function) finisher() func(reflect.Value) reflect.Value {
-	if f.ssa.Recover == nil {
-		return func(compiled reflect.Value) reflect.Value { return compiled }
-	}
-	rt, signature, maker := f.Record.Runtime, f.signature(f.ssa), f.makerSignature(f.ssa)
-	return func(compiled reflect.Value) reflect.Value {
-		if maker.NumIn() == 0 {
-			return rt.Guard(signature, compiled)
+	record, defers, signature, maker := f.Record, f.ssa.Recover != nil, f.signature(f.ssa), f.makerSignature(f.ssa)
+	finish := func(fn reflect.Value) reflect.Value {
+		if record.Watch(fn); defers {
+			return record.Runtime.Guard(signature, fn)
 		}
+		return fn
+	}
+	if maker.NumIn() == 0 {
+		return finish
+	}
+	return func(compiled reflect.Value) reflect.Value {
+		makeClosure := *rtype.BodyOf(compiled)
 		return reflect.MakeFunc(maker, func(captured []reflect.Value) []reflect.Value {
-			closure := reflect.New(maker.Out(0)).Elem()
-			closure.Field(0).Set(rt.Guard(signature, compiled.Call(captured)[0].Field(0)))
-			return []reflect.Value{closure}
+			results := makeClosure(captured)
+			if fn := finish(results[0].Field(0)); defers {
+				results[0] = reflect.New(maker.Out(0)).Elem()
+				results[0].Field(0).Set(fn)
+			}
+			return results
 		})
 	}
 }

@@ -9,14 +9,11 @@ import (
 // of compiled code, which may return long after the goroutine was given up for lost.
 func addPolls(f *function) {
 	rt := f.Record.Runtime
-	flag := func(name string, address *bool) *expr {
-		return newExpr(isLocation, boolType, "*%s", f.exportOnce(address, name, func() reflect.Value { return reflect.ValueOf(address) }))
-	}
 	poll := func(site int) *statement {
 		return &statement{from: call(f.exportOnce("Poll", "Poll", func() reflect.Value { return reflect.ValueOf(rt.Poll) })), site: site}
 	}
 	ifPending := func(site int) *statement {
-		return &statement{when: flag("Pending", &rt.Pending), then: []*statement{poll(site)}}
+		return &statement{when: f.flag("Pending", &rt.Pending), then: []*statement{poll(site)}}
 	}
 
 	for _, b := range f.blocks {
@@ -33,26 +30,22 @@ func addPolls(f *function) {
 			}
 			// The jump goes by way of two blocks: one tests the flag, and the other polls.
 			slow := f.newBlock(head, ifPending(head.site), &statement{jump: head})
-			test := &statement{when: flag("Calm", &rt.Calm), then: []*statement{{jump: head}}}
+			test := &statement{when: f.flag("Calm", &rt.Calm), then: []*statement{{jump: head}}}
 			b.redirect(i, f.newBlock(head, test, &statement{jump: slow}))
 			b.successors[i].successors = append(b.successors[i].successors, slow)
 		}
 	}
 
+	if f.callsItself { // such calls miss the Enter of those from outside; the base case need not pay for it
+		start := f.dominator(func(b *block) bool { return b.calls })
+		start.statements = slices.Insert(start.statements, 0, &statement{from: f.helper("Enter", f.Record.Enter, nil)})
+	}
 	if f.RunsOnce || f.ssa.Syntax() == nil { // the latter is a wrapper, which recover must see through
 		return
 	}
-	calls := func(b *block) bool { return b.calls }
-	enter, start, position := ifPending(0), f.blocks[0], 0
-	if f.Record.Outdated != nil || slices.ContainsFunc(f.blocks, calls) {
-		enter = &statement{from: f.helper("Enter", f.Record.Enter, nil)}
-	}
-	if f.recovers {
-		position = 1 // after the claim
-	} else if f.Record.Outdated == nil && f.isRecursive() {
-		start = f.dominator(calls) // the base case need not pay
-	}
-	start.statements = slices.Insert(start.statements, position, enter)
+	start := f.blocks[0]
+	afterClaim := slices.Index(start.statements, f.claim) + 1
+	start.statements = slices.Insert(start.statements, afterClaim, ifPending(0))
 }
 
 // newBlock adds a block on the way to next.

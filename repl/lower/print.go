@@ -94,14 +94,18 @@ func (p *printer) statement(s *statement, indent string) {
 	case s.returns:
 		p.WriteString(indent + "return\n")
 	case s.when != nil:
-		p.WriteString(indent + "if " + p.expr(s.when) + " {\n")
+		opening, otherwise := "if %s {\n", "} else {\n"
+		if s.when.kind == isFlag { // an if would read it once, when compiled, and reading through a pointer takes a variable
+			opening, otherwise = "switch { case %s:\n", "default:\n"
+		}
+		fmt.Fprintf(p, indent+opening, p.expr(s.when))
 		const deepest = 16
 		inner := indent + "\t"[:min(deepest-len(indent), 1)]
 		for _, then := range s.then {
 			p.statement(then, inner)
 		}
 		if s.otherwise != nil {
-			p.WriteString(indent + "} else {\n")
+			p.WriteString(indent + otherwise)
 			p.statement(s.otherwise, inner)
 		}
 		p.WriteString(indent + "}\n")
@@ -115,6 +119,9 @@ func (p *printer) statement(s *statement, indent string) {
 // assignment uses the forms x++ and x += y where it can, which are one step each.
 func (p *printer) assignment(s *statement) string {
 	to, from := p.list(s.to), s.from
+	if from.kind == isBoxing {
+		to = p.expr(newExpr(isLocation, nil, "%s.V", s.to[0]))
+	}
 	if (from.op == token.ADD || from.op == token.SUB || from.op == token.MUL) && to == p.expr(from.operands[0]) {
 		if y := p.expr(from.operands[1]); y != "1" || from.op == token.MUL {
 			return to + " " + from.op.String() + "= " + y

@@ -48,7 +48,7 @@ func (s *sharing) find(v *variable) *variable {
 	return v
 }
 
-// merge makes two variables one, if it can. The older survives, so a parameter does.
+// merge makes two variables one, if it can. The older survives, so a parameter or a result does.
 func (s *sharing) merge(a, b *variable) bool {
 	if a, b = s.find(a), s.find(b); a.id > b.id {
 		a, b = b, a
@@ -110,11 +110,12 @@ func conflicts(f *function) []variableSet {
 		})
 	}
 	entry := liveIn[0]
-	for _, parameter := range f.parameters {
-		entry[parameter] = true
+	declared := slices.Concat(f.parameters, f.results) // each needs a name of its own
+	for _, v := range declared {
+		entry[v] = true
 	}
-	for _, parameter := range f.parameters {
-		define(parameter, entry, nil)
+	for _, v := range declared {
+		define(v, entry, nil)
 	}
 	return result
 }

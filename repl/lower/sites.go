@@ -35,7 +35,8 @@ func trackSites(f *function) {
 		b.statements = statements
 	}
 	if f.mayCallOps {
-		start.statements = slices.Insert(start.statements, 0, &statement{from: f.helper("Trace", f.Record.Trace, nil, address(at))})
+		trace := &statement{from: f.helper("Trace", f.Record.Trace, nil, address(at))}
+		start.statements = slices.Insert(start.statements, 0, &statement{when: f.flag("Tracing", &f.Record.Runtime.Tracing), then: []*statement{trace}})
 	}
 	leave := f.helper("Leave", f.Record.Leave, nil, address(at))
 	leave.form = "defer " + leave.form

@@ -93,10 +93,7 @@ func call(callee *expr, arguments ...*expr) *expr {
 // helper returns a call of a Go function, which is given the arguments' types and the results'.
 // It either takes and returns []reflect.Value, or has parameters and results that lie in memory as those do.
 func (f *function) helper(name string, fn any, results []reflect.Type, arguments ...*expr) *expr {
-	in := make([]reflect.Type, len(arguments))
-	for i, argument := range arguments {
-		in[i] = argument.typ
-	}
+	in := typesOfExprs(arguments)
 	signature := reflect.FuncOf(in, results, false)
 	if generic, ok := fn.(func([]reflect.Value) []reflect.Value); ok {
 		return call(f.export(name, reflect.MakeFunc(signature, generic)), arguments...)
@@ -109,7 +106,19 @@ func (f *function) helper(name string, fn any, results []reflect.Type, arguments
 	return call(f.export(name, rtype.Retype(reflect.ValueOf(fn), signature)), arguments...)
 }
 
+func typesOfExprs(exprs []*expr) (types []reflect.Type) {
+	for _, e := range exprs {
+		types = append(types, e.typ)
+	}
+	return types
+}
+
 func returning(results ...reflect.Type) []reflect.Type { return results }
+
+// flag returns the current value of a variable of the host's.
+func (f *function) flag(name string, address *bool) *expr {
+	return newExpr(isFlag, boolType, "%s", f.exportOnce(address, name, reflect.ValueOf(address).Elem))
+}
 
 func integer(n int) *expr { return newExpr(isConstant, intType, strconv.Itoa(n)) }
 

@@ -23,7 +23,6 @@ type translator struct {
 	tuples    map[ssa.Value][]*expr
 	locations map[ssa.Value]location // for addresses that are not held in a variable
 	defers    *expr                  // the *host.Defers of a function that defers
-	claim     *expr                  // the *host.Panicking of a function that recovers
 }
 
 // translate replaces each instruction by statements that assign each variable once.
@@ -109,7 +108,7 @@ func (t *translator) declareSignature() {
 		}
 	} else {
 		for _, result := range t.eraseAll(t.ssa.Signature.Results()) {
-			declare(&t.results, result, true)
+			declare(&t.results, result, false)
 		}
 	}
 	for _, parameter := range t.ssa.Params {
@@ -145,7 +144,7 @@ func (t *translator) instruction(instr ssa.Instruction) {
 		for i, result := range t.results {
 			t.emit(assign(result.expr(), t.cast(t.value(instr.Results[i]), result.typ)))
 		}
-		t.emit(&statement{returns: true})
+		t.emit(&statement{returns: true, results: t.results})
 	case *ssa.Panic:
 		t.do(t.panicking(instr))
 		t.emit(&statement{returns: true})
@@ -227,7 +226,7 @@ func (t *translator) do(call *expr) []*expr {
 func (t *translator) define(v ssa.Value, results ...*expr) {
 	if _, ok := v.Type().(*types.Tuple); ok {
 		t.tuples[v] = results
-	} else {
+	} else if len(results) > 0 { // a call leaves out a result that is not used
 		t.values[v] = t.cast(results[0], t.erase(v.Type()))
 	}
 }

@@ -140,11 +140,10 @@ func (t *translator) elementsFor(slice, elements *expr) *expr {
 // claimed returns the panic that this function may recover, which it asks for before anything else.
 func (t *translator) claimed() *expr {
 	if t.claim == nil {
-		t.claim, t.recovers = t.newVariable(opaqueType), true
-		claim := assign(t.claim, t.helper("Claim", t.Record.Runtime.Claim, returning(opaqueType)))
-		t.blocks[0].statements = slices.Insert(t.blocks[0].statements, 0, claim)
+		t.claim = assign(t.newVariable(opaqueType), t.helper("Claim", t.Record.Runtime.Claim, returning(opaqueType)))
+		t.blocks[0].statements = slices.Insert(t.blocks[0].statements, 0, t.claim)
 	}
-	return t.claim
+	return t.claim.to[0]
 }
 
 func complexBuiltin(name string, kind reflect.Kind) any {

@@ -70,8 +70,13 @@ func (t *translator) watchCaptures(closure *ssa.MakeClosure) {
 }
 
 func (t *translator) call(instr *ssa.Call) {
-	prepared := t.prepare(&instr.Call)
-	callee := instr.Call.StaticCallee()
+	var prepared *expr
+	compiled, callee := compiledCallee(instr), instr.Call.StaticCallee()
+	if compiled != nil {
+		prepared = t.callCompiled(instr, compiled)
+	} else {
+		prepared = t.prepare(&instr.Call)
+	}
 	if callee != nil && callee.Pkg != nil && callee.Pkg.Pkg.Path() == "math" {
 		t.define(instr, t.doSafe(prepared)...)
 		return
@@ -79,7 +84,9 @@ func (t *translator) call(instr *ssa.Call) {
 	results := t.do(prepared)
 	if _, builtin := instr.Call.Value.(*ssa.Builtin); !builtin {
 		s := t.last()
-		s.callee, _ = instr.Call.Value.(*ssa.Function)
+		if compiled == nil {
+			s.callee, _ = instr.Call.Value.(*ssa.Function)
+		}
 		t.mayCallOps = t.mayCallOps || callee == nil || isLibrary(callee)
 		s.blocks, t.block.calls = callee == nil || !isInterpreted(callee), true
 	}
@@ -110,10 +117,14 @@ func (t *translator) prepare(c *ssa.CallCommon) *expr {
 	case *ssa.Builtin:
 		return t.builtin(fn.Name(), c.Args)
 	case *ssa.Function:
-		callee := t.exportOnce(fn, fn.Name(), func() reflect.Value { return t.linker.Slot(fn).As(t.signature(fn)) })
-		return t.apply(callee, nil, c.Args)
+		return t.apply(t.callee(fn, t.signature(fn)), nil, c.Args)
 	}
 	return t.apply(unwrap(t.held(t.value(c.Value))), nil, c.Args)
+}
+
+// callee returns the slot of a function, to be called under a signature.
+func (t *translator) callee(fn *ssa.Function, signature reflect.Type) *expr {
+	return t.exportOnce([2]any{fn, signature}, fn.Name(), func() reflect.Value { return t.linker.Slot(fn).As(signature) })
 }
 
 // postponed evaluates and returns the function and the arguments of a call that is made later.

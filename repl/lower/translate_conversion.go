@@ -29,7 +29,9 @@ func (t *translator) conversion(instr ssa.Instruction) bool {
 		typ := t.erase(instr.Type())
 		t.define(instr, t.do(t.helper("ArrayOfSlice", host.ArrayOfSlice, returning(typ), t.value(instr.X), integer(typ.Elem().Len())))...)
 	case *ssa.MakeInterface:
-		t.define(instr, t.box(instr))
+		if !t.passedAsWords(instr) {
+			t.define(instr, t.box(instr))
+		}
 	case *ssa.ChangeInterface:
 		t.changeInterface(instr, instr.X)
 	case *ssa.TypeAssert:
@@ -93,6 +95,9 @@ func (t *translator) box(instr *ssa.MakeInterface) *expr {
 		}
 	}
 	x := t.held(t.value(instr.X))
+	if typ == anyType && x.typ == reified.Real(instr.X.Type()) { // erasing lost nothing, so yaegi can do it
+		return t.compute(newExpr(isBoxing, typ, "%s", x))
+	}
 	if instr.X.Type().String() == "*os.File" {
 		switch rt := t.Record.Runtime; instr.Type().String() {
 		case "io.Reader":

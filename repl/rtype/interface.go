@@ -45,6 +45,9 @@ func (i Interface) Hold(t reflect.Type, data unsafe.Pointer) (Words, bool) {
 	return Words{}, false
 }
 
+// TypeWord returns the first word of an empty interface that holds a t.
+func TypeWord(t reflect.Type) Opaque { return Opaque(unsafe.Pointer(headerOf(t))) }
+
 // Method returns the i-th method of w as a function value that takes w.Data first. It panics if w is nil.
 func (w Words) Method(i int) unsafe.Pointer {
 	table := (*itab)(w.Type)

@@ -14,10 +14,7 @@ type Slot struct {
 }
 
 // Set stores a function.
-func (s *Slot) Set(fn reflect.Value) {
-	held := fn.Interface()
-	atomic.StorePointer(&s.closure, (*Words)(unsafe.Pointer(&held)).Data)
-}
+func (s *Slot) Set(fn reflect.Value) { atomic.StorePointer(&s.closure, closureOf(fn)) }
 
 // As returns the slot as a variable of a type that is called as its function is.
 func (s *Slot) As(t reflect.Type) reflect.Value {
