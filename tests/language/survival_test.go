@@ -177,15 +177,16 @@ func TestPanicOnAGoroutineThatCompiledCodeStartedIsReported(t *testing.T) {
 		func inner() { panic("deep") }
 		func elsewhere(f func()) { var s http.Server; s.RegisterOnShutdown(f); s.Shutdown(nil) }`)
 	for code, want := range map[string]string{
-		`elsewhere(func() { panic("plain") })`:                                       "panic: plain",
-		`elsewhere(func() { var p *int; *p = 1 })`:                                   "nil pointer dereference",
-		`elsewhere(job{}.Run)`:                                                       "panic: deep",
-		`elsewhere(func() { defer func() {}(); inner() })`:                           "panic: deep",
-		`elsewhere(func() { ragged.Try(inner) })`:                                    "panic: deep",
-		`elsewhere(func() { panic(ragged.Try(func() { ops.Neg(nil) }) != nil) })`:    "panic: true",
-		`runtime.SetFinalizer(new([9]int), func(*[9]int) { inner() }); runtime.GC()`: "panic: deep",
+		`elsewhere(func() { panic("plain") })`:                                    "panic: plain",
+		`elsewhere(func() { var p *int; *p = 1 })`:                                "nil pointer dereference",
+		`elsewhere(job{}.Run)`:                                                    "panic: deep",
+		`elsewhere(func() { defer func() {}(); inner() })`:                        "panic: deep",
+		`elsewhere(func() { ragged.Try(inner) })`:                                 "panic: deep",
+		`elsewhere(func() { panic(ragged.Try(func() { ops.Neg(nil) }) != nil) })`: "panic: true",
+		`runtime.SetFinalizer(new([9]int), func(*[9]int) { inner() })`:            "panic: deep",
 	} {
 		n.must(code)
+		n.must("runtime.GC()") // the cell's own variables held the finalizer's object
 		if got := (<-reports).Message; !strings.Contains(got, want) {
 			t.Errorf("%s gave %s", code, got)
 		}
