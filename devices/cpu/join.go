@@ -19,11 +19,15 @@ func (host) Join(dst device.Buffer, parts []device.Buffer) {
 		}
 		at = end
 	}
+	stream := len(out) >= streamFrom && longRuns(len(out), len(parts))
 	parallel(len(out), taskBytes, func(lo, hi int) {
+		joined := joiner{out: out[lo:hi], stream: stream}
 		for from := starts[lo/taskBytes]; lo < hi; from = (place{from.part + 1, 0}) {
-			lo += copyBlock(out[lo:hi], view[byte](parts[from.part])[from.offset:], len(out) >= streamFrom)
+			piece := view[byte](parts[from.part])[from.offset:]
+			joined.add(piece[:min(len(piece), hi-lo)])
+			lo += len(piece)
 		}
-		endStream()
+		joined.flush()
 	})
 }
 

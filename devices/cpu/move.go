@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"runtime"
 	"slices"
 	"sort"
 
@@ -33,12 +34,14 @@ func (host) Move(dst device.Buffer, sources []device.Buffer, runs device.Runs, w
 		runCopy{chainOf(few[:0], sources, rowBytes, runs.Shift), rowBytes, false}.copyRuns(out, starts, bounds)
 		return
 	}
-	job := runCopy{chainOf[byte](nil, sources, rowBytes, runs.Shift), rowBytes, len(out) >= streamFrom}
+	// Streaming pays only where it writes whole cache lines, or nearly.
+	stream := len(out) >= streamFrom && (rowBytes%cacheLine == 0 || longRuns(len(out), len(starts)))
+	job := runCopy{chainOf[byte](nil, sources, rowBytes, runs.Shift), rowBytes, stream}
 	parallel(runs.Total, grain(rowBytes), func(lo, hi int) {
-		if bounds == nil {
-			job.copyRuns(out[lo*rowBytes:hi*rowBytes], starts[lo:hi], nil)
+		if window := out[lo*rowBytes : hi*rowBytes]; bounds == nil {
+			job.copyRuns(window, starts[lo:hi], nil)
 		} else {
-			job.copyWindow(out, starts, bounds, lo, hi)
+			job.copyWindow(window, starts, bounds, lo, hi)
 		}
 	})
 }
@@ -54,7 +57,7 @@ func chainOf[T dtype.Element](links chain[T], sources []device.Buffer, width, sh
 	return links
 }
 
-// copyWindow fills rows [lo, hi) of out. Cutting runs at the window's edges lets threads share one huge run.
+// copyWindow fills out with rows [lo, hi) of the result. Cutting runs at the window's edges lets threads share one huge run.
 func (job runCopy) copyWindow(out []byte, starts, bounds []int, lo, hi int) {
 	first, end := 0, len(starts) // the runs that lie wholly inside
 	if hi-lo < bounds[end] {
@@ -62,14 +65,15 @@ func (job runCopy) copyWindow(out []byte, starts, bounds []int, lo, hi int) {
 	}
 	part := func(run, from, to int) {
 		if from < to {
-			copy(out[from*job.rowBytes:to*job.rowBytes], job.from(starts[run]+from-bounds[run]))
+			copyBlock(out[(from-lo)*job.rowBytes:(to-lo)*job.rowBytes], job.from(starts[run]+from-bounds[run]), job.stream)
 		}
 	}
 	part(first-1, lo, min(bounds[first], hi))
 	if first <= end {
-		job.copyRuns(out[bounds[first]*job.rowBytes:bounds[end]*job.rowBytes], starts[first:end], bounds[first:end+1])
+		job.copyRuns(out[(bounds[first]-lo)*job.rowBytes:(bounds[end]-lo)*job.rowBytes], starts[first:end], bounds[first:end+1])
 		part(end, bounds[end], hi)
 	}
+	endStream()
 }
 
 // from returns the source's bytes from a row on.
@@ -78,15 +82,16 @@ func (job runCopy) from(row int) []byte {
 	return source.data[(row-source.first)*job.rowBytes:]
 }
 
-func (job runCopy) copyRunsGo(out []byte, starts, bounds []int) {
-	size := job.rowBytes
+func (job runCopy) copyRunsFromMany(out []byte, starts, bounds []int) {
+	size, joined := job.rowBytes, joiner{out: out, stream: job.stream}
 	for i, start := range starts {
 		if bounds != nil {
 			size = (bounds[i+1] - bounds[i]) * job.rowBytes
 		}
-		copy(out[:size], job.from(start))
-		out = out[size:]
+		joined.add(job.from(start)[:size])
 	}
+	joined.flush()
+	runtime.KeepAlive(job.sources)
 }
 
 // take is Move for rows of one element.

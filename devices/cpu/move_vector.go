@@ -31,21 +31,52 @@ func endStream() {
 	}
 }
 
+// longRuns reports whether runs that come to so many bytes are worth writing past the cache one by one.
+func longRuns(bytes, runs int) bool { return bytes >= 8*cacheLine*runs }
+
+// ahead returns how many of such runs make about 4 KB, which is how far to prefetch.
+func ahead(bytes, runs int) int { return min(4096*runs/bytes+1, 64) }
+
+// joiner copies pieces end to end, in batches, so that it can prefetch them. They must be kept alive until its flush.
+type joiner struct {
+	out       []byte
+	stream    bool
+	n         int
+	addresses [256]int
+	bounds    [257]int
+}
+
+func (j *joiner) add(piece []byte) {
+	if !avx.Enabled() {
+		j.out = j.out[copy(j.out, piece):]
+		return
+	}
+	j.addresses[j.n], j.bounds[j.n+1] = int(uintptr(unsafe.Pointer(start(piece)))), j.bounds[j.n]+len(piece)
+	if j.n++; j.n == len(j.addresses) {
+		j.flush()
+	}
+}
+
+func (j *joiner) flush() {
+	if size := j.bounds[j.n]; size > 0 {
+		avx.CopyRuns(start(j.out), &j.addresses[0], &j.bounds[0], j.n, 0, 0, 0, 1, ahead(size, j.n), j.stream)
+		j.out = j.out[size:]
+	}
+	j.n = 0
+}
+
 // copyRuns fills out with whole runs. Without bounds, each is one row.
 func (job runCopy) copyRuns(out []byte, starts, bounds []int) {
 	if !avx.Enabled() || len(job.sources) > 2 || len(out) == 0 {
-		job.copyRunsGo(out, starts, bounds)
+		job.copyRunsFromMany(out, starts, bounds)
 		return
 	}
 	origin := func(source link[byte]) uintptr {
 		return uintptr(unsafe.Pointer(start(source.data))) - uintptr(source.first*job.rowBytes)
 	}
 	last := job.sources[len(job.sources)-1]
-	// Prefetch about 2 KB ahead, and stream only where that writes whole cache lines, or nearly.
-	ahead := min(2048*len(starts)/len(out)+1, 32)
-	stream := job.stream && (job.rowBytes%cacheLine == 0 || len(out) >= 8*cacheLine*len(starts))
 	avx.CopyRuns(start(out), unsafe.SliceData(starts), unsafe.SliceData(bounds), len(starts),
-		origin(job.sources[0]), origin(last), last.first, job.rowBytes, ahead, stream)
+		origin(job.sources[0]), origin(last), last.first, job.rowBytes, ahead(len(out), len(starts)), job.stream)
 	runtime.KeepAlive(job.sources)
 }
 
