@@ -55,7 +55,7 @@ func (s *Scope) Check(cell repl.Cell) *Unit {
 // Analyze checks as much as it can of code that may not parse. The unit needs no Release, and cannot be committed.
 func (s *Scope) Analyze(code string) *Unit {
 	u := s.newUnit(repl.Cell{Code: code, Name: "cell"})
-	defer u.Release()
+	defer s.hold(u.Syntax, -1)
 	u.restated = u.affected()
 	u.checkOnce()
 	return u
@@ -181,8 +181,16 @@ func (u *Unit) explain(message string) string {
 	return ""
 }
 
-// Release frees the cell's positions, unless a live declaration needs them.
-func (u *Unit) Release() { u.scope.hold(u.Syntax, -1) }
+// Release frees the cell's positions, unless a live declaration needs them. It also empties the files' scopes, through
+// which each cell would keep the earlier ones that it mentions alive, and they theirs.
+func (u *Unit) Release() {
+	u.scope.hold(u.Syntax, -1)
+	for _, file := range u.Files {
+		if scope := u.Info.Scopes[file]; scope != nil {
+			*scope = types.Scope{}
+		}
+	}
+}
 
 // Visible returns the objects that are in scope at a byte offset of the cell, nearest first.
 func (u *Unit) Visible(offset int) (objects []types.Object) {
