@@ -86,7 +86,7 @@ func (e *Engine) describePanic(ctx context.Context, value any) (kind, message st
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	text := make(chan string, 1)
-	if e.runtime.Run(ctx, func() { text <- fmt.Sprint(value) }) != nil {
+	if e.runtime.Run(ctx, func() { text <- fmt.Sprint(host.Printable(value)...) }) != nil {
 		return "panic", fmt.Sprintf("panic: a %T", value)
 	}
 	return "panic", "panic: " + <-text

@@ -45,7 +45,9 @@ func (rt *Runtime) locks(name string) any {
 }
 
 // counter reads what a WaitGroup keeps in the high half of its first word.
-func counter(group *sync.WaitGroup) int32 { return int32((*atomic.Uint64)(unsafe.Pointer(group)).Load() >> 32) }
+func counter(group *sync.WaitGroup) int32 {
+	return int32((*atomic.Uint64)(unsafe.Pointer(group)).Load() >> 32)
+}
 
 func (rt *Runtime) add(group *sync.WaitGroup, delta int) {
 	if group.Add(delta); delta < 0 {

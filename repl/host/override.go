@@ -22,7 +22,7 @@ import (
 // Override returns the stand-in for a compiled function or method that would end the process, block past an
 // interrupt, start a goroutine or bypass Stdin and Stderr. The name is as types.Func.FullName gives it.
 func (rt *Runtime) Override(name string) any {
-	for _, table := range []func(string) any{rt.exits, rt.locks, rt.waits, rt.starts, rt.streams} {
+	for _, table := range []func(string) any{rt.exits, rt.locks, rt.waits, rt.starts, rt.streams, prints} {
 		if f := table(name); f != nil {
 			return f
 		}
@@ -109,7 +109,12 @@ func (rt *Runtime) starts(name string) any {
 
 // setFinalizer keeps a cell's finalizers off the runtime's one goroutine for them, which the buffer pool needs.
 func (rt *Runtime) setFinalizer(object, finalizer any) {
-	if f := reflect.ValueOf(finalizer); f.Kind() == reflect.Func && !f.IsNil() {
+	pointer, f := reflect.ValueOf(object), reflect.ValueOf(finalizer)
+	takes := f.Kind() == reflect.Func && f.Type().NumIn() == 1 && pointer.IsValid() && pointer.Type().AssignableTo(f.Type().In(0))
+	if pointer.Kind() != reflect.Pointer || pointer.IsNil() || finalizer != nil && !takes { // Go would end the process
+		panic(Error(fmt.Sprintf("runtime.SetFinalizer: cannot pass %T to finalizer %T", object, finalizer)))
+	}
+	if takes && !f.IsNil() {
 		finalizer = reflect.MakeFunc(reflect.FuncOf(slices.Collect(f.Type().Ins()), nil, false), func(in []reflect.Value) []reflect.Value {
 			rt.Go(Bind(append([]reflect.Value{f}, in...)))
 			return nil

@@ -72,10 +72,13 @@ func TestDisastersKeepTheVariables(t *testing.T) {
 	u.ok(prelude)
 	for code, pattern := range map[string]string{
 		"func down(n int) int { return down(n+1) + 1 }\ndown(0)": `stack overflow`,
-		`log.Fatal("the end")`:                                  `^exit \| .*exit status 1`,
-		`log.Default().Fatalf("%d", 1)`:                         `^exit \| .*exit status 1`,
-		`ops.PadTo(ragged.Of([][]float64{{1}, {2}}), 1<<45, 0)`: `out of memory`,
-		`make([]float64, 1<<42)`:                                `len out of range`,
+		`log.Fatal("the end")`:                                                            `^exit \| .*exit status 1`,
+		`log.Default().Fatalf("%d", 1)`:                                                   `^exit \| .*exit status 1`,
+		`ops.PadTo(ragged.Of([][]float64{{1}, {2}}), 1<<45, 0)`:                           `out of memory`,
+		`make([]float64, 1<<42)`:                                                          `make: out of memory`,
+		`fmt.Println(func() any { l := []any{nil}; l[0] = l; return l }())`:               `holds itself`,
+		`panic(func() any { m := map[int]any{}; m[0] = struct{ m any }{m}; return m }())`: `panic: a map`,
+		`import r "runtime"; r.SetFinalizer(1, func(int) {})`:                             `cannot pass int`,
 	} {
 		u.fails(code, pattern)
 		u.keptEverything()
@@ -110,9 +113,10 @@ func TestACrashSaysWhatWasLost(t *testing.T) {
 	u.ok("type point struct{}\nconst limit = 1\nfunc f() {}\nx, _ := 1, 2\nvar y int\n%env COLOUR=red")
 	u.fails("refused := missing", "undefined")
 	c := u.fails(`fmt.Print("last words")
-shared := map[int]int{}
-for range 4 { go func() { for i := 0; ; i++ { shared[i%1000]++; delete(shared, i%999) } }() }
-select {}`, `^crash \| cell 4: the worker died: .*concurrent map .*\nlost: f, limit, point, x, y; run their cells again\n`)
+import "runtime/debug"
+debug.SetMaxStack(1 << 20)
+func down() { down() }
+down()`, `^crash \| cell 4: the worker died: .*stack overflow\nlost: f, limit, point, x, y; run their cells again\n`)
 	match(t, c.String(), "^last words$")
 
 	u.fails("x", "undefined: x")
