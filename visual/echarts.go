@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"sync/atomic"
 
 	"github.com/tensorrepl/tensorrepl/visual/internal/scene"
@@ -55,8 +54,6 @@ func inlineECharts() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", echartsVariable, err)
 	}
-	// These sequences would end the element, and can stand only in a string or a regular expression.
-	code = regexp.MustCompile(`(?i)<(/script|!--)`).ReplaceAll(code, []byte(`\x3c$1`))
 	// The parameter hides require.js, under which ECharts would set no global.
-	return "<script>(function (define) {\n" + string(code) + "\n}).call(window)</script>", nil
+	return "<script>(function (define) {\n" + scene.InScript(string(code)) + "\n}).call(window)</script>", nil
 }

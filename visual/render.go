@@ -16,8 +16,8 @@ import (
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
 
-// Render returns a tensor, a list, a rank table, a chart or a gonum matrix as a cell shows it: as
-// text, and also as HTML if the medium is rich. It reports false for any other value, and for nil.
+// Render returns a tensor, a list, a rank table, a chart, a gonum matrix or plot, or a go-echarts chart as a cell
+// shows it: as text, and also as HTML if the medium is rich. It reports false for any other value, and for nil.
 // Printing reads only what it shows, so its cost does not grow with the value.
 func Render(v any, m display.Medium) (display.Data, bool) {
 	if pointer := reflect.ValueOf(v); pointer.Kind() == reflect.Pointer && (pointer.IsNil() || pointer.Elem().IsZero()) {
@@ -36,7 +36,7 @@ func Render(v any, m display.Medium) (display.Data, bool) {
 	case mat.Matrix:
 		describe = func(room listing.Room) listing.Page { return listing.Matrix(v, room) }
 	default:
-		return display.Data{}, false
+		return renderForeign(v, m)
 	}
 
 	width, height := window(m)

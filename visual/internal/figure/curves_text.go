@@ -31,7 +31,7 @@ func (c *Curves) plotLines(width, height int) (lines []styled.Line) {
 	// A chart that is updated in place has to fit the window.
 	labels, pitch := s.labels(), min(max((height-len(lines)-7)/s.ticks, 1), 12/s.ticks+1)
 	inset := widest(labels)
-	paper := newCanvas(min(max(width-inset-2, 4), widestPlot), pitch*s.ticks+1)
+	paper := NewCanvas(min(max(width-inset-2, 4), widestPlot), pitch*s.ticks+1)
 	for k, o := range outlines {
 		sign := signs[k]
 		if len(c.All) == 1 {

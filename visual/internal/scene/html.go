@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"html"
+	"regexp"
 )
 
 //go:embed live.js
@@ -55,4 +56,10 @@ func (s *Scene) picture(class string) string {
 	return fmt.Sprintf(`<div class="tensorrepl-chart %s mathjax_ignore tex2jax_ignore" style="overflow-x:auto">`+
 		`<img alt="%s" width="%g" style="max-width:100%%;height:auto" src="data:image/svg+xml;base64,%s"></div>`,
 		class, html.EscapeString(s.Alt), s.Width, base64.StdEncoding.EncodeToString(s.adaptiveSVG()))
+}
+
+// InScript returns JavaScript that can stand in a script element. The sequences that
+// would end one can stand only in a string or a regular expression.
+func InScript(code string) string {
+	return regexp.MustCompile(`(?i)<(/script|!--)`).ReplaceAllString(code, `\x3c$1`)
 }

@@ -4,7 +4,7 @@ const [INK, MUTED, GRID, PAPER] = [0, 1, 2, 3];
 const count = (n) => n.toLocaleString("en");
 const [least, greatest] = [Math.min, Math.max].map((pick) => (values) => values.reduce((a, b) => pick(a, b)));
 
-async function show(selector, spec) {
+async function show(selector, spec, mount = mountScene) {
   window.tensorreplECharts ??= load(spec.sources);
   const echarts = await window.tensorreplECharts;
   if (!echarts) {
@@ -59,7 +59,7 @@ async function unpack(series) {
   [series.sum, series.min, series.max] = [0, 1, 2].map((k) => (series.step === 1 ? values : values.slice(k * bins, (k + 1) * bins)));
 }
 
-function mount(echarts, host, spec) {
+function mountScene(echarts, host, spec) {
   const { width, height } = spec.sizes;
   const picture = host.querySelector("img");
   const stage = Object.assign(document.createElement("div"), { role: "img", ariaLabel: picture.alt });
