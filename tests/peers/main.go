@@ -30,6 +30,7 @@ var (
 	compiled = flag.Bool("library", true, "time the compiled library too")
 	profile  = flag.String("profile", "", "write the compiled library's CPU profile, for one case and input, to this `file`")
 	page     = flag.String("publish", "", "put the results into this Markdown `file`, and do not print them")
+	growth   = flag.Bool("growth", false, "show instead how our time and memory grow with the input, and along a loop; needs Linux")
 	verbose  = flag.Bool("v", false, "say why a peer's method does not count")
 )
 
@@ -80,6 +81,10 @@ func run() (err error) {
 	if err != nil {
 		return err
 	}
+	b.setting = setting{seed: b.done.Seed, scale: 0.9 + 0.2*rand.New(rand.NewPCG(uint64(b.done.Seed), 0)).Float64(), data: "../../../shared/data"}
+	if *growth {
+		return errors.Join(b.growth(jobs), b.residence())
+	}
 	if *against == "" && len(jobs) > 0 {
 		cmd := exec.Command(*python, "-B", "python/serve.py")
 		cmd.Stderr = os.Stderr
@@ -87,7 +92,6 @@ func run() (err error) {
 		defer b.rivals.close()
 		b.done.Versions = b.rivals.ask(call("versions"))
 	}
-	b.setting = setting{seed: b.done.Seed, scale: 0.9 + 0.2*rand.New(rand.NewPCG(uint64(b.done.Seed), 0)).Float64(), data: "../../../shared/data"}
 	for _, group := range byInput(jobs) {
 		if err := b.timeInput(group); err != nil {
 			return err
@@ -107,7 +111,7 @@ func (b *bench) remaining() ([]job, error) {
 	if err := errors.Join(err1, err2); err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(b.spread(*all), func(j job) bool {
+	return slices.DeleteFunc(b.spread(*all || *growth), func(j job) bool {
 		_, done := b.done.find(j)
 		_, known := b.earlier.find(j)
 		wanted := (cases.MatchString(j.of.name) || j.core && cases.MatchString("core")) && inputs.MatchString(j.input.name)
