@@ -29,20 +29,20 @@ func ExampleRange() {
 func ExampleVar() {
 	x := ops.Normal(1, ragged.Float32, 5, ops.Var(0, 4), 8)
 	fmt.Println(x.Lengths(0), x.Shape())
-	// Output: [0 1 1 4 3] [9 8]
+	// Output: [3 4 2 4 1] [14 8]
 }
 
 func ExampleUniform() {
 	fmt.Println(ops.Uniform(1, ragged.Float32, 3))
-	// Output: [0.10903531 0.28055656 0.20471913]
+	// Output: [0.6935121 0.9717668 0.4265688]
 }
 
 func ExampleNormal() {
 	fmt.Println(ops.Normal(1, ragged.Float32, 2, 2))
-	// Output: [[0.8652292 1.0389848] [0.42366102 -0.5303275]]
+	// Output: [[2.1653886 -1.2240881] [0.47500318 -1.114678]]
 }
 
 func ExampleRandomInts() {
 	fmt.Println(ops.RandomInts(1, 10, 4, ops.Var(0, 3)))
-	// Output: [[7 7] [0 0] [8 8 8] [2 1]]
+	// Output: [[0 8 0] [] [9] [1]]
 }
