@@ -31,6 +31,7 @@ func (a *Array) Values() any { return a.column().slice() }
 type column interface {
 	slice() any
 	at(i int) any
+	boxed() []any
 	// same compares entry i with entry j of a column of the same dtype; NaN is the same as NaN.
 	same(i int, other column, j int) bool
 }
@@ -39,6 +40,7 @@ type columnOf[T comparable] []T
 
 func (c columnOf[T]) slice() any   { return []T(c) }
 func (c columnOf[T]) at(i int) any { return c[i] }
+func (c columnOf[T]) boxed() []any { return boxed(c) }
 
 func (c columnOf[T]) same(i int, other column, j int) bool {
 	isNaN := func(v T) bool { return v != v } //nolint:gocritic // only NaN differs from itself

@@ -1,6 +1,8 @@
 package array
 
 import (
+	"unsafe"
+
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/pool"
@@ -71,37 +73,63 @@ func (a *Array) longest() int {
 func (s *snapshot) whole() any {
 	switch {
 	case s.kind == Bundle:
-		return s.named((*snapshot).whole)
+		members := make(map[string]any, len(s.members))
+		for k, name := range s.Names() {
+			members[name] = s.members[k].whole()
+		}
+		return members
 	case s.scalar:
-		return s.entry(0)
+		return s.entries()[0]
 	}
-	return s.entries(0, s.n)
+	return s.entries()
 }
 
-func (s *snapshot) entries(lo, hi int) []any {
-	values := make([]any, hi-lo)
-	for i := range values {
-		values[i] = s.entry(lo + i)
-	}
-	return values
-}
-
-func (s *snapshot) entry(i int) any {
+// entries works a node at a time, so that all sequences of a level share one allocation.
+func (s *snapshot) entries() (entries []any) {
 	switch {
-	case s.null(i):
-		return nil
 	case s.values != nil:
-		return s.values.at(i)
+		entries = s.values.boxed()
 	case s.inner != nil:
-		return s.inner.entries(s.span(i))
+		inner, runs := s.inner.entries(), make([][]any, s.n)
+		for i := range runs {
+			lo, hi := s.span(i)
+			runs[i] = inner[lo:hi:hi]
+		}
+		entries = boxed(runs)
+	default:
+		entries = s.records()
 	}
-	return s.named(func(field *snapshot) any { return field.entry(i) })
+	for i, valid := range s.flags {
+		if !valid {
+			entries[i] = nil
+		}
+	}
+	return entries
 }
 
-func (s *snapshot) named(value func(*snapshot) any) map[string]any {
-	values := make(map[string]any, len(s.Names()))
-	for k, name := range s.Names() {
-		values[name] = value(s.members[k])
+func (s *snapshot) records() []any {
+	names, fields, records := s.Names(), make([][]any, len(s.members)), make([]any, s.n)
+	for k, member := range s.members {
+		fields[k] = member.entries()
 	}
-	return values
+	for i := range records {
+		record := make(map[string]any, len(names))
+		for k, name := range names {
+			record[name] = fields[k][i]
+		}
+		records[i] = record
+	}
+	return records
+}
+
+// boxed returns interfaces that point into values, which must not change afterwards. Converting each value would
+// allocate a copy of it. T is not a pointer, so an interface holds it as its type and then an address.
+func boxed[T any](values []T) []any {
+	type box struct{ typ, value unsafe.Pointer }
+	var zero any = *new(T)
+	typ, boxes := (*box)(unsafe.Pointer(&zero)).typ, make([]any, len(values))
+	for i := range boxes {
+		*(*box)(unsafe.Pointer(&boxes[i])) = box{typ, unsafe.Pointer(&values[i])}
+	}
+	return boxes
 }
