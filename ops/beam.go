@@ -37,25 +37,47 @@ func BeamStep(beams, logProbs *ragged.Tensor, width, end int) *ragged.Tensor {
 	}
 	rows.RefuseNulls(op, "logProbs")
 	size := rows.Size()
-	totals := addition().columns(op, operand{"logProbs", rows.Child()}, operand{"the scores", repeated(b.scores, evenOffsets(dev, n, size))})
-
-	// The candidates are every total of a running hypothesis, and after all totals, the score of a finished one.
-	finished := equal(b.tokens, constant(b.tokens, end))
-	candidates := device.Spans(
-		device.Select(finished, device.Iota(dev, n, totals.Len(), 1), device.Iota(dev, n, 0, size)),
-		device.Select(finished, constant(b.tokens, 1), constant(b.tokens, size)))
-	sources := lookUp(candidates.Bounds, b.Offsets())
-	best := device.Spans(sources.Starts(), device.MapConstant(device.Min, device.Lengths(sources), width))
-	order := sequenceOrder(candidates.Move(1, totals.Data(), b.scores.Data()), sources, Descending)
-	chosen := lookUp(candidates.Indices(), best.Move(1, order))
-
-	running := less(chosen, constant(chosen, totals.Len()))
-	parents := device.Select(running, device.MapConstant(device.Div, chosen, size), device.MapConstant(device.Sub, chosen, totals.Len()))
-	return b.regrouped(best.Bounds, array.NewRecord(dev, best.Total, []string{"token", "score", "parent"}, []*array.Array{
+	chosen, bounds := b.continuations(rows.Child().Data(), size, width, end)
+	running := less(chosen, constant(chosen, n*size))
+	parents := device.Select(running, device.MapConstant(device.Div, chosen, size), device.MapConstant(device.Sub, chosen, n*size))
+	before := operand{"the scores", array.Take(device.Rows(parents), b.scores)}
+	steps := operand{"logProbs", array.Take(device.Rows(orConstant(running, chosen, 0)), rows.Child())}
+	return b.regrouped(bounds, array.NewRecord(dev, chosen.Len(), []string{"token", "score", "parent"}, []*array.Array{
 		array.NewLeaf(orConstant(running, device.MapConstant(device.Rem, chosen, size), end)),
-		array.Take(device.Rows(chosen), totals, b.scores),
-		array.NewLeaf(device.Spread(device.Sub, parents, b.Offsets().Starts(), best.Bounds)),
+		choose(running, addition().columns(op, steps, before), before.Array),
+		array.NewLeaf(device.Spread(device.Sub, parents, b.Offsets().Starts(), bounds)),
 	}))
+}
+
+// continuations returns the best candidates of each source. A running hypothesis offers the positions of its row
+// of logProbs, and a finished one its own position, counted on from the end of those.
+func (b beams) continuations(logProbs device.Buffer, size, width, end int) (chosen, bounds device.Buffer) {
+	dev, n := b.Device(), b.scores.Len()
+	rows, running := evenOffsets(dev, n, size), not(equal(b.tokens, constant(b.tokens, end)))
+	sums := device.Spread(device.Add, logProbs, b.scores.Data(), rows)
+	if device.All(running) {
+		return leading(sums, lookUp(rows, b.Offsets()), width)
+	}
+	candidates := device.Spans(device.Select(running, rows.Starts(), device.Iota(dev, n, sums.Len(), 1)), orConstant(running, constant(rows, size), 1))
+	chosen, bounds = leading(candidates.Move(1, sums, b.scores.Data()), lookUp(candidates.Bounds, b.Offsets()), width)
+	return lookUp(candidates.Indices(), chosen), bounds
+}
+
+// leading returns the positions of the first k values of each sequence in stable descending order. Those lie in the
+// k leading chunks, judged by their greatest values, so little of a long sequence is sorted.
+func leading(values, offsets device.Buffer, k int) (positions, bounds device.Buffer) {
+	const chunk = 16
+	if _, longest := device.LengthRange(offsets); longest/(2*chunk) <= k {
+		first := device.Spans(offsets.Starts(), device.MapConstant(device.Min, device.Lengths(offsets), k))
+		return first.Move(1, sequenceOrder(values, offsets, Descending)), first.Bounds
+	}
+	groups, edges := chunks(offsets, chunk)
+	best, groups := leading(device.Reduce(device.Greatest, values, edges, 1), groups, k)
+	best = sortedValues(best, groups, Ascending)
+	starts := lookUp(edges, best)
+	kept := device.Spans(starts, sub(lookUp(edges.Ends(), best), starts))
+	positions, bounds = leading(kept.Move(1, values), lookUp(kept.Bounds, groups), k)
+	return lookUp(kept.Indices(), positions), bounds
 }
 
 // BeamDecode follows the parents back through the results of [BeamStep]. For each hypothesis of the last

@@ -48,18 +48,19 @@ func Repeat(x *ragged.Tensor, level int, times any) *ragged.Tensor {
 	const op fault.Op = "Repeat"
 	l := levelOf(op, "x", x, level)
 	given := countsIn(op, "times", l.Device(), times)
-	var counts device.Buffer
-	switch level {
-	case Whole:
-		counts = entriesAt(op, given, l.x, 0).Integers(op, "times")
-	case Columns:
-		counts = device.Repeat(sameCount(op, given), l.Child().Len())
-	default:
-		counts = entriesAt(op, given, l.x, l.above+1).Integers(op, "times")
+	if given.IsScalar() || level == Columns {
+		count := sameCount(op, given)
+		bounds := evenOffsets(l.Device(), l.Child().Len(), count.Int(0))
+		return l.resized(mul(l.Offsets(), count), repeated(l.Child(), bounds), multiplying(op, given))
 	}
+	depth := l.above + 1
+	if level == Whole {
+		depth = 0
+	}
+	counts := entriesAt(op, given, l.x, depth).Integers(op, "times")
 	checkSum(counts)
 	bounds := device.Scan(counts)
-	return l.resized(lookUp(bounds, l.Offsets()), repeated(l.Child(), bounds), multiplying(op, given))
+	return l.regrouped(lookUp(bounds, l.Offsets()), repeated(l.Child(), bounds))
 }
 
 // Tile joins copies of each sequence of a level end to end. Times is one count for all, or one for each sequence.
@@ -105,9 +106,25 @@ func Windows(x *ragged.Tensor, level, start, size int, fill any) *ragged.Tensor 
 	entries, n := l.Child(), l.Child().Len()
 	blank := rowLike(op, "fill", entries, fill)
 	device.Product(n+1, size)
-	sources := grid(device.Iota(l.Device(), n, min(max(start, -n-size), n), 1), size, 1)
-	slots := device.MapConstant(device.Mul, l.Offsets(), size)
-	early, inTime := device.Spread(device.Less, sources, l.Offsets().Starts(), slots), device.Spread(device.Less, sources, l.Offsets().Ends(), slots)
-	sources = orConstant(less(early, inTime), sources, n)
-	return l.refilled(array.NewAxis(n, size, array.Take(device.Rows(sources), entries, blank)))
+	extended, firsts := l.extended(min(max(start, -n-size), n), size-1, blank)
+	windows := device.Runs{Starts: progressions(firsts, l.Offsets(), 1), Bounds: evenOffsets(l.Device(), n, size), Total: n * size}
+	return l.refilled(array.NewAxis(n, size, array.Take(windows, extended)))
+}
+
+// extended returns, end to end, what each sequence has from position start on, for as many entries as it has and
+// some more, with blank beyond its ends. An empty sequence gives nothing. Firsts is where each begins.
+func (l level) extended(start, more int, blank *array.Array) (entries *array.Array, firsts device.Buffer) {
+	dev, n, lengths := l.Device(), l.Len(), device.Lengths(l.Offsets())
+	sizes := orConstant(device.Occupied(l.Offsets()), device.MapConstant(device.Add, lengths, more), 0)
+	before, skipped := device.MapConstant(device.Min, sizes, max(-start, 0)), device.MapConstant(device.Min, lengths, max(start, 0))
+	rest := sub(sizes, before)
+	inside := device.Map(device.Min, sub(lengths, skipped), rest)
+	_, longest := device.Extent(sizes, device.Buffer{})
+
+	// Each sequence is three runs: blanks, its own entries, and blanks.
+	inTurn, blanks := transposition(dev, 3, n), device.Iota(dev, n, l.Child().Len(), 0)
+	plan := device.Spans(
+		lookUp(device.Join(blanks, add(l.Offsets().Starts(), skipped), blanks), inTurn),
+		lookUp(device.Join(before, inside, sub(rest, inside)), inTurn))
+	return array.Take(plan, l.Child(), copies(blank, min(longest, max(-start, start+more, 1)))), device.Scan(sizes).Starts()
 }

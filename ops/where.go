@@ -90,9 +90,32 @@ func fittedUnder(op fault.Op, v argument, entries *array.Array, model, mask oper
 
 // choose takes each entry from yes or no, either of which may be one entry for all.
 func choose(mask device.Buffer, yes, no *array.Array) *array.Array {
-	if yes.Kind() == array.Leaf && isPlain(yes) && isPlain(no) {
-		return array.NewLeaf(device.Select(mask, yes.Data(), no.Data()))
+	selectable := func(a *array.Array) bool { return a.Len() == mask.Len() || !a.Mark().Live() }
+	if yes.Kind() == array.Leaf && !trace.Recording() && selectable(yes) && selectable(no) {
+		return chooseElements(mask, yes, no)
 	}
 	dev := mask.Device()
 	return array.Take(device.Rows(device.Select(mask, device.Iota(dev, yes.Len(), 0, 1), device.Iota(dev, no.Len(), yes.Len(), 1))), yes, no)
+}
+
+// chooseElements is choose for numbers or bools, without a plan.
+func chooseElements(mask device.Buffer, yes, no *array.Array) *array.Array {
+	chosen := array.Derive(device.Select(mask, yes.Data(), no.Data()), trace.Elementwise(), func(g device.Buffer, in trace.Inputs) {
+		if in.Wants(0) {
+			in.Add(0, orConstant(mask, g, 0))
+		}
+		if in.Wants(1) {
+			in.Add(1, device.Select(mask, constant(g, 0), g))
+		}
+	}, yes, no)
+	if !yes.Valid().Present() && !no.Valid().Present() {
+		return chosen
+	}
+	flags := func(a *array.Array) device.Buffer {
+		if a.Valid().Present() {
+			return a.Valid()
+		}
+		return constant(mask, 1)
+	}
+	return chosen.WithValid(device.Select(mask, flags(yes), flags(no)))
 }

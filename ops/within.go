@@ -65,21 +65,26 @@ func (l level) positions(op fault.Op, name string, indices any) (given *array.Ar
 		checkLevels(op, l.x, whole, l.above)
 		given = whole.Under(l.above)
 	}
-	values, offsets := given.Elements().Data(), elementOffsets(given)
-	perSequence := func(fn device.Func, b device.Buffer) device.Buffer {
-		if given.Kind() == array.Leaf {
-			return device.Map(fn, values, b)
-		}
-		return device.Spread(fn, values, b, offsets)
+	values, starts := given.Elements().Data(), l.Offsets().Starts()
+	least, greatest := device.Extent(values, device.Buffer{})
+	valid := least >= 0 && greatest < l.Child().Len() // so that no position overflows
+	if given.Kind() == array.Leaf {
+		positions = add(values, starts)
+		_, excess := device.Extent(positions, l.Offsets().Ends())
+		valid = valid && excess < 0
+	} else {
+		offsets := elementOffsets(given)
+		positions = device.Spread(device.Add, values, starts, offsets)
+		shortest, _ := device.LengthRange(l.Offsets())
+		valid = valid && (greatest < shortest || device.All(device.Spread(device.Less, positions, l.Offsets().Ends(), offsets)))
 	}
-	lengths := device.Lengths(l.Offsets())
-	inside := perSequence(device.Less, lengths)
-	if least, _ := device.Extent(values, device.Buffer{}); least < 0 || !device.All(inside) {
-		i := trues(device.Map(device.LessEqual, inside, less(values, constant(values, 0)))).Int(0)
-		s := owners(offsets).Int(i)
-		panic(op.Errorf("%s is %d, but %s", elementName(whole, i), values.Int(i), fault.Range(l.path(s), lengths.Int(s))))
+	if !valid && values.Len() > 0 {
+		sequences := owners(elementOffsets(given))
+		lengths := lookUp(device.Lengths(l.Offsets()), sequences)
+		i := trues(device.Map(device.LessEqual, less(values, lengths), less(values, constant(values, 0)))).Int(0)
+		panic(op.Errorf("%s is %d, but %s", elementName(whole, i), values.Int(i), fault.Range(l.path(sequences.Int(i)), lengths.Int(i))))
 	}
-	return given, perSequence(device.Add, l.Offsets().Starts())
+	return given, positions
 }
 
 // elementOffsets returns the offsets of a node's entries into its elements.

@@ -1,0 +1,86 @@
+package library_test
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/tensorrepl/tensorrepl/ops"
+	"github.com/tensorrepl/tensorrepl/ragged"
+)
+
+// The ops here avoid the obvious way, so each is compared with it.
+
+func TestBeamStepIsAStableSortOfAllCandidates(t *testing.T) {
+	type hypothesis struct {
+		Token  int
+		Score  float64
+		Parent int
+	}
+	for seed, size := range []int{1, 7, 300, 5000} {
+		for _, end := range []int{0, -1} {
+			const width = 3
+			tokens := ops.RandomInts(seed, 3, 6, ops.Var(0, 4))
+			scores := ops.Cast(ops.Neg(tokens), ragged.Float64)
+			logProbs := ops.Cast(ops.RandomInts(seed+1, 1+size/2, tokens.Values().Len(), size), ragged.Float64) // with many ties
+
+			want, offsets, last, steps := make([][]hypothesis, tokens.Len()), tokens.Offsets(0), tokens.Data().([]int64), logProbs.Data().([]float64)
+			for s := range want {
+				for h := offsets[s]; h < offsets[s+1]; h++ {
+					if int(last[h]) == end {
+						want[s] = append(want[s], hypothesis{end, -float64(last[h]), h - offsets[s]})
+						continue
+					}
+					for token, step := range steps[h*size:][:size] {
+						want[s] = append(want[s], hypothesis{token, step - float64(last[h]), h - offsets[s]})
+					}
+				}
+				slices.SortStableFunc(want[s], func(a, b hypothesis) int { return cmp.Compare(b.Score, a.Score) })
+				want[s] = want[s][:min(len(want[s]), width)]
+			}
+			got := ops.BeamStep(ops.Zip("token", tokens, "score", scores), ops.WithValues(tokens, logProbs), width, end)
+			got = ops.Zip("Token", got.Field("token"), "Score", got.Field("score"), "Parent", got.Field("parent"))
+			if diff := ragged.Diff(got, ragged.Of(want)); diff != "" {
+				t.Errorf("%d tokens, end %d: %s", size, end, diff)
+			}
+		}
+	}
+}
+
+func TestWindowsAtEveryDistance(t *testing.T) {
+	sequences := [][]int64{{1, 2, 3, 4, 5}, {}, {6}, {7, 8}, {}}
+	for _, start := range []int{math.MinInt / 2, -9, -5, -3, -1, 0, 1, 2, 4, 5, 9, math.MaxInt / 2} {
+		for _, size := range []int{1, 2, 3, 7} {
+			var want []int64
+			for _, sequence := range sequences {
+				for k := range len(sequence) * size {
+					if at := k/size + start + k%size; at >= 0 && at < len(sequence) {
+						want = append(want, sequence[at])
+					} else {
+						want = append(want, -1)
+					}
+				}
+			}
+			if got := ops.Windows(ragged.Of(sequences), 0, start, size, -1).Data().([]int64); !slices.Equal(got, want) {
+				t.Errorf("start %d, size %d: got %v, want %v", start, size, got, want)
+			}
+		}
+	}
+}
+
+func TestRandomValuesAreUnrelated(t *testing.T) {
+	const n = 200_000
+	mean := func(x T) float64 { return ops.Mean(x, ops.Whole).Nested().(float64) }
+	a, b := ops.Normal(1, ragged.Float64, n), ops.Normal(2, ragged.Float64, n)
+	u := ops.Mul(ops.Sub(ops.Uniform(1, ragged.Float64, n), 0.5), math.Sqrt(12))
+	lagged := func(x T, lag int) T { return ops.Mul(ops.Slice(x, ops.Whole, lag, nil), ops.Slice(x, ops.Whole, 0, -lag)) }
+	for name, x := range map[string]T{
+		"mean": a, "variance": ops.Sub(ops.Mul(a, a), 1), "uniform mean": u, "uniform variance": ops.Sub(ops.Mul(u, u), 1),
+		"next seed": ops.Mul(a, b), "next value": lagged(u, 1), "next block": lagged(u, 1<<14),
+	} {
+		if m := mean(x); math.Abs(m) > 6/math.Sqrt(n) {
+			t.Errorf("%s is off by %v", name, m)
+		}
+	}
+}
