@@ -105,7 +105,7 @@ func (l *Linker) Link(unit *check.Unit) (*Cell, *source.Error) {
 	}
 	for key, function := range l.build.functions {
 		if old := l.lowered[function.slot]; old != nil {
-			old.Current = false
+			old.Withdraw()
 		}
 		if code := l.build.code[function.slot]; code.IsValid() {
 			function.signature = code.Type()
@@ -130,7 +130,7 @@ func (l *Linker) invalidate() {
 	l.runtime.Invalidate()
 	for _, code := range l.lowered {
 		if code != nil && code.Record.IsOutdated() {
-			code.Current = false // only a call through its slot is checked
+			code.Withdraw() // only a call through its slot is checked
 		}
 	}
 }

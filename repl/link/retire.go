@@ -22,7 +22,7 @@ func (l *Linker) retire(decl *check.Decl) {
 		code := l.lowered[function.slot]
 		if strings.HasPrefix(key+" ", id+" ") { // whoever still calls it holds its slot
 			if code != nil {
-				code.Current = false // invalidate will no longer find it
+				code.Withdraw() // invalidate will no longer find it
 			}
 			delete(l.functions, key)
 			delete(l.lowered, function.slot)

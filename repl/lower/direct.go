@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// callDirectly lets a function call itself, and copies of small functions, inside its own interpreter. That is three
-// times as fast as going out through a slot and back in, which remains for when the callee has been redefined.
+// callDirectly lets a function call itself, and copies of small functions, inside its own interpreter. That is about
+// twice as fast as going out through a slot and back in, which remains for when the callee has been redefined.
 func callDirectly(f *function) {
 	for _, b := range f.blocks {
 		for i, s := range b.statements {
@@ -47,7 +47,7 @@ func (f *function) directCall(s *statement) *statement {
 			return s
 		}
 		name = code.Name
-		conditions = append(conditions, f.flag("current", &code.Current))
+		conditions = append(conditions, f.flag("current", &code.current))
 	}
 	result := &statement{to: s.to, from: call(newExpr(isConstant, s.from.typ, name), arguments...)}
 	slow := &statement{to: s.to, from: s.from}

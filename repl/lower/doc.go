@@ -23,4 +23,8 @@
 //  8. sites: records where the function is before anything that can fault, polls included, for call stacks.
 //
 // Then print.go writes the result as source.
+//
+// What costs time in yaegi is each call of compiled code, which goes through reflect, and each variable and inner
+// expression, which it allocates whenever the function starts. So flags are read where they lie, interfaces are made
+// without a call where they can be, and the checks that precede a function are compiled code wrapped around it.
 package lower

@@ -38,10 +38,16 @@ type Code struct {
 	Symbols map[string]reflect.Value // the other names in that
 	Copies  []*Code                  // the functions to declare before it, in order
 	Record  *host.Function
-	Current bool // copies are called only while this is set
+	current bool // copies are called only while this is set
 	// Finish turns the interpreted function into the one for the slot.
 	Finish func(reflect.Value) reflect.Value
 }
+
+// Withdraw makes the callers of the function's copies go through its slot instead. Those that are running read the flag
+// as a plain word, and one that sees it late has only made its call a moment early.
+//
+//go:norace
+func (c *Code) Withdraw() { c.current = false }
 
 var passes = []struct {
 	name string
@@ -65,7 +71,7 @@ func Function(fn *ssa.Function, linker Linker, request Request) *Code {
 	}
 	return &Code{
 		Name: f.Name, Source: f.print(), Symbols: f.symbols, Copies: f.copies,
-		Record: f.Record, Current: !f.Record.IsOutdated(), Finish: f.finisher(),
+		Record: f.Record, current: !f.Record.IsOutdated(), Finish: f.finisher(),
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/traefik/yaegi/interp"
 
 	"github.com/tensorrepl/tensorrepl/internal/testenv"
+	"github.com/tensorrepl/tensorrepl/ragged"
 	"github.com/tensorrepl/tensorrepl/repl"
 	"github.com/tensorrepl/tensorrepl/repl/engine"
 )
@@ -152,10 +153,20 @@ func BenchmarkSortAndSearch(b *testing.B) {
 	})
 }
 
+// BenchmarkLibraryCall times a thousand calls from a cell to compiled code.
 func BenchmarkLibraryCall(b *testing.B) {
 	n := newNotebook(b, engine.Options{})
 	n.must("x := ragged.Of([][]float32{{1, 2}, {3}})")
-	n.loop(b, "for range 1000 { x.Len() }")
+	n.loop(b, "total := 0; for range 1000 { total += x.Len() }")
+}
+
+// BenchmarkCallback times a call from compiled code to a cell's function, which makes one to compiled code.
+func BenchmarkCallback(b *testing.B) {
+	n := newNotebook(b, engine.Options{})
+	length, x := n.must("func(x *ragged.Tensor) int { return x.Len() }")[0].(func(*ragged.Tensor) int), ragged.Of([]int{1})
+	for b.Loop() {
+		length(x)
+	}
 }
 
 // BenchmarkCell times small cells after histories of two lengths.
