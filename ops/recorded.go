@@ -98,7 +98,8 @@ func valuesOf(name string, v any) (all []trace.Value) {
 		return each(name, v)
 	case pairs:
 		for i := 0; i+1 < len(v); i += 2 {
-			all = append(all, valuesOf(array.Label(fmt.Sprint(v[i])), v[i+1])...)
+			label, _ := v[i].(string) // the op will refuse anything else
+			all = append(all, valuesOf(array.Label(label), v[i+1])...)
 		}
 		return all
 	case LastOptions:
