@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"testing"
 )
 
@@ -50,6 +52,14 @@ func Tool(t testing.TB, name string) string {
 func JupyterPython(t testing.TB) string {
 	t.Helper()
 	return filepath.Join(filepath.Dir(Tool(t, "jupyter")), "python")
+}
+
+// RacesOnPurpose skips a test under the race detector, which would report the code that it runs and not ours.
+func RacesOnPurpose(t testing.TB) {
+	t.Helper()
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("its cells have data races of their own")
+	}
 }
 
 // Missing skips the test for want of something, or fails it in CI, where everything is installed.

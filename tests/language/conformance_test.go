@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tensorrepl/tensorrepl/internal/testenv"
 	"github.com/tensorrepl/tensorrepl/repl/engine"
 )
 
@@ -54,6 +55,7 @@ func TestConformance(t *testing.T) {
 // TestOneLongUntidyHistory runs every case in one engine, where they redefine each other's names, with a damaged copy
 // before each cell. Whatever that means, it must end in a result or in an error about the user's code.
 func TestOneLongUntidyHistory(t *testing.T) {
+	testenv.RacesOnPurpose(t)
 	rounds := 2
 	if *sweep {
 		rounds = 30

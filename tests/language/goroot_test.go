@@ -92,6 +92,7 @@ func installationPrograms(t *testing.T) (dir string, names []string) {
 
 // TestGoInstallationPrograms runs every fourth of those programs where it lies, or with -sweep all.
 func TestGoInstallationPrograms(t *testing.T) {
+	testenv.RacesOnPurpose(t)
 	dir, names := installationPrograms(t)
 	t.Logf("%d of %d programs should pass", len(names)-len(failing), len(names))
 	if len(failing)*100 > len(names)*3 {

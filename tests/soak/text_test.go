@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tensorrepl/tensorrepl/internal/testenv"
 	"github.com/tensorrepl/tensorrepl/repl"
 	"github.com/tensorrepl/tensorrepl/repl/worker"
 	"github.com/tensorrepl/tensorrepl/visual/display"
@@ -30,6 +31,7 @@ func TestMain(m *testing.M) {
 var ourFault = regexp.MustCompile(`internal error|a fault in tensorrepl|\breflect(\.|: [^c]|: call of reflect)|^(compile|command) error.*(runtime error|interface conversion|is not supported|has no values)`)
 
 func TestRandomTextGivesAResultOrAnError(t *testing.T) {
+	testenv.RacesOnPurpose(t)
 	t.Parallel()
 	session := worker.Start(worker.Options{})
 	defer session.Close()
