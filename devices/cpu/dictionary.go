@@ -59,15 +59,25 @@ func (c *column) digests(out []digest, lo int, seed maphash.Seed) {
 		}
 		return
 	}
-	data, offsets := c.bytes, c.offsets[lo:lo+len(out)+1]
+	if !shortDigests(out, c.bytes, c.offsets[lo], c.offsets[lo+1:]) {
+		return
+	}
 	for i := range out {
-		start, n := offsets[i], offsets[i+1]-offsets[i]
-		if n < 16 {
-			out[i] = digest{head(data, start, n), head(data, start+8, (n-8)&^((n-8)>>63)) | uint64(n)}
-		} else {
-			out[i] = digest{maphash.Bytes(seed, data[start:start+n]) & hashBits, isLong}
+		if s := c.at(lo + i); len(s) >= 16 {
+			out[i] = digest{maphash.Bytes(seed, s) & hashBits, isLong}
 		}
 	}
+}
+
+// shortDigests is right for the strings of up to 15 bytes, and reports whether there are others.
+func shortDigests(out []digest, data []byte, start int, ends []int) (anyLong bool) {
+	lengths := 0
+	for i, end := range ends[:len(out)] {
+		n := end - start
+		out[i] = digest{head(data, start, n), head(data, start+8, (n-8)&^((n-8)>>63)) | uint64(n)}
+		start, lengths = end, lengths|n
+	}
+	return lengths >= 16
 }
 
 // entry is a key and a position at which a column has it.
@@ -81,7 +91,8 @@ type entry struct {
 type dictionary struct {
 	secret
 	source  *column
-	entries []entry // by id
+	entries []entry // by id; the capacity is a power of two
+	room    []int   // the memory of entries
 	slots   []uint64
 	shift   uint // from a tag to its first slot
 }
@@ -95,15 +106,15 @@ func (d *dictionary) reserve(more int) {
 		return
 	}
 	device.CheckKeys(len(d.entries))
-	power := bits.Len(uint(max(want, 2*cap(d.entries)+1) - 1))
-	room := scratch[int](3 << power)
-	d.entries = append(unsafe.Slice((*entry)(unsafe.Pointer(&room[0])), 1<<power)[:0], d.entries...)
+	old, power := *d, bits.Len(uint(max(want, 2*cap(d.entries)+1)-1))
+	defer old.release()
+	d.room = scratch[int](3 << power)
+	d.entries = append(unsafe.Slice((*entry)(unsafe.Pointer(&d.room[0])), 1<<power)[:0], d.entries...)
 
-	old := d.slots
 	power = min(power+1+bit(power <= 15), 32)
 	d.slots, d.shift = scratch[uint64](1<<power), uint(64-power)
 	clear(d.slots)
-	for _, slot := range old {
+	for _, slot := range old.slots {
 		if slot != 0 {
 			at := slot >> (d.shift & 63)
 			for d.slots[at] != 0 {
@@ -114,24 +125,50 @@ func (d *dictionary) reserve(more int) {
 	}
 }
 
+// batch is keys on their way through a dictionary. Each stage is a short loop with no branch that depends on a
+// key, so that the cache misses of many overlap.
+type batch struct {
+	keys   [batchSize]digest
+	tags   [batchSize]uint64
+	slots  [batchSize]uint64 // what each key finds first
+	unsure [batchSize]uint8
+}
+
+func (b *batch) hash(n int, s digest) {
+	for i, key := range b.keys[:n] {
+		b.tags[i] = s.tag(key)
+	}
+}
+
+func (b *batch) fetch(n int, slots []uint64, shift uint) {
+	for i, tag := range b.tags[:n] {
+		b.slots[i] = slots[tag>>(shift&63)]
+	}
+}
+
+// match sets ids to what the first slots say, and returns the keys for which that may be wrong.
+// An empty slot settles a key unless it is to be added.
+func (b *batch) match(ids []int, entries []entry, add bool) (unsure []uint8) {
+	count := 0
+	for i, slot := range b.slots[:len(ids)] {
+		id, key := int(slot&idMask)-1, b.keys[i]
+		known, empty := &entries[id&(len(entries)-1)], id>>63
+		differs := bit((known.head^key.head)|(known.tail^key.tail) != 0) | bit(key.tail == isLong)
+		ids[i], b.unsure[count%batchSize] = id, uint8(i)
+		count += differs&^empty | bit(add)&empty
+	}
+	return b.unsure[:count]
+}
+
 // lookUp sets ids to the ids of a batch of keys of a column, and to -1 for one that is missing, unless it adds those.
-func (d *dictionary) lookUp(ids []int, keys []digest, from *column, position func(i int) int, add bool) {
+func (d *dictionary) lookUp(ids []int, b *batch, from *column, position func(i int) int, add bool) {
 	if add {
-		d.reserve(len(keys))
+		d.reserve(len(ids))
 	}
-	var tags, found [batchSize]uint64
-	slots, entries, shift := d.slots, d.entries, d.shift&63
-	for i, key := range keys {
-		tags[i] = d.tag(key)
-		found[i] = slots[tags[i]>>shift]
-	}
-	ids = ids[:len(keys)]
-	for i, key := range keys {
-		if id := int(found[i]&idMask) - 1; uint(id) < uint(len(entries)) && entries[id].digest == key && key.tail != isLong {
-			ids[i] = id
-		} else {
-			ids[i] = d.probe(entry{key, position(i)}, tags[i], from, add)
-		}
+	b.hash(len(ids), d.digest)
+	b.fetch(len(ids), d.slots, d.shift)
+	for _, i := range b.match(ids, d.entries[:cap(d.entries)], add) {
+		ids[i] = d.probe(entry{b.keys[i], position(int(i))}, b.tags[i], from, add)
 	}
 }
 
@@ -155,24 +192,30 @@ func (d *dictionary) probe(key entry, tag uint64, from *column, add bool) (id in
 
 // lookUpRange is lookUp for as many keys as there are ids, from key first on.
 func (d *dictionary) lookUpRange(ids []int, from *column, first int, add bool) {
-	var room [batchSize]digest
+	var b batch
 	for lo := 0; lo < len(ids); lo += batchSize {
-		keys := room[:min(batchSize, len(ids)-lo)]
-		from.digests(keys, first+lo, d.seed)
-		d.lookUp(ids[lo:], keys, from, func(i int) int { return first + lo + i }, add)
+		n := min(batchSize, len(ids)-lo)
+		from.digests(b.keys[:n], first+lo, d.seed)
+		d.lookUp(ids[lo:lo+n], &b, from, func(i int) int { return first + lo + i }, add)
 	}
 }
 
 // absorb adds the keys of another dictionary over the same column, and returns their ids in this one.
 func (d *dictionary) absorb(other *dictionary) []int {
 	ids := scratch[int](len(other.entries))
-	var room [batchSize]digest
+	var b batch
 	serial(len(ids), batchSize, func(lo, hi int) {
-		batch := other.entries[lo:hi]
-		for i := range batch {
-			room[i] = batch[i].digest
+		entries := other.entries[lo:hi]
+		for i := range entries {
+			b.keys[i] = entries[i].digest
 		}
-		d.lookUp(ids[lo:], room[:hi-lo], d.source, func(i int) int { return batch[i].position }, true)
+		d.lookUp(ids[lo:hi], &b, d.source, func(i int) int { return entries[i].position }, true)
 	})
 	return ids
+}
+
+// release ends the use of the dictionary.
+func (d *dictionary) release() {
+	release(d.slots)
+	release(d.room)
 }

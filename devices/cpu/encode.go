@@ -11,9 +11,9 @@ import (
 func keyStep(keys device.Keys) int { return grain(32 + keys.Values.Size()/max(keys.Len(), 1)) }
 
 // dictionaryOf returns the dictionary of some keys, and sets their ids.
-func dictionaryOf(ids []int, keys device.Keys, first int, s secret) *dictionary {
+func dictionaryOf(ids []int, keys device.Keys, first, expected int, s secret) *dictionary {
 	d := &dictionary{secret: s, source: columnOf(keys)}
-	d.reserve(min(len(ids), 1<<12))
+	d.reserve(min(len(ids), expected))
 	serial(len(ids), keyStep(keys), func(lo, hi int) { d.lookUpRange(ids[lo:hi], d.source, first+lo, true) })
 	return d
 }
@@ -24,7 +24,7 @@ func (host) Encode(dst device.Buffer, keys device.Keys) (firsts device.Buffer) {
 	ids, s, threads := view[int](dst), newSecret(), runtime.GOMAXPROCS(0)
 	share := max((len(ids)+threads-1)/threads, keyStep(keys))
 	parts := make([]*dictionary, (len(ids)+share-1)/share)
-	parallel(len(ids), share, func(lo, hi int) { parts[lo/share] = dictionaryOf(ids[lo:hi], keys, lo, s) })
+	parallel(len(ids), share, func(lo, hi int) { parts[lo/share] = dictionaryOf(ids[lo:hi], keys, lo, 1<<12, s) })
 	var entries []entry
 	for k, part := range parts {
 		if k > 0 {
@@ -34,7 +34,9 @@ func (host) Encode(dst device.Buffer, keys device.Keys) (firsts device.Buffer) {
 					theirs[lo+i] = renumbered[id]
 				}
 			})
+			release(renumbered)
 		}
+		defer part.release()
 		entries = parts[0].entries
 	}
 	firsts = dst.Device().Alloc(dtype.Int64, len(entries))
@@ -45,7 +47,9 @@ func (host) Encode(dst device.Buffer, keys device.Keys) (firsts device.Buffer) {
 }
 
 func (host) Find(dst device.Buffer, known, keys device.Keys) {
-	d, from := dictionaryOf(scratch[int](known.Len()), known, 0, newSecret()), columnOf(keys)
+	ids := scratch[int](known.Len())
+	d, from := dictionaryOf(ids, known, 0, min(known.Len(), device.MostKeys), newSecret()), columnOf(keys)
+	release(ids)
 	parallel(dst.Len(), keyStep(keys), func(lo, hi int) {
 		out := view[int](dst)[lo:hi]
 		d.lookUpRange(out, from, lo, false)
@@ -58,4 +62,5 @@ func (host) Find(dst device.Buffer, known, keys device.Keys) {
 			}
 		}
 	})
+	d.release()
 }

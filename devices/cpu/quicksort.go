@@ -70,7 +70,7 @@ func pivotOf[W word](words []W) W {
 	return sample[len(sample)/2]
 }
 
-func firstByte[W word](words []W) *byte { return (*byte)(unsafe.Pointer(&words[0])) }
+func firstByte[W word](words []W) *byte { return (*byte)(unsafe.Pointer(unsafe.SliceData(words))) }
 
 // partition moves the words below pivot to the front and counts them, with no branch to mispredict.
 func partition[W word](words []W, pivot W) (lows int) {

@@ -26,6 +26,9 @@ func (host) SortSequences(dst, keys, offsets device.Buffer, descending bool) {
 		least, greatest := Device.Extent(mine, device.Buffer{})
 		orderSequences(view[int](dst)[from:to], view[int](mine), bounds, least, greatest)
 	})
+	if !ready {
+		release(view[int](all))
+	}
 }
 
 // parallelSorts shares out the sequences, and gives a long one a call of its own. Each call has some keys.
@@ -176,4 +179,5 @@ func countingSort(order, keys []int, least, buckets, first int) {
 			next[key-least]++
 		}
 	})
+	release(counts)
 }

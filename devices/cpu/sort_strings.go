@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tensorrepl/tensorrepl/internal/device"
@@ -36,12 +37,18 @@ type stringSort struct {
 
 // pack gives words the bytes of their strings from depth on.
 func (job *stringSort) pack(words []int, depth int) {
-	mask, data, offsets := job.mask(), job.bytes, job.offsets
-	for i, w := range words {
-		start := offsets[w&mask] + depth
-		left := offsets[w&mask+1] - start
-		digits := int((head(data, start, left) & leading[job.stride]) >> 1)
-		words[i] = (digits | min(left, job.stride+1)<<(job.places&63) | w&mask) ^ job.flip
+	mask, data, offsets, kept := job.mask(), job.bytes, job.offsets, math.MaxInt&^(math.MaxInt>>(8*job.stride))
+	// Finding the strings in a loop of their own keeps more cache misses in flight.
+	var spans [32][2]int
+	for ; len(words) > 0; words = words[min(len(spans), len(words)):] {
+		batch := words[:min(len(spans), len(words))]
+		for i, w := range batch {
+			spans[i] = [2]int{offsets[w&mask] + depth, offsets[w&mask+1]}
+		}
+		for i, w := range batch {
+			start, left := spans[i][0], spans[i][1]-spans[i][0]
+			batch[i] = (int(head(data, start, left)>>1)&kept | min(left, job.stride+1)<<(job.places&63) | w&mask) ^ job.flip
+		}
 	}
 }
 
@@ -49,7 +56,9 @@ func (job *stringSort) pack(words []int, depth int) {
 func (job *stringSort) untie(run []int, at uint) {
 	for depth := int(at); (run[0]^job.flip)>>(job.places&63)&7 > job.stride; {
 		depth += job.stride
-		depth += job.shared(run, depth)
+		if depth > int(at)+2*job.stride { // two rounds have told none apart
+			depth += job.shared(run, depth)
+		}
 		if len(run) > grain(32) {
 			job.packMany(run, depth)
 		} else {

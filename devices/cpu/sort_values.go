@@ -23,11 +23,7 @@ func (h host) SortValues(dst, values, offsets device.Buffer, descending bool) {
 
 // sortValues turns the values into words, sorts those, and turns them back.
 func sortValues[W word](dst, values, offsets device.Buffer, descending bool) {
-	t := values.DType()
-	c := coding[W]{W(-bit(descending)), W(device.InfinityBits(t))}
-	if t == dtype.Uint32 || t == dtype.Uint64 {
-		c.flip ^= ^greatestWord[W]()
-	}
+	c := codingOf[W](values.DType(), descending)
 	parallelSorts(offsets, func(bounds []int, from, to int) {
 		out, in := view[W](dst)[from:to], view[W](values)[from:to]
 		var disguised atomic.Bool
@@ -46,33 +42,6 @@ func sortValues[W word](dst, values, offsets device.Buffer, descending bool) {
 	})
 }
 
-// coding turns the bits of values into words and back.
-type coding[W word] struct {
-	flip     W // bits to invert, for the order or for a lack of sign
-	infinity W // the bits of that float, or 0 for integers
-}
-
-// mirrored makes the bits of negative floats compare as integers. It undoes itself.
-func mirrored[W word](bits W) W { return bits ^ bits>>(8*sizeOf[W]()-1)&greatestWord[W]() }
-
-// encode reports whether any value was -0 or NaN, which tie with values of other bits, and take on their word.
-func (c coding[W]) encode(out, in []W) (disguised bool) {
-	if c.infinity == 0 {
-		flipped(out, in, c.flip)
-		return false
-	}
-	out = out[:len(in)]
-	for i, bits := range in {
-		out[i] = mirrored(bits) ^ c.flip
-		if bits&greatestWord[W]() > c.infinity {
-			out[i], disguised = greatestWord[W]()^c.flip, true
-		} else if bits == ^greatestWord[W]() {
-			out[i], disguised = c.flip, true
-		}
-	}
-	return disguised
-}
-
 // restore gives the zeros and NaNs among sorted words their own bits again, in their first order.
 func (c coding[W]) restore(words, in []W) {
 	first := func(w W) int { return sort.Search(len(words), func(i int) bool { return words[i] >= w^c.flip }) }
@@ -85,16 +54,5 @@ func (c coding[W]) restore(words, in []W) {
 			words[nan] = mirrored(bits) ^ c.flip
 			nan++
 		}
-	}
-}
-
-func (c coding[W]) decode(words []W) {
-	switch {
-	case c.infinity != 0:
-		for i, w := range words {
-			words[i] = mirrored(w ^ c.flip)
-		}
-	case c.flip != 0:
-		flipped(words, words, c.flip)
 	}
 }

@@ -74,6 +74,12 @@ func SortInt32(words *byte, n int)
 //go:noescape
 func PartitionInt32(words *byte, n, pivot int) (lows int)
 
+// MirrorInt32 inverts all but the sign of each negative word, and then the bits of flip in every word.
+// It reports whether any, as a float, was -0 or NaN.
+//
+//go:noescape
+func MirrorInt32(dst, src *byte, n, flip, infinity int) (disguised bool)
+
 // SortInt64 sorts words that fill at most 16 vectors of AVX-512, or 8 of AVX2.
 //
 //go:noescape
@@ -83,6 +89,12 @@ func SortInt64(words *byte, n int)
 //
 //go:noescape
 func PartitionInt64(words *byte, n, pivot int) (lows int)
+
+// MirrorInt64 inverts all but the sign of each negative word, and then the bits of flip in every word.
+// It reports whether any, as a float, was -0 or NaN.
+//
+//go:noescape
+func MirrorInt64(dst, src *byte, n, flip, infinity int) (disguised bool)
 
 // LocateFloat32 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
 // Src starts at offsets[0], and there is at least one sequence.

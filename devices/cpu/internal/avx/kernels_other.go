@@ -54,11 +54,19 @@ func SortInt32(words *byte, n int) { panic(None) }
 // PartitionInt32 moves the words below pivot to the front. They are too many for SortInt32.
 func PartitionInt32(words *byte, n, pivot int) (lows int) { panic(None) }
 
+// MirrorInt32 inverts all but the sign of each negative word, and then the bits of flip in every word.
+// It reports whether any, as a float, was -0 or NaN.
+func MirrorInt32(dst, src *byte, n, flip, infinity int) (disguised bool) { panic(None) }
+
 // SortInt64 sorts words that fill at most 16 vectors of AVX-512, or 8 of AVX2.
 func SortInt64(words *byte, n int) { panic(None) }
 
 // PartitionInt64 moves the words below pivot to the front. They are too many for SortInt64.
 func PartitionInt64(words *byte, n, pivot int) (lows int) { panic(None) }
+
+// MirrorInt64 inverts all but the sign of each negative word, and then the bits of flip in every word.
+// It reports whether any, as a float, was -0 or NaN.
+func MirrorInt64(dst, src *byte, n, flip, infinity int) (disguised bool) { panic(None) }
 
 // LocateFloat32 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
 // Src starts at offsets[0], and there is at least one sequence.

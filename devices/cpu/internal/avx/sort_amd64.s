@@ -4463,6 +4463,121 @@ l9:
 	VZEROUPPER
 	RET
 
+// func MirrorInt32(dst *byte, src *byte, n int, flip int, infinity int) (disguised bool)
+TEXT ·MirrorInt32(SB), NOSPLIT, $0-41
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+16(FP), DX
+	VPBROADCASTD flip+24(FP), Z0
+	VPBROADCASTD infinity+32(FP), Z1
+	VPBROADCASTD constants<>+0(SB), Z2
+	VPBROADCASTD constants<>+2664(SB), Z3
+	VPXORD       X4, X4, X4
+	VPXORD       X5, X5, X5
+	CMPQ         DX, $+16
+	JLE          l1
+
+l2:
+	VMOVUPS   (CX), Z6
+	VPCMPD    $+1, Z4, Z6, K1
+	VXORPS    Z2, Z6, Z7
+	VPBLENDMD Z7, Z6, K1, Z7
+	VXORPS    Z0, Z7, Z7
+	VMOVUPS   Z7, (AX)
+	VANDPS    Z2, Z6, Z7
+	VPSUBD    Z7, Z1, Z8
+	VPSUBD    Z3, Z7, Z7
+	VANDPS    Z7, Z6, Z6
+	VORPS     Z6, Z8, Z6
+	VORPS     Z6, Z5, Z5
+	ADDQ      $+64, AX
+	ADDQ      $+64, CX
+	ADDQ      $-16, DX
+	CMPQ      DX, $+16
+	JGT       l2
+
+l1:
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVQ       BX, K1
+	VMOVDQU32.Z (CX), K1, Z6
+	VPCMPD      $+1, Z4, Z6, K2
+	VXORPS      Z2, Z6, Z7
+	VPBLENDMD   Z7, Z6, K2, Z7
+	VXORPS      Z0, Z7, Z0
+	VMOVDQU32   Z0, K1, (AX)
+	VANDPS      Z2, Z6, Z0
+	VPSUBD      Z0, Z1, Z1
+	VPSUBD      Z3, Z0, Z0
+	VANDPS      Z0, Z6, Z0
+	VORPS       Z0, Z1, Z0
+	VORPS       Z0, Z5, Z5
+	VPCMPD      $+1, Z4, Z5, K1
+	KMOVQ       K1, AX
+	CMPQ        AX, $+0
+	SETNE       disguised+40(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+16(FP), DX
+	VPBROADCASTD flip+24(FP), Y0
+	VPBROADCASTD infinity+32(FP), Y1
+	VPBROADCASTD constants<>+0(SB), Y2
+	VPBROADCASTD constants<>+2664(SB), Y3
+	VPXOR        X4, X4, X4
+	VPXOR        X5, X5, X5
+	CMPQ         DX, $+8
+	JLE          l3
+
+l4:
+	VMOVUPS   (CX), Y6
+	VPCMPGTD  Y6, Y4, Y7
+	VXORPS    Y2, Y6, Y8
+	VBLENDVPS Y7, Y8, Y6, Y7
+	VXORPS    Y0, Y7, Y7
+	VMOVUPS   Y7, (AX)
+	VANDPS    Y2, Y6, Y7
+	VPSUBD    Y7, Y1, Y8
+	VPSUBD    Y3, Y7, Y7
+	VANDPS    Y7, Y6, Y6
+	VORPS     Y6, Y8, Y6
+	VORPS     Y6, Y5, Y5
+	ADDQ      $+32, AX
+	ADDQ      $+32, CX
+	ADDQ      $-8, DX
+	CMPQ      DX, $+8
+	JGT       l4
+
+l3:
+	NEGQ       DX
+	LEAQ       constants<>+360(SB), BX
+	LEAQ       (BX)(DX*4), DX
+	VMOVUPS    (DX), Y6
+	VMASKMOVPS (CX), Y6, Y6
+	VPCMPGTD   Y6, Y4, Y7
+	VXORPS     Y2, Y6, Y8
+	VBLENDVPS  Y7, Y8, Y6, Y7
+	VXORPS     Y0, Y7, Y0
+	VMOVUPS    (DX), Y7
+	VMASKMOVPS Y0, Y7, (AX)
+	VANDPS     Y2, Y6, Y0
+	VPSUBD     Y0, Y1, Y1
+	VPSUBD     Y3, Y0, Y0
+	VANDPS     Y0, Y6, Y0
+	VORPS      Y0, Y1, Y0
+	VORPS      Y0, Y5, Y5
+	VPCMPGTD   Y5, Y4, Y0
+	VMOVMSKPS  Y0, AX
+	CMPQ       AX, $+0
+	SETNE      disguised+40(FP)
+	VZEROUPPER
+	RET
+
 // func SortInt64(words *byte, n int)
 TEXT ·SortInt64(SB), NOSPLIT, $0-16
 	CMPB         ·Active+0(SB), $+2
@@ -4471,7 +4586,7 @@ TEXT ·SortInt64(SB), NOSPLIT, $0-16
 	MOVQ         n+8(FP), CX
 	CMPQ         CX, $+8
 	JGT          l2
-	VPBROADCASTQ constants<>+2664(SB), Z0
+	VPBROADCASTQ constants<>+2672(SB), Z0
 	MOVQ         CX, DX
 	SUBQ         $+0, DX
 	MOVQ         $+0, BX
@@ -4481,30 +4596,30 @@ TEXT ·SortInt64(SB), NOSPLIT, $0-16
 	BZHIQ        DX, BX, BX
 	KMOVQ        BX, K1
 	VPBLENDMQ    (AX), Z0, K1, Z0
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z0, Z1
 	VPMINSQ      Z1, Z0, Z2
 	VPMAXSQ      Z0, Z1, K1, Z2
-	KMOVW        constants<>+2680(SB), K1
-	VPMOVZXBD    constants<>+2688(SB), Z0
+	KMOVW        constants<>+2688(SB), K1
+	VPMOVZXBD    constants<>+2696(SB), Z0
 	VPERMD       Z2, Z0, Z0
 	VPMINSQ      Z0, Z2, Z1
 	VPMAXSQ      Z2, Z0, K1, Z1
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z1, Z0
 	VPMINSQ      Z0, Z1, Z2
 	VPMAXSQ      Z1, Z0, K1, Z2
-	KMOVW        constants<>+2704(SB), K1
-	VPMOVZXBD    constants<>+2712(SB), Z0
+	KMOVW        constants<>+2712(SB), K1
+	VPMOVZXBD    constants<>+2720(SB), Z0
 	VPERMD       Z2, Z0, Z0
 	VPMINSQ      Z0, Z2, Z1
 	VPMAXSQ      Z2, Z0, K1, Z1
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPMOVZXBD    constants<>+72(SB), Z0
 	VPERMD       Z1, Z0, Z0
 	VPMINSQ      Z0, Z1, Z2
 	VPMAXSQ      Z1, Z0, K1, Z2
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z2, Z0
 	VPMINSQ      Z0, Z2, Z1
 	VPMAXSQ      Z2, Z0, K1, Z1
@@ -4521,7 +4636,7 @@ TEXT ·SortInt64(SB), NOSPLIT, $0-16
 l2:
 	CMPQ         CX, $+16
 	JGT          l3
-	VPBROADCASTQ constants<>+2664(SB), Z0
+	VPBROADCASTQ constants<>+2672(SB), Z0
 	VMOVUPS      (AX), Z1
 	MOVQ         CX, DX
 	SUBQ         $+8, DX
@@ -4532,37 +4647,37 @@ l2:
 	BZHIQ        DX, BX, BX
 	KMOVQ        BX, K1
 	VPBLENDMQ    64(AX), Z0, K1, Z0
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z1, Z2
 	VPMINSQ      Z2, Z1, Z3
 	VPMAXSQ      Z1, Z2, K1, Z3
 	VPSHUFD      $+78, Z0, Z1
 	VPMINSQ      Z1, Z0, Z2
 	VPMAXSQ      Z0, Z1, K1, Z2
-	KMOVW        constants<>+2680(SB), K1
-	VPMOVZXBD    constants<>+2688(SB), Z0
+	KMOVW        constants<>+2688(SB), K1
+	VPMOVZXBD    constants<>+2696(SB), Z0
 	VPERMD       Z3, Z0, Z1
 	VPMINSQ      Z1, Z3, Z4
 	VPMAXSQ      Z3, Z1, K1, Z4
 	VPERMD       Z2, Z0, Z0
 	VPMINSQ      Z0, Z2, Z1
 	VPMAXSQ      Z2, Z0, K1, Z1
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z4, Z0
 	VPMINSQ      Z0, Z4, Z2
 	VPMAXSQ      Z4, Z0, K1, Z2
 	VPSHUFD      $+78, Z1, Z0
 	VPMINSQ      Z0, Z1, Z3
 	VPMAXSQ      Z1, Z0, K1, Z3
-	KMOVW        constants<>+2704(SB), K1
-	VPMOVZXBD    constants<>+2712(SB), Z0
+	KMOVW        constants<>+2712(SB), K1
+	VPMOVZXBD    constants<>+2720(SB), Z0
 	VPERMD       Z2, Z0, Z1
 	VPMINSQ      Z1, Z2, Z4
 	VPMAXSQ      Z2, Z1, K1, Z4
 	VPERMD       Z3, Z0, Z1
 	VPMINSQ      Z1, Z3, Z2
 	VPMAXSQ      Z3, Z1, K1, Z2
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPMOVZXBD    constants<>+72(SB), Z1
 	VPERMD       Z4, Z1, Z3
 	VPMINSQ      Z3, Z4, Z5
@@ -4570,7 +4685,7 @@ l2:
 	VPERMD       Z2, Z1, Z3
 	VPMINSQ      Z3, Z2, Z4
 	VPMAXSQ      Z2, Z3, K1, Z4
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z5, Z2
 	VPMINSQ      Z2, Z5, Z3
 	VPMAXSQ      Z5, Z2, K1, Z3
@@ -4580,7 +4695,7 @@ l2:
 	VPERMD       Z5, Z0, Z0
 	VPMINSQ      Z0, Z3, Z2
 	VPMAXSQ      Z0, Z3, Z0
-	KMOVW        constants<>+2704(SB), K1
+	KMOVW        constants<>+2712(SB), K1
 	VPMOVZXBD    constants<>+88(SB), Z3
 	VPERMD       Z2, Z3, Z4
 	VPMINSQ      Z4, Z2, Z5
@@ -4588,14 +4703,14 @@ l2:
 	VPERMD       Z0, Z3, Z2
 	VPMINSQ      Z2, Z0, Z3
 	VPMAXSQ      Z0, Z2, K1, Z3
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPERMD       Z5, Z1, Z0
 	VPMINSQ      Z0, Z5, Z2
 	VPMAXSQ      Z5, Z0, K1, Z2
 	VPERMD       Z3, Z1, Z0
 	VPMINSQ      Z0, Z3, Z1
 	VPMAXSQ      Z3, Z0, K1, Z1
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z2, Z0
 	VPMINSQ      Z0, Z2, Z3
 	VPMAXSQ      Z2, Z0, K1, Z3
@@ -4616,7 +4731,7 @@ l2:
 l3:
 	CMPQ         CX, $+32
 	JGT          l4
-	VPBROADCASTQ constants<>+2664(SB), Z0
+	VPBROADCASTQ constants<>+2672(SB), Z0
 	VMOVUPS      (AX), Z1
 	VMOVUPS      64(AX), Z2
 	MOVQ         CX, DX
@@ -4637,7 +4752,7 @@ l3:
 	BZHIQ        DX, BX, BX
 	KMOVQ        BX, K1
 	VPBLENDMQ    192(AX), Z0, K1, Z0
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z1, Z4
 	VPMINSQ      Z4, Z1, Z5
 	VPMAXSQ      Z1, Z4, K1, Z5
@@ -4650,8 +4765,8 @@ l3:
 	VPSHUFD      $+78, Z0, Z1
 	VPMINSQ      Z1, Z0, Z3
 	VPMAXSQ      Z0, Z1, K1, Z3
-	KMOVW        constants<>+2680(SB), K1
-	VPMOVZXBD    constants<>+2688(SB), Z0
+	KMOVW        constants<>+2688(SB), K1
+	VPMOVZXBD    constants<>+2696(SB), Z0
 	VPERMD       Z5, Z0, Z1
 	VPMINSQ      Z1, Z5, Z6
 	VPMAXSQ      Z5, Z1, K1, Z6
@@ -4664,7 +4779,7 @@ l3:
 	VPERMD       Z3, Z0, Z0
 	VPMINSQ      Z0, Z3, Z1
 	VPMAXSQ      Z3, Z0, K1, Z1
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z6, Z0
 	VPMINSQ      Z0, Z6, Z2
 	VPMAXSQ      Z6, Z0, K1, Z2
@@ -4677,8 +4792,8 @@ l3:
 	VPSHUFD      $+78, Z1, Z0
 	VPMINSQ      Z0, Z1, Z4
 	VPMAXSQ      Z1, Z0, K1, Z4
-	KMOVW        constants<>+2704(SB), K1
-	VPMOVZXBD    constants<>+2712(SB), Z0
+	KMOVW        constants<>+2712(SB), K1
+	VPMOVZXBD    constants<>+2720(SB), Z0
 	VPERMD       Z2, Z0, Z1
 	VPMINSQ      Z1, Z2, Z6
 	VPMAXSQ      Z2, Z1, K1, Z6
@@ -4691,7 +4806,7 @@ l3:
 	VPERMD       Z4, Z0, Z1
 	VPMINSQ      Z1, Z4, Z5
 	VPMAXSQ      Z4, Z1, K1, Z5
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPMOVZXBD    constants<>+72(SB), Z1
 	VPERMD       Z6, Z1, Z4
 	VPMINSQ      Z4, Z6, Z7
@@ -4705,7 +4820,7 @@ l3:
 	VPERMD       Z5, Z1, Z2
 	VPMINSQ      Z2, Z5, Z3
 	VPMAXSQ      Z5, Z2, K1, Z3
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z7, Z2
 	VPMINSQ      Z2, Z7, Z5
 	VPMAXSQ      Z7, Z2, K1, Z5
@@ -4724,7 +4839,7 @@ l3:
 	VPERMD       Z4, Z0, Z4
 	VPMINSQ      Z4, Z6, Z5
 	VPMAXSQ      Z4, Z6, Z4
-	KMOVW        constants<>+2704(SB), K1
+	KMOVW        constants<>+2712(SB), K1
 	VPMOVZXBD    constants<>+88(SB), Z6
 	VPERMD       Z3, Z6, Z7
 	VPMINSQ      Z7, Z3, Z8
@@ -4738,7 +4853,7 @@ l3:
 	VPERMD       Z4, Z6, Z2
 	VPMINSQ      Z2, Z4, Z5
 	VPMAXSQ      Z4, Z2, K1, Z5
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPERMD       Z8, Z1, Z2
 	VPMINSQ      Z2, Z8, Z4
 	VPMAXSQ      Z8, Z2, K1, Z4
@@ -4751,7 +4866,7 @@ l3:
 	VPERMD       Z5, Z1, Z2
 	VPMINSQ      Z2, Z5, Z3
 	VPMAXSQ      Z5, Z2, K1, Z3
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z4, Z2
 	VPMINSQ      Z2, Z4, Z5
 	VPMAXSQ      Z4, Z2, K1, Z5
@@ -4774,7 +4889,7 @@ l3:
 	VPMAXSQ      Z5, Z3, Z3
 	VPMINSQ      Z2, Z0, Z5
 	VPMAXSQ      Z2, Z0, Z0
-	KMOVW        constants<>+2704(SB), K1
+	KMOVW        constants<>+2712(SB), K1
 	VPERMD       Z4, Z6, Z2
 	VPMINSQ      Z2, Z4, Z7
 	VPMAXSQ      Z4, Z2, K1, Z7
@@ -4787,7 +4902,7 @@ l3:
 	VPERMD       Z0, Z6, Z2
 	VPMINSQ      Z2, Z0, Z5
 	VPMAXSQ      Z0, Z2, K1, Z5
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPERMD       Z7, Z1, Z0
 	VPMINSQ      Z0, Z7, Z2
 	VPMAXSQ      Z7, Z0, K1, Z2
@@ -4800,7 +4915,7 @@ l3:
 	VPERMD       Z5, Z1, Z0
 	VPMINSQ      Z0, Z5, Z1
 	VPMAXSQ      Z5, Z0, K1, Z1
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z2, Z0
 	VPMINSQ      Z0, Z2, Z3
 	VPMAXSQ      Z2, Z0, K1, Z3
@@ -4837,7 +4952,7 @@ l3:
 l4:
 	CMPQ         CX, $+64
 	JGT          l5
-	VPBROADCASTQ constants<>+2664(SB), Z0
+	VPBROADCASTQ constants<>+2672(SB), Z0
 	VMOVUPS      (AX), Z1
 	VMOVUPS      64(AX), Z2
 	VMOVUPS      128(AX), Z3
@@ -4878,7 +4993,7 @@ l4:
 	BZHIQ        DX, BX, BX
 	KMOVQ        BX, K1
 	VPBLENDMQ    448(AX), Z0, K1, Z0
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z1, Z8
 	VPMINSQ      Z8, Z1, Z9
 	VPMAXSQ      Z1, Z8, K1, Z9
@@ -4903,8 +5018,8 @@ l4:
 	VPSHUFD      $+78, Z0, Z1
 	VPMINSQ      Z1, Z0, Z7
 	VPMAXSQ      Z0, Z1, K1, Z7
-	KMOVW        constants<>+2680(SB), K1
-	VPMOVZXBD    constants<>+2688(SB), Z0
+	KMOVW        constants<>+2688(SB), K1
+	VPMOVZXBD    constants<>+2696(SB), Z0
 	VPERMD       Z9, Z0, Z1
 	VPMINSQ      Z1, Z9, Z10
 	VPMAXSQ      Z9, Z1, K1, Z10
@@ -4929,7 +5044,7 @@ l4:
 	VPERMD       Z7, Z0, Z0
 	VPMINSQ      Z0, Z7, Z1
 	VPMAXSQ      Z7, Z0, K1, Z1
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z10, Z0
 	VPMINSQ      Z0, Z10, Z6
 	VPMAXSQ      Z10, Z0, K1, Z6
@@ -4954,8 +5069,8 @@ l4:
 	VPSHUFD      $+78, Z1, Z0
 	VPMINSQ      Z0, Z1, Z5
 	VPMAXSQ      Z1, Z0, K1, Z5
-	KMOVW        constants<>+2704(SB), K1
-	VPMOVZXBD    constants<>+2712(SB), Z0
+	KMOVW        constants<>+2712(SB), K1
+	VPMOVZXBD    constants<>+2720(SB), Z0
 	VPERMD       Z6, Z0, Z1
 	VPMINSQ      Z1, Z6, Z10
 	VPMAXSQ      Z6, Z1, K1, Z10
@@ -4980,7 +5095,7 @@ l4:
 	VPERMD       Z5, Z0, Z1
 	VPMINSQ      Z1, Z5, Z4
 	VPMAXSQ      Z5, Z1, K1, Z4
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPMOVZXBD    constants<>+72(SB), Z1
 	VPERMD       Z10, Z1, Z5
 	VPMINSQ      Z5, Z10, Z11
@@ -5006,7 +5121,7 @@ l4:
 	VPERMD       Z4, Z1, Z2
 	VPMINSQ      Z2, Z4, Z3
 	VPMAXSQ      Z4, Z2, K1, Z3
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z11, Z2
 	VPMINSQ      Z2, Z11, Z4
 	VPMAXSQ      Z11, Z2, K1, Z4
@@ -5043,7 +5158,7 @@ l4:
 	VPERMD       Z5, Z0, Z5
 	VPMINSQ      Z5, Z8, Z9
 	VPMAXSQ      Z5, Z8, Z5
-	KMOVW        constants<>+2704(SB), K1
+	KMOVW        constants<>+2712(SB), K1
 	VPMOVZXBD    constants<>+88(SB), Z8
 	VPERMD       Z3, Z8, Z11
 	VPMINSQ      Z11, Z3, Z12
@@ -5069,7 +5184,7 @@ l4:
 	VPERMD       Z5, Z8, Z2
 	VPMINSQ      Z2, Z5, Z9
 	VPMAXSQ      Z5, Z2, K1, Z9
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPERMD       Z12, Z1, Z2
 	VPMINSQ      Z2, Z12, Z5
 	VPMAXSQ      Z12, Z2, K1, Z5
@@ -5094,7 +5209,7 @@ l4:
 	VPERMD       Z9, Z1, Z2
 	VPMINSQ      Z2, Z9, Z7
 	VPMAXSQ      Z9, Z2, K1, Z7
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z5, Z2
 	VPMINSQ      Z2, Z5, Z9
 	VPMAXSQ      Z5, Z2, K1, Z9
@@ -5139,7 +5254,7 @@ l4:
 	VPMAXSQ      Z9, Z10, Z9
 	VPMINSQ      Z3, Z4, Z10
 	VPMAXSQ      Z3, Z4, Z3
-	KMOVW        constants<>+2704(SB), K1
+	KMOVW        constants<>+2712(SB), K1
 	VPERMD       Z6, Z8, Z4
 	VPMINSQ      Z4, Z6, Z12
 	VPMAXSQ      Z6, Z4, K1, Z12
@@ -5164,7 +5279,7 @@ l4:
 	VPERMD       Z3, Z8, Z2
 	VPMINSQ      Z2, Z3, Z10
 	VPMAXSQ      Z3, Z2, K1, Z10
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPERMD       Z12, Z1, Z2
 	VPMINSQ      Z2, Z12, Z3
 	VPMAXSQ      Z12, Z2, K1, Z3
@@ -5189,7 +5304,7 @@ l4:
 	VPERMD       Z10, Z1, Z2
 	VPMINSQ      Z2, Z10, Z9
 	VPMAXSQ      Z10, Z2, K1, Z9
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z3, Z2
 	VPMINSQ      Z2, Z3, Z10
 	VPMAXSQ      Z3, Z2, K1, Z10
@@ -5242,7 +5357,7 @@ l4:
 	VPMAXSQ      Z3, Z9, Z3
 	VPMINSQ      Z2, Z0, Z9
 	VPMAXSQ      Z2, Z0, Z0
-	KMOVW        constants<>+2704(SB), K1
+	KMOVW        constants<>+2712(SB), K1
 	VPERMD       Z4, Z8, Z2
 	VPMINSQ      Z2, Z4, Z11
 	VPMAXSQ      Z4, Z2, K1, Z11
@@ -5267,7 +5382,7 @@ l4:
 	VPERMD       Z0, Z8, Z2
 	VPMINSQ      Z2, Z0, Z8
 	VPMAXSQ      Z0, Z2, K1, Z8
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPERMD       Z11, Z1, Z0
 	VPMINSQ      Z0, Z11, Z2
 	VPMAXSQ      Z11, Z0, K1, Z2
@@ -5292,7 +5407,7 @@ l4:
 	VPERMD       Z8, Z1, Z0
 	VPMINSQ      Z0, Z8, Z1
 	VPMAXSQ      Z8, Z0, K1, Z1
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z2, Z0
 	VPMINSQ      Z0, Z2, Z3
 	VPMAXSQ      Z2, Z0, K1, Z3
@@ -5359,7 +5474,7 @@ l4:
 	JMP          l1
 
 l5:
-	VPBROADCASTQ constants<>+2664(SB), Z0
+	VPBROADCASTQ constants<>+2672(SB), Z0
 	VMOVUPS      (AX), Z1
 	VMOVUPS      64(AX), Z2
 	VMOVUPS      128(AX), Z3
@@ -5440,7 +5555,7 @@ l5:
 	BZHIQ        DX, BX, BX
 	KMOVQ        BX, K1
 	VPBLENDMQ    960(AX), Z0, K1, Z0
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z1, Z16
 	VPMINSQ      Z16, Z1, Z17
 	VPMAXSQ      Z1, Z16, K1, Z17
@@ -5489,8 +5604,8 @@ l5:
 	VPSHUFD      $+78, Z0, Z1
 	VPMINSQ      Z1, Z0, Z15
 	VPMAXSQ      Z0, Z1, K1, Z15
-	KMOVW        constants<>+2680(SB), K1
-	VPMOVZXBD    constants<>+2688(SB), Z0
+	KMOVW        constants<>+2688(SB), K1
+	VPMOVZXBD    constants<>+2696(SB), Z0
 	VPERMD       Z17, Z0, Z1
 	VPMINSQ      Z1, Z17, Z18
 	VPMAXSQ      Z17, Z1, K1, Z18
@@ -5539,7 +5654,7 @@ l5:
 	VPERMD       Z15, Z0, Z0
 	VPMINSQ      Z0, Z15, Z1
 	VPMAXSQ      Z15, Z0, K1, Z1
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z18, Z0
 	VPMINSQ      Z0, Z18, Z14
 	VPMAXSQ      Z18, Z0, K1, Z14
@@ -5588,8 +5703,8 @@ l5:
 	VPSHUFD      $+78, Z1, Z0
 	VPMINSQ      Z0, Z1, Z13
 	VPMAXSQ      Z1, Z0, K1, Z13
-	KMOVW        constants<>+2704(SB), K1
-	VPMOVZXBD    constants<>+2712(SB), Z0
+	KMOVW        constants<>+2712(SB), K1
+	VPMOVZXBD    constants<>+2720(SB), Z0
 	VPERMD       Z14, Z0, Z1
 	VPMINSQ      Z1, Z14, Z18
 	VPMAXSQ      Z14, Z1, K1, Z18
@@ -5638,7 +5753,7 @@ l5:
 	VPERMD       Z13, Z0, Z1
 	VPMINSQ      Z1, Z13, Z12
 	VPMAXSQ      Z13, Z1, K1, Z12
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPMOVZXBD    constants<>+72(SB), Z1
 	VPERMD       Z18, Z1, Z13
 	VPMINSQ      Z13, Z18, Z19
@@ -5688,7 +5803,7 @@ l5:
 	VPERMD       Z12, Z1, Z2
 	VPMINSQ      Z2, Z12, Z11
 	VPMAXSQ      Z12, Z2, K1, Z11
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z19, Z2
 	VPMINSQ      Z2, Z19, Z12
 	VPMAXSQ      Z19, Z2, K1, Z12
@@ -5761,7 +5876,7 @@ l5:
 	VPERMD       Z10, Z0, Z7
 	VPMINSQ      Z7, Z9, Z10
 	VPMAXSQ      Z7, Z9, Z7
-	KMOVW        constants<>+2704(SB), K1
+	KMOVW        constants<>+2712(SB), K1
 	VPMOVZXBD    constants<>+88(SB), Z9
 	VPERMD       Z11, Z9, Z19
 	VPMINSQ      Z19, Z11, Z20
@@ -5811,7 +5926,7 @@ l5:
 	VPERMD       Z7, Z9, Z2
 	VPMINSQ      Z2, Z7, Z10
 	VPMAXSQ      Z7, Z2, K1, Z10
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPERMD       Z20, Z1, Z2
 	VPMINSQ      Z2, Z20, Z7
 	VPMAXSQ      Z20, Z2, K1, Z7
@@ -5860,7 +5975,7 @@ l5:
 	VPERMD       Z10, Z1, Z2
 	VPMINSQ      Z2, Z10, Z5
 	VPMAXSQ      Z10, Z2, K1, Z5
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z7, Z2
 	VPMINSQ      Z2, Z7, Z10
 	VPMAXSQ      Z7, Z2, K1, Z10
@@ -5949,7 +6064,7 @@ l5:
 	VPMAXSQ      Z8, Z17, Z8
 	VPMINSQ      Z3, Z4, Z17
 	VPMAXSQ      Z3, Z4, Z3
-	KMOVW        constants<>+2704(SB), K1
+	KMOVW        constants<>+2712(SB), K1
 	VPERMD       Z6, Z9, Z4
 	VPMINSQ      Z4, Z6, Z20
 	VPMAXSQ      Z6, Z4, K1, Z20
@@ -5998,7 +6113,7 @@ l5:
 	VPERMD       Z3, Z9, Z2
 	VPMINSQ      Z2, Z3, Z17
 	VPMAXSQ      Z3, Z2, K1, Z17
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPERMD       Z20, Z1, Z2
 	VPMINSQ      Z2, Z20, Z3
 	VPMAXSQ      Z20, Z2, K1, Z3
@@ -6047,7 +6162,7 @@ l5:
 	VPERMD       Z17, Z1, Z2
 	VPMINSQ      Z2, Z17, Z8
 	VPMAXSQ      Z17, Z2, K1, Z8
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z3, Z2
 	VPMINSQ      Z2, Z3, Z17
 	VPMAXSQ      Z3, Z2, K1, Z17
@@ -6152,7 +6267,7 @@ l5:
 	VPMAXSQ      Z12, Z16, Z12
 	VPMINSQ      Z6, Z11, Z16
 	VPMAXSQ      Z6, Z11, Z6
-	KMOVW        constants<>+2704(SB), K1
+	KMOVW        constants<>+2712(SB), K1
 	VPERMD       Z10, Z9, Z11
 	VPMINSQ      Z11, Z10, Z20
 	VPMAXSQ      Z10, Z11, K1, Z20
@@ -6201,7 +6316,7 @@ l5:
 	VPERMD       Z6, Z9, Z2
 	VPMINSQ      Z2, Z6, Z16
 	VPMAXSQ      Z6, Z2, K1, Z16
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPERMD       Z20, Z1, Z2
 	VPMINSQ      Z2, Z20, Z6
 	VPMAXSQ      Z20, Z2, K1, Z6
@@ -6250,7 +6365,7 @@ l5:
 	VPERMD       Z16, Z1, Z2
 	VPMINSQ      Z2, Z16, Z12
 	VPMAXSQ      Z16, Z2, K1, Z12
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z6, Z2
 	VPMINSQ      Z2, Z6, Z16
 	VPMAXSQ      Z6, Z2, K1, Z16
@@ -6371,7 +6486,7 @@ l5:
 	VPMAXSQ      Z5, Z6, Z5
 	VPMINSQ      Z2, Z0, Z6
 	VPMAXSQ      Z2, Z0, Z0
-	KMOVW        constants<>+2704(SB), K1
+	KMOVW        constants<>+2712(SB), K1
 	VPERMD       Z10, Z9, Z2
 	VPMINSQ      Z2, Z10, Z19
 	VPMAXSQ      Z10, Z2, K1, Z19
@@ -6420,7 +6535,7 @@ l5:
 	VPERMD       Z0, Z9, Z2
 	VPMINSQ      Z2, Z0, Z6
 	VPMAXSQ      Z0, Z2, K1, Z6
-	KMOVW        constants<>+2680(SB), K1
+	KMOVW        constants<>+2688(SB), K1
 	VPERMD       Z19, Z1, Z0
 	VPMINSQ      Z0, Z19, Z2
 	VPMAXSQ      Z19, Z0, K1, Z2
@@ -6469,7 +6584,7 @@ l5:
 	VPERMD       Z6, Z1, Z0
 	VPMINSQ      Z0, Z6, Z1
 	VPMAXSQ      Z6, Z0, K1, Z1
-	KMOVW        constants<>+2672(SB), K1
+	KMOVW        constants<>+2680(SB), K1
 	VPSHUFD      $+78, Z2, Z0
 	VPMINSQ      Z0, Z2, Z5
 	VPMAXSQ      Z2, Z0, K1, Z5
@@ -6607,7 +6722,7 @@ avx2:
 	MOVQ         n+8(FP), CX
 	CMPQ         CX, $+4
 	JGT          l7
-	VPBROADCASTQ constants<>+2664(SB), Y0
+	VPBROADCASTQ constants<>+2672(SB), Y0
 	MOVQ         CX, DX
 	SUBQ         $+0, DX
 	MOVQ         $+0, BX
@@ -6651,7 +6766,7 @@ avx2:
 l7:
 	CMPQ         CX, $+8
 	JGT          l8
-	VPBROADCASTQ constants<>+2664(SB), Y0
+	VPBROADCASTQ constants<>+2672(SB), Y0
 	VMOVUPS      (AX), Y1
 	MOVQ         CX, DX
 	SUBQ         $+4, DX
@@ -6744,7 +6859,7 @@ l7:
 l8:
 	CMPQ         CX, $+16
 	JGT          l9
-	VPBROADCASTQ constants<>+2664(SB), Y0
+	VPBROADCASTQ constants<>+2672(SB), Y0
 	VMOVUPS      (AX), Y1
 	VMOVUPS      32(AX), Y2
 	MOVQ         CX, DX
@@ -6989,7 +7104,7 @@ l8:
 	JMP          l6
 
 l9:
-	VPBROADCASTQ constants<>+2664(SB), Y0
+	VPBROADCASTQ constants<>+2672(SB), Y0
 	VMOVUPS      (AX), Y1
 	VMOVUPS      32(AX), Y2
 	VMOVUPS      64(AX), Y3
@@ -7657,12 +7772,12 @@ TEXT ·PartitionInt64(SB), NOSPLIT, $0-32
 	MOVQ          $-1, R8
 	BZHIQ         DI, R8, R8
 	KMOVQ         R8, K1
-	VPBROADCASTQ  constants<>+2664(SB), Z17
+	VPBROADCASTQ  constants<>+2672(SB), Z17
 	VPBLENDMQ     (BX), Z17, K1, Z17
 	VPCMPQ        $+1, Z0, Z17, K1
 	KNOTW         K1, K2
 	VPCOMPRESSQ.Z Z17, K2, Z18
-	VPMOVZXBD     constants<>+2712(SB), Z19
+	VPMOVZXBD     constants<>+2720(SB), Z19
 	VPERMD        Z18, Z19, Z18
 	VPCOMPRESSQ   Z17, K1, Z18
 	KMOVQ         K1, R8
@@ -8004,7 +8119,7 @@ avx2:
 	LEAQ         128(CX), BX
 	LEAQ         -128(DX), SI
 	VPBROADCASTQ pivot+16(FP), Y0
-	LEAQ         constants<>+2728(SB), DI
+	LEAQ         constants<>+2736(SB), DI
 	VMOVUPS      (CX), Y1
 	VMOVUPS      32(CX), Y2
 	VMOVUPS      64(CX), Y3
@@ -8019,7 +8134,7 @@ avx2:
 	NEGQ         R9
 	LEAQ         constants<>+360(SB), R10
 	LEAQ         (R10)(R9*8), R9
-	VPBROADCASTQ constants<>+2664(SB), Y9
+	VPBROADCASTQ constants<>+2672(SB), Y9
 	VMOVUPS      (R9), Y10
 	VMASKMOVPS   (BX), Y10, Y11
 	VBLENDVPS    Y10, Y11, Y9, Y9
@@ -8193,6 +8308,121 @@ l9:
 	SUBQ      words+0(FP), CX
 	SHRQ      $+3, CX
 	MOVQ      CX, lows+24(FP)
+	VZEROUPPER
+	RET
+
+// func MirrorInt64(dst *byte, src *byte, n int, flip int, infinity int) (disguised bool)
+TEXT ·MirrorInt64(SB), NOSPLIT, $0-41
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+16(FP), DX
+	VPBROADCASTQ flip+24(FP), Z0
+	VPBROADCASTQ infinity+32(FP), Z1
+	VPBROADCASTQ constants<>+2672(SB), Z2
+	VPBROADCASTQ constants<>+2664(SB), Z3
+	VPXORD       X4, X4, X4
+	VPXORD       X5, X5, X5
+	CMPQ         DX, $+8
+	JLE          l1
+
+l2:
+	VMOVUPS   (CX), Z6
+	VPCMPQ    $+1, Z4, Z6, K1
+	VXORPS    Z2, Z6, Z7
+	VPBLENDMQ Z7, Z6, K1, Z7
+	VXORPS    Z0, Z7, Z7
+	VMOVUPS   Z7, (AX)
+	VANDPS    Z2, Z6, Z7
+	VPSUBQ    Z7, Z1, Z8
+	VPSUBQ    Z3, Z7, Z7
+	VANDPS    Z7, Z6, Z6
+	VORPS     Z6, Z8, Z6
+	VORPS     Z6, Z5, Z5
+	ADDQ      $+64, AX
+	ADDQ      $+64, CX
+	ADDQ      $-8, DX
+	CMPQ      DX, $+8
+	JGT       l2
+
+l1:
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVQ       BX, K1
+	VMOVDQU64.Z (CX), K1, Z6
+	VPCMPQ      $+1, Z4, Z6, K2
+	VXORPS      Z2, Z6, Z7
+	VPBLENDMQ   Z7, Z6, K2, Z7
+	VXORPS      Z0, Z7, Z0
+	VMOVDQU64   Z0, K1, (AX)
+	VANDPS      Z2, Z6, Z0
+	VPSUBQ      Z0, Z1, Z1
+	VPSUBQ      Z3, Z0, Z0
+	VANDPS      Z0, Z6, Z0
+	VORPS       Z0, Z1, Z0
+	VORPS       Z0, Z5, Z5
+	VPCMPQ      $+1, Z4, Z5, K1
+	KMOVQ       K1, AX
+	CMPQ        AX, $+0
+	SETNE       disguised+40(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+16(FP), DX
+	VPBROADCASTQ flip+24(FP), Y0
+	VPBROADCASTQ infinity+32(FP), Y1
+	VPBROADCASTQ constants<>+2672(SB), Y2
+	VPBROADCASTQ constants<>+2664(SB), Y3
+	VPXOR        X4, X4, X4
+	VPXOR        X5, X5, X5
+	CMPQ         DX, $+4
+	JLE          l3
+
+l4:
+	VMOVUPS   (CX), Y6
+	VPCMPGTQ  Y6, Y4, Y7
+	VXORPS    Y2, Y6, Y8
+	VBLENDVPD Y7, Y8, Y6, Y7
+	VXORPS    Y0, Y7, Y7
+	VMOVUPS   Y7, (AX)
+	VANDPS    Y2, Y6, Y7
+	VPSUBQ    Y7, Y1, Y8
+	VPSUBQ    Y3, Y7, Y7
+	VANDPS    Y7, Y6, Y6
+	VORPS     Y6, Y8, Y6
+	VORPS     Y6, Y5, Y5
+	ADDQ      $+32, AX
+	ADDQ      $+32, CX
+	ADDQ      $-4, DX
+	CMPQ      DX, $+4
+	JGT       l4
+
+l3:
+	NEGQ       DX
+	LEAQ       constants<>+360(SB), BX
+	LEAQ       (BX)(DX*8), DX
+	VMOVUPS    (DX), Y6
+	VMASKMOVPS (CX), Y6, Y6
+	VPCMPGTQ   Y6, Y4, Y7
+	VXORPS     Y2, Y6, Y8
+	VBLENDVPD  Y7, Y8, Y6, Y7
+	VXORPS     Y0, Y7, Y0
+	VMOVUPS    (DX), Y7
+	VMASKMOVPS Y0, Y7, (AX)
+	VANDPS     Y2, Y6, Y0
+	VPSUBQ     Y0, Y1, Y1
+	VPSUBQ     Y3, Y0, Y0
+	VANDPS     Y0, Y6, Y0
+	VORPS      Y0, Y1, Y0
+	VORPS      Y0, Y5, Y5
+	VPCMPGTQ   Y5, Y4, Y0
+	VMOVMSKPD  Y0, AX
+	CMPQ       AX, $+0
+	SETNE      disguised+40(FP)
 	VZEROUPPER
 	RET
 
@@ -8529,28 +8759,29 @@ DATA constants<>+2632(SB)/8, $0x0001070605040302
 DATA constants<>+2640(SB)/8, $0x0107060504030200
 DATA constants<>+2648(SB)/8, $0x0007060504030201
 DATA constants<>+2656(SB)/8, $0x0706050403020100
-DATA constants<>+2664(SB)/8, $0x7fffffffffffffff
-DATA constants<>+2672(SB)/8, $0x00000000000000aa
-DATA constants<>+2680(SB)/8, $0x00000000000000cc
-DATA constants<>+2688(SB)/8, $0x0100030205040706
-DATA constants<>+2696(SB)/8, $0x09080b0a0d0c0f0e
-DATA constants<>+2704(SB)/8, $0x00000000000000f0
-DATA constants<>+2712(SB)/8, $0x09080b0a0d0c0f0e
-DATA constants<>+2720(SB)/8, $0x0100030205040706
+DATA constants<>+2664(SB)/8, $0x0000000000000001
+DATA constants<>+2672(SB)/8, $0x7fffffffffffffff
+DATA constants<>+2680(SB)/8, $0x00000000000000aa
+DATA constants<>+2688(SB)/8, $0x00000000000000cc
+DATA constants<>+2696(SB)/8, $0x0100030205040706
+DATA constants<>+2704(SB)/8, $0x09080b0a0d0c0f0e
+DATA constants<>+2712(SB)/8, $0x00000000000000f0
+DATA constants<>+2720(SB)/8, $0x09080b0a0d0c0f0e
 DATA constants<>+2728(SB)/8, $0x0100030205040706
-DATA constants<>+2736(SB)/8, $0x0302050407060100
-DATA constants<>+2744(SB)/8, $0x0100050407060302
-DATA constants<>+2752(SB)/8, $0x0504070603020100
-DATA constants<>+2760(SB)/8, $0x0100030207060504
-DATA constants<>+2768(SB)/8, $0x0302070605040100
-DATA constants<>+2776(SB)/8, $0x0100070605040302
-DATA constants<>+2784(SB)/8, $0x0706050403020100
-DATA constants<>+2792(SB)/8, $0x0100030205040706
-DATA constants<>+2800(SB)/8, $0x0302050407060100
-DATA constants<>+2808(SB)/8, $0x0100050407060302
-DATA constants<>+2816(SB)/8, $0x0504070603020100
-DATA constants<>+2824(SB)/8, $0x0100030207060504
-DATA constants<>+2832(SB)/8, $0x0302070605040100
-DATA constants<>+2840(SB)/8, $0x0100070605040302
-DATA constants<>+2848(SB)/8, $0x0706050403020100
-GLOBL constants<>(SB), RODATA|NOPTR, $2856
+DATA constants<>+2736(SB)/8, $0x0100030205040706
+DATA constants<>+2744(SB)/8, $0x0302050407060100
+DATA constants<>+2752(SB)/8, $0x0100050407060302
+DATA constants<>+2760(SB)/8, $0x0504070603020100
+DATA constants<>+2768(SB)/8, $0x0100030207060504
+DATA constants<>+2776(SB)/8, $0x0302070605040100
+DATA constants<>+2784(SB)/8, $0x0100070605040302
+DATA constants<>+2792(SB)/8, $0x0706050403020100
+DATA constants<>+2800(SB)/8, $0x0100030205040706
+DATA constants<>+2808(SB)/8, $0x0302050407060100
+DATA constants<>+2816(SB)/8, $0x0100050407060302
+DATA constants<>+2824(SB)/8, $0x0504070603020100
+DATA constants<>+2832(SB)/8, $0x0100030207060504
+DATA constants<>+2840(SB)/8, $0x0302070605040100
+DATA constants<>+2848(SB)/8, $0x0100070605040302
+DATA constants<>+2856(SB)/8, $0x0706050403020100
+GLOBL constants<>(SB), RODATA|NOPTR, $2864

@@ -11,21 +11,18 @@ func searchKernels() {
 // matches returns a bit for each lane of v that is NaN or equals wanted.
 func (t lanes) matches(v, wanted vector) integer {
 	const equal, unordered = 0, 3
-	found := registers.GP64()
 	switch {
 	case avx512:
 		k, nan := registers.K(), registers.K()
 		if set(t.packed("CMP"), imm(equal), wanted, v, k); t.float {
 			set(t.packed("CMP"), imm(unordered), v, v, nan)
-			update("KORW", nan, k, k)
+			set("KORW", nan, k, k)
 		}
-		set("KMOVQ", k, found)
+		return t.laneBits(k)
 	case t.float:
-		set("VMOVMSK"+t.floatSuffix(), or(compute(t.packed("CMP"), imm(equal), wanted, v), compute(t.packed("CMP"), imm(unordered), v, v)), found)
-	default:
-		set("VMOVMSK"+t.floatSuffix(), compute(t.packed("CMPEQ"), wanted, v), found)
+		return t.laneBits(or(compute(t.packed("CMP"), imm(equal), wanted, v), compute(t.packed("CMP"), imm(unordered), v, v)))
 	}
-	return found
+	return t.laneBits(compute(t.packed("CMPEQ"), wanted, v))
 }
 
 func locate(t lanes) {

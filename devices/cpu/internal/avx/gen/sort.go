@@ -14,6 +14,9 @@ func sortKernels() {
 			"sorts words that fill at most 16 vectors of AVX-512, or 8 of AVX2.", func() { sortFew(t) })
 		kernel("Partition"+t.name, "(words *byte, n, pivot int) (lows int)",
 			"moves the words below pivot to the front. They are too many for Sort"+t.name+".", func() { partition(t) })
+		kernel("Mirror"+t.name, "(dst, src *byte, n, flip, infinity int) (disguised bool)",
+			"inverts all but the sign of each negative word, and then the bits of flip in every word.\n"+
+				"It reports whether any, as a float, was -0 or NaN.", func() { mirror(t) })
 	}
 }
 
@@ -21,6 +24,33 @@ func sortKernels() {
 func sortVectors() int { return byTier(16, 8) }
 
 func (t lanes) greatestInteger() vector { return t.bits(math.MaxInt64 >> (64 - 8*t.size)) }
+
+// laneBits returns a bit for each lane of a verdict.
+func (t lanes) laneBits(v verdict) integer {
+	mask := registers.GP64()
+	set(byTier("KMOVQ", "VMOVMSK"+t.floatSuffix()), v, mask)
+	return mask
+}
+
+func mirror(t lanes) {
+	dst, src, n := argument("dst"), argument("src"), argument("n")
+	flip, infinity := repeated(t.size, parameter("flip")), repeated(t.size, parameter("infinity"))
+	unsigned, one, zero, alarms := t.greatestInteger(), t.bits(1), zeros(), zeros()
+	step := func(s span) {
+		v := s.load(at(src, 0))
+		s.store(xor(t.choose(t.less(v, zero), xor(v, unsigned), v), flip), at(dst, 0))
+		magnitude := and(v, unsigned)
+		assign(alarms, or(alarms, or(t.sub(infinity, magnitude), and(v, t.sub(magnitude, one))))) // in the signs
+	}
+	while(greater(n, imm(t.count())), func() {
+		step(whole(vectorBytes()))
+		advance(imm(vectorBytes()), dst, src)
+		advance(imm(-t.count()), n)
+	})
+	step(firstItems(n, t.size, vectorBytes(), 1)[0])
+	use("CMPQ", t.laneBits(t.less(alarms, zero)), imm(0))
+	set("SETNE", result("disguised"))
+}
 
 // shuffler exchanges lanes, and loads each permutation only once.
 type shuffler struct {
@@ -138,18 +168,16 @@ func splitter(t lanes, pivot vector) func(v vector) (vector, integer) {
 	if avx512 {
 		s, compress := newShuffler(t), "VPCOMPRESS"+integerSuffix(t.size)
 		return func(v vector) (vector, integer) {
-			lows, highs, mask := t.less(v, pivot), registers.K(), registers.GP64()
+			lows, highs := t.less(v, pivot), registers.K()
 			set("KNOTW", lows, highs)
 			both := s.swapped(computeIn(vectorBytes(), compress+".Z", v, highs), t.count()-1)
 			update(compress, v, lows, both)
-			set("KMOVQ", lows, mask)
-			return both, count(mask)
+			return both, count(t.laneBits(lows))
 		}
 	}
 	table := addressOf(constant(splitOrders(t)...))
 	return func(v vector) (vector, integer) {
-		mask := registers.GP64()
-		set("VMOVMSK"+t.floatSuffix(), t.less(v, pivot), mask)
+		mask := t.laneBits(t.less(v, pivot))
 		return compute("VPERMD", v, computeIn(vectorBytes(), "VPMOVZXBD", element(table, mask, 8))), count(mask)
 	}
 }
