@@ -16,11 +16,17 @@ func Softmax(x *ragged.Tensor) *ragged.Tensor {
 	const op fault.Op = "Softmax"
 	tree(x).Level(op, "x", -1)
 	return alongRows(op, x, -1, needFloats, trace.Along, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
-		y := belowGreatest(values, offsets, width)
-		y.Device().Map(device.Exp, y, y, device.Buffer{})
-		y.Device().Spread(device.Div, y, y, device.Reduce(device.Sum, y, offsets, width), offsets)
+		y := device.Along(values, offsets, width, func(p device.Piece) device.Buffer {
+			y := belowGreatest(p.Rows(values), p.Offsets, width)
+			y.Device().Map(device.Exp, y, y, device.Buffer{})
+			y.Device().Spread(device.Div, y, y, device.Reduce(device.Sum, y, p.Offsets, width), p.Offsets)
+			return y
+		})
 		return y, func(g device.Buffer) device.Buffer {
-			return mul(y, device.Spread(device.Sub, g, device.Reduce(device.Sum, mul(g, y), offsets, width), offsets))
+			return device.Along(y, offsets, width, func(p device.Piece) device.Buffer {
+				g, y := p.Rows(g), p.Rows(y)
+				return mul(y, device.Spread(device.Sub, g, device.Reduce(device.Sum, mul(g, y), p.Offsets, width), p.Offsets))
+			})
 		}
 	})
 }
@@ -32,10 +38,18 @@ func LogSoftmax(x *ragged.Tensor, level int) *ragged.Tensor {
 		return recorded("LogSoftmax", func() *ragged.Tensor { return LogSoftmax(x, level) }, "x level", x, level)
 	}
 	return alongRows("LogSoftmax", x, level, needFloats, trace.Along, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
-		y := belowGreatest(values, offsets, width)
-		y.Device().Spread(device.Sub, y, y, apply(device.Log, device.Reduce(device.Sum, apply(device.Exp, y), offsets, width)), offsets)
+		y := device.Along(values, offsets, width, func(p device.Piece) device.Buffer {
+			y := belowGreatest(p.Rows(values), p.Offsets, width)
+			y.Device().Spread(device.Sub, y, y, apply(device.Log, device.Reduce(device.Sum, apply(device.Exp, y), p.Offsets, width)), p.Offsets)
+			return y
+		})
 		return y, func(g device.Buffer) device.Buffer {
-			return sub(g, device.Spread(device.Mul, apply(device.Exp, y), device.Reduce(device.Sum, g, offsets, width), offsets))
+			return device.Along(y, offsets, width, func(p device.Piece) device.Buffer {
+				g, shares := p.Rows(g), apply(device.Exp, p.Rows(y))
+				g.Device().Spread(device.Mul, shares, shares, device.Reduce(device.Sum, g, p.Offsets, width), p.Offsets)
+				g.Device().Map(device.Sub, shares, g, shares)
+				return shares
+			})
 		}
 	})
 }
@@ -51,14 +65,16 @@ func CumSum(x *ragged.Tensor, level int) *ragged.Tensor {
 		return recorded("CumSum", func() *ragged.Tensor { return CumSum(x, level) }, "x level", x, level)
 	}
 	return alongRows("CumSum", x, level, needNumbers, trace.Running, func(values, offsets device.Buffer, width int) (device.Buffer, pullback) {
-		accumulate := func(rows device.Buffer) device.Buffer {
+		accumulate := func(rows, offsets device.Buffer) device.Buffer {
 			sums := rows.Device().Alloc(rows.DType(), rows.Len())
 			rows.Device().Accumulate(sums, rows, offsets, width)
 			return sums
 		}
-		return accumulate(values), func(g device.Buffer) device.Buffer {
-			backwards := device.Rows(reversal(offsets))
-			return backwards.Move(width, accumulate(backwards.Move(width, g)))
+		return accumulate(values, offsets), func(g device.Buffer) device.Buffer {
+			return device.Along(g, offsets, width, func(p device.Piece) device.Buffer {
+				backwards := device.Rows(reversal(p.Offsets))
+				return backwards.Move(width, accumulate(backwards.Move(width, p.Rows(g)), p.Offsets))
+			})
 		}
 	})
 }

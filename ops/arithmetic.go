@@ -41,14 +41,14 @@ func Mul(a, b any) *ragged.Tensor {
 func Div(a, b any) *ragged.Tensor {
 	return divide("Div", a, b, binary(device.Div, needNumbers,
 		func(p point) device.Buffer { return div(p.g, p.b) },
-		func(p point) device.Buffer { return neg(div(mul(p.g, p.y), p.b)) }))
+		fused(func(p point) device.Buffer { return neg(div(mul(p.g, p.y), p.b)) })))
 }
 
 // Mod returns the remainder of a divided by b, with the sign of a, as Go's % and math.Mod do.
 // It takes the operands that [Div] does.
 func Mod(a, b any) *ragged.Tensor {
 	return divide("Mod", a, b, binary(device.Rem, needNumbers, unchanged,
-		func(p point) device.Buffer { return mul(p.g, div(sub(p.y, p.a), p.b)) }))
+		fused(func(p point) device.Buffer { return mul(p.g, div(sub(p.y, p.a), p.b)) })))
 }
 
 // divide refuses integer divisors of 0, except where either operand is null.
@@ -85,15 +85,15 @@ func divide(op fault.Op, a, b any, p primitive) *ragged.Tensor {
 // Pow raises a to the power b, element by element. It needs floats, and takes the operands that [Add] does.
 func Pow(a, b any) *ragged.Tensor {
 	return arithmetic("Pow", a, b, binary(device.Pow, needFloats,
-		func(p point) device.Buffer {
+		fused(func(p point) device.Buffer {
 			// Lowering an exponent of 0 would make 0 times infinity where a is 0.
 			lowered := sub(p.b, device.Cast(not(equal(p.b, constant(p.b, 0))), p.b.DType()))
 			return mul(mul(p.g, p.b), device.Map(device.Pow, p.a, lowered))
-		},
-		func(p point) device.Buffer {
+		}),
+		fused(func(p point) device.Buffer {
 			base := orConstant(not(equal(p.a, constant(p.a, 0))), p.a, 1)
 			return mul(mul(p.g, p.y), apply(device.Log, base))
-		}))
+		})))
 }
 
 // Atan2 returns the angle of the point (b, a), element by element, as math.Atan2 does.
@@ -101,8 +101,8 @@ func Pow(a, b any) *ragged.Tensor {
 func Atan2(a, b any) *ragged.Tensor {
 	scaled := func(p point) device.Buffer { return div(p.g, add(mul(p.a, p.a), mul(p.b, p.b))) }
 	return arithmetic("Atan2", a, b, binary(device.Atan2, needFloats,
-		func(p point) device.Buffer { return mul(scaled(p), p.b) },
-		func(p point) device.Buffer { return neg(mul(scaled(p), p.a)) }))
+		fused(func(p point) device.Buffer { return mul(scaled(p), p.b) }),
+		fused(func(p point) device.Buffer { return neg(mul(scaled(p), p.a)) })))
 }
 
 // Maximum takes the greater of each two elements. NaN propagates, and a tie shares the gradient equally.
@@ -118,6 +118,6 @@ func extreme(op fault.Op, fn device.Func, a, b any) *ragged.Tensor {
 		return orConstant(equal(p.y, mine), halved, 0)
 	}
 	return arithmetic(op, a, b, binary(fn, needNumbers,
-		func(p point) device.Buffer { return share(p, p.a, p.b) },
-		func(p point) device.Buffer { return share(p, p.b, p.a) }))
+		fused(func(p point) device.Buffer { return share(p, p.a, p.b) }),
+		fused(func(p point) device.Buffer { return share(p, p.b, p.a) })))
 }

@@ -3,6 +3,7 @@ package ops
 import (
 	"math"
 	"reflect"
+	"sync/atomic"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
@@ -27,9 +28,8 @@ func Cast(x *ragged.Tensor, to ragged.DType) *ragged.Tensor {
 		if from == dtype.String {
 			panic(op.Errorf("%s holds strings; want numbers or bools", column.name))
 		}
-		if to.IsInteger() && from != to {
-			values = orConstant(column.Valid(), values, 0) // what lies under a null need not fit
-			checkFit(op, column.name, values, to)
+		if to.IsInteger() && from != to && from != dtype.Bool {
+			values = fitted(op, column.name, orConstant(column.Valid(), values, 0), to) // what lies under a null need not fit
 		}
 		if !to.IsFloat() {
 			return array.Computed(device.Cast(values, to), trace.Elementwise(), column.Array)
@@ -40,10 +40,29 @@ func Cast(x *ragged.Tensor, to ragged.DType) *ragged.Tensor {
 	}))
 }
 
-func checkFit(op fault.Op, name string, values device.Buffer, to dtype.DType) {
-	if values.DType() == dtype.Bool {
-		return
+// fitted casts to an integer dtype. It checks each piece as it goes, and looks closer only if one comes near a limit.
+func fitted(op fault.Op, name string, values device.Buffer, to dtype.DType) device.Buffer {
+	var doubtful atomic.Bool
+	least, greatest := dtype.Limits(to)
+	result := device.ByRows(values.Device(), to, values.Len(), 1, func(p device.Piece) device.Buffer {
+		part := p.Rows(values)
+		extreme := func(kind device.Reduction) float32 {
+			return device.Get[float32](device.Cast(device.Fold(kind, part, 1), dtype.Float32), 0)
+		}
+		if extreme(device.Least) > float32(least)-1 && extreme(device.Greatest) < float32(greatest)+1 {
+			return device.Cast(part, to)
+		}
+		doubtful.Store(true)
+		return part.Device().Alloc(to, part.Len())
+	})
+	if doubtful.Load() {
+		checkFit(op, name, values, to)
+		return device.Cast(values, to)
 	}
+	return result
+}
+
+func checkFit(op fault.Op, name string, values device.Buffer, to dtype.DType) {
 	for _, kind := range [...]device.Reduction{device.Least, device.Greatest} {
 		extreme := array.NewLeaf(device.Fold(kind, values, 1)).Element(0)
 		whole := extreme

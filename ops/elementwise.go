@@ -22,7 +22,40 @@ func elementwise(op fault.Op, a, b any, combine combiner) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded(op, func() *ragged.Tensor { return elementwise(op, a, b, combine) }, "a b", a, b)
 	}
+	if result, ok := combineBare(op, a, b, combine); ok {
+		return tensor(result)
+	}
 	return tensor(combineArguments(op, argument{"a", a}, argument{"b", b}, combine))
+}
+
+// combineBare is the short way for the commonest operands: a tensor of numbers or bools that has no nulls, with
+// another of the same structure or a Go scalar.
+func combineBare(op fault.Op, a, b any, combine combiner) (*array.Array, bool) {
+	x, _ := a.(*ragged.Tensor)
+	y, isTensor := b.(*ragged.Tensor)
+	if x == nil || isTensor && y == nil || !isTensor && !array.IsGoScalar(b) {
+		return nil, false
+	}
+	left, right := tree(x), tree(x)
+	if isTensor {
+		right = tree(y)
+	}
+	if left.IsScalar() || right.IsScalar() || left.Len() != right.Len() || left.Device() != right.Device() {
+		return nil, false
+	}
+	for ; left.Kind() == right.Kind() && !left.Valid().Present() && !right.Valid().Present(); left, right = left.Child(), right.Child() {
+		switch kind := left.Kind(); {
+		case kind == array.Axis && left.Size() == right.Size(), kind == array.Level && device.SameInts(left.Offsets(), right.Offsets()):
+			continue
+		case kind == array.Leaf && left.Data().DType() == right.Data().DType():
+			if !isTensor {
+				right = elementLike(op, "b", left, b)
+			}
+			return tree(x).WithElements(combine(op, operand{"a", left}, operand{"b", right})), true
+		}
+		break
+	}
+	return nil, false
 }
 
 func combineArguments(op fault.Op, a, b argument, combine combiner) *array.Array {
@@ -85,7 +118,7 @@ func combineWithRow(op fault.Op, whole, row operand, combine combiner) (*array.A
 // forGradient marks, in a traced call, each element that is under a null, so that its slope, which may be
 // NaN, can be kept out of the gradient.
 func forGradient(a *array.Array, traced bool) *array.Array {
-	if traced {
+	if traced && a.HasNulls() {
 		return inheritNulls(a)
 	}
 	return a
@@ -101,6 +134,25 @@ type point struct{ g, y, a, b device.Buffer }
 
 // slope returns one operand's share of the cotangent.
 type slope func(p point) device.Buffer
+
+// fused returns a slope of several steps that takes them a piece at a time.
+func fused(s slope) slope {
+	return func(p point) device.Buffer {
+		n, width := p.g.Len(), 1
+		if shorter := min(p.a.Len(), p.b.Len()); shorter < n {
+			width = shorter
+		}
+		return device.ByRows(p.g.Device(), p.g.DType(), n/max(width, 1), width, func(piece device.Piece) device.Buffer {
+			of := func(b device.Buffer) device.Buffer {
+				if b.Len() < n {
+					return piece.All(b)
+				}
+				return piece.Rows(b)
+			}
+			return s(point{of(p.g), of(p.y), of(p.a), of(p.b)})
+		})
+	}
+}
 
 // derived returns the column y, which was computed element by element from one or two operands.
 func derived(y device.Buffer, slopes [2]slope, operands ...*array.Array) *array.Array {

@@ -46,3 +46,9 @@ func ExampleSoftmax() {
 	fmt.Println(ops.Softmax(ragged.Of([][]float32{{1, 1}, {}, {7}})))
 	// Output: [[0.5 0.5] [] [1]]
 }
+
+func ExampleEmbeddingBag() {
+	table := ragged.Dense([]float32{1, 2, 10, 20, 100, 200}, 3, 2)
+	fmt.Println(ops.EmbeddingBag(table, [][]int{{0, 2}, {}, {1, 1}}))
+	// Output: [[101 202] [0 0] [20 40]]
+}

@@ -28,6 +28,35 @@ func Max(x *ragged.Tensor, level int) *ragged.Tensor { return pooled("Max", devi
 // Min is [Max] for the least value.
 func Min(x *ragged.Tensor, level int) *ragged.Tensor { return pooled("Min", device.Least, x, level) }
 
+// EmbeddingBag adds up the rows of a dense table that each innermost sequence of indices names. It is
+// Sum(Gather(table, indices), -1) without the gathered rows in between.
+func EmbeddingBag(table *ragged.Tensor, indices any) *ragged.Tensor {
+	if trace.Wanted() {
+		return recorded("EmbeddingBag", func() *ragged.Tensor { return EmbeddingBag(table, indices) }, "table indices", table, indices)
+	}
+	const op fault.Op = "EmbeddingBag"
+	rows := tree(table).WithItems(op, "table")
+	needNumbers(op, "table", rows)
+	if rows.RefuseNulls(op, "table"); rows.Levels() > 0 {
+		panic(op.Errorf("table is %s; want dense rows%s", rows.Type(), array.DenseHint(rows)))
+	}
+	given := operand{"indices", integersIn(op, "indices", rows.Device(), indices)}
+	if given.Levels() == 0 || given.Rows().Kind() != array.Leaf {
+		panic(op.Errorf("indices is %s; want sequences of integers", given.Type()))
+	}
+	checkIndices(op, given, "table", rows.Len())
+	bags := levelOf(op, given.name, tensor(given.Array), -1)
+	positions, offsets, shape, width := given.Elements().Data(), bags.Offsets(), rows.Dims(), rows.Width()
+	shape[0] = bags.Len()
+	if !isPlain(rows) {
+		gathered := array.Take(device.Rows(positions), rows).Elements()
+		return bags.each(array.NewDense(fold(op, device.Sum, operand{"table", gathered}, offsets, width), shape))
+	}
+	sums := rows.Device().Alloc(rows.DType(), device.Product(bags.Len(), width))
+	rows.Device().SumRows(sums, rows.Elements().Data(), positions, offsets, width)
+	return bags.each(array.NewDense(array.NewLeaf(sums), shape))
+}
+
 // Total adds up every element of x into a scalar, such as [Grad] needs.
 func Total(x *ragged.Tensor) *ragged.Tensor {
 	if trace.Wanted() {
@@ -109,14 +138,19 @@ func unfold(kind device.Reduction, g, values, folded, offsets device.Buffer, wid
 	case device.Sum:
 		return device.Expand(g, offsets, values.Len())
 	case device.Mean, device.SqrtN:
-		divisors := device.Cast(device.Lengths(offsets), g.DType())
-		if kind == device.SqrtN {
-			divisors = device.Map(device.Sqrt, divisors, device.Buffer{})
-		}
-		perRow := device.Iota(g.Device(), offsets.Len(), 0, width)
-		return device.Expand(device.Spread(device.Div, g, divisors, perRow), offsets, values.Len())
+		return device.Along(values, offsets, width, func(p device.Piece) device.Buffer {
+			divisors := device.Cast(device.Lengths(p.Offsets), g.DType())
+			if kind == device.SqrtN {
+				divisors = apply(device.Sqrt, divisors)
+			}
+			if width > 1 {
+				divisors = device.Expand(divisors, evenOffsets(divisors.Device(), divisors.Len(), width), divisors.Len()*width)
+			}
+			return device.Expand(div(p.Each(g), divisors), p.Offsets, p.Rows(values).Len())
+		})
 	}
-	winners := device.Cast(device.Spread(device.Equal, values, folded, offsets), g.DType())
-	shares := device.Map(device.Div, g, device.Reduce(device.Sum, winners, offsets, width))
-	return device.Spread(device.Mul, winners, shares, offsets)
+	return device.Along(values, offsets, width, func(p device.Piece) device.Buffer {
+		winners := device.Cast(device.Spread(device.Equal, p.Rows(values), p.Each(folded), p.Offsets), g.DType())
+		return device.Spread(device.Mul, winners, div(p.Each(g), device.Reduce(device.Sum, winners, p.Offsets, width)), p.Offsets)
+	})
 }

@@ -32,7 +32,7 @@ func (p primitive) columns(op fault.Op, a, b operand) *array.Array {
 	return derived(device.Map(p.fn, a.Data(), b.Data()), p.slopes, a.Array, b.Array)
 }
 
-// spread applies the primitive to plain rows of floats and one such row for each of their sequences, as in
+// spread applies the primitive to plain rows and one such row for each of their sequences, as in
 // Sub(x, Mean(x, 0)), without a repeated copy of the latter. It reports false for any other operands.
 func (p primitive) spread(a, b any) (*ragged.Tensor, bool) {
 	x, _ := a.(*ragged.Tensor)
@@ -50,7 +50,8 @@ func (p primitive) spread(a, b any) (*ragged.Tensor, bool) {
 		return nil, false
 	}
 	rows, each := whole.Rows(), part.Rows()
-	if !rows.DType().IsFloat() || !isPlain(rows) || !isPlain(each.WithValid(device.Buffer{})) || !sameLevels(whole, part, depth) ||
+	needsCheck := !rows.DType().IsFloat() && (p.fn == device.Div || p.fn == device.Rem) // for a divisor of 0
+	if needsCheck || rows.DType().Size() == 0 || !isPlain(rows) || !isPlain(each.WithValid(device.Buffer{})) || !sameLevels(whole, part, depth) ||
 		fault.Catch(func() { p.need("", "", rows) }) != nil {
 		return nil, false
 	}

@@ -88,6 +88,10 @@ func transposed(matrices *array.Array) *array.Array {
 	elements, height, width := rows.Flat(), matrices.Size(), rows.Size()
 	switch {
 	case elements.Len() == 0:
+	case matrices.Len() == 1 && isBlock(elements):
+		elements = array.Derive(device.Transposed(elements.Data(), height, width), trace.Relation{}, func(g device.Buffer, in trace.Inputs) {
+			in.Add(0, device.Transposed(g, width, height))
+		}, elements)
 	case isPlain(elements):
 		elements = array.NewLeaf(transposeInBlocks(elements.Data(), height, width))
 	default:

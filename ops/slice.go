@@ -18,6 +18,9 @@ func Slice(x *ragged.Tensor, level int, start, end any) *ragged.Tensor {
 		return recorded("Slice", func() *ragged.Tensor { return Slice(x, level, start, end) }, "x level start end", x, level, start, end)
 	}
 	const op fault.Op = "Slice"
+	if band, ok := sliceOfColumns(tree(x), level, start, end); ok {
+		return tensor(band)
+	}
 	l := levelOf(op, "x", x, level)
 	firsts, sizes := l.span(op, start, end)
 	if level == Whole {
@@ -34,6 +37,38 @@ func Slice(x *ragged.Tensor, level int, start, end any) *ragged.Tensor {
 		_, sizes := levelOf(op, "x", tensor(blanks(l.Device(), columns)), Whole).span(op, start, end)
 		return sizes.Int(0)
 	})
+}
+
+// sliceOfColumns takes the same columns from every row, if that needs no plan.
+func sliceOfColumns(a *array.Array, level int, start, end any) (*array.Array, bool) {
+	if level != Columns || a == nil || a.Kind() != array.Level && a.Kind() != array.Axis || a.IsScalar() || !isBlock(a.Rows()) || a.Rows().Kind() != array.Axis {
+		return nil, false
+	}
+	rows := a.Rows()
+	bounds := [2]int{0, rows.Size()}
+	for k, given := range [2]any{start, end} {
+		switch position, ok := given.(int); {
+		case ok && position < 0:
+			bounds[k] = max(position+rows.Size(), 0)
+		case ok:
+			bounds[k] = min(position, rows.Size())
+		case given != nil:
+			return nil, false
+		}
+	}
+	shape, elements := rows.Dims(), rows.Elements()
+	if shape[1] = bounds[1] - bounds[0]; shape[1] <= 0 || elements.Len() == 0 {
+		return nil, false
+	}
+	each := rows.Child().Width()
+	columns := device.Columns{First: bounds[0] * each, Count: shape[1] * each, Width: rows.Size() * each}
+	band := array.Derive(columns.Of(elements.Data()), trace.Relation{}, func(g device.Buffer, in trace.Inputs) { in.AddColumns(0, columns, g) }, elements)
+	return a.WithUnder(a.Levels(), array.NewDense(band, shape)), true
+}
+
+// isBlock reports whether rows are one buffer of values with no nulls, and no recording needs a plan for moving them.
+func isBlock(rows *array.Array) bool {
+	return rows.Elements().Kind() == array.Leaf && !rows.HasNulls() && trace.Current() == nil
 }
 
 // span returns where the slice of each sequence starts in it, and its size.

@@ -42,7 +42,7 @@ func (a *arena) Alloc(t dtype.DType, n int) device.Buffer {
 		a.memory, a.used = make([]byte, max(2*(a.used+size), leastArena)), 0
 	}
 	a.used += size
-	return device.NewBuffer(&a.self, t, n, unsafe.Pointer(&a.memory[a.used-size]))
+	return device.NewHostBuffer(&a.self, t, n, unsafe.Pointer(&a.memory[a.used-size]))
 }
 
 // piecesInTask is how many pieces make a task, so that the several buffers of a formula fit in the cache together.

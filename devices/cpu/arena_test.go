@@ -14,19 +14,13 @@ func TestAFormulaGivesTheSameInPieces(t *testing.T) {
 		shifted := func(values, row device.Buffer) device.Buffer {
 			return device.Map(device.Mul, device.Map(device.Add, values, row), values)
 		}
-		greatest := func(values, each, offsets device.Buffer) device.Buffer {
-			return device.Map(device.Add, device.Reduce(device.Greatest, values, offsets, width), each)
-		}
 		centred := func(values, each, offsets device.Buffer) device.Buffer {
-			return device.Spread(device.Sub, values, greatest(values, each, offsets), offsets)
+			return device.Spread(device.Sub, values, device.Map(device.Add, device.Reduce(device.Greatest, values, offsets, width), each), offsets)
 		}
 		for _, pair := range [][2]device.Buffer{
-			{shifted(values, row), device.ByRows(values, width, func(p device.Piece) device.Buffer { return shifted(p.Rows(values), p.All(row)) })},
+			{shifted(values, row), device.ByRows(Device, values.DType(), last(offsets), width, func(p device.Piece) device.Buffer { return shifted(p.Rows(values), p.All(row)) })},
 			{centred(values, each, bounds), device.Along(values, bounds, width, func(p device.Piece) device.Buffer {
 				return centred(p.Rows(values), p.Each(each), p.Offsets)
-			})},
-			{greatest(values, each, bounds), device.PerSequence(each.DType(), width, bounds, row.Size(), func(p device.Piece) device.Buffer {
-				return greatest(p.Rows(values), p.Each(each), p.Offsets)
 			})},
 		} {
 			if !device.SameInts(pair[0], pair[1]) {

@@ -182,8 +182,8 @@ func checkScatterAdd[T dtype.Number](t trial) {
 
 func checkArithmetic[T dtype.Number](t trial) {
 	checkMap[T](t)
-	[]func(trial){checkDivision[T], checkSelect[T], checkCasts[T]}[t.IntN(3)](t)
-	[]func(trial){checkSpread[T], checkFolds[T], checkExtremes[T], checkScatterAdd[T]}[t.IntN(4)](t)
+	[]func(trial){checkDivision[T], checkSelect[T], checkCasts[T], checkCopyBlock[T]}[t.IntN(4)](t)
+	[]func(trial){checkSpread[T], checkFolds[T], checkExtremes[T], checkScatterAdd[T], checkSumRows[T]}[t.IntN(5)](t)
 }
 
 func TestArithmetic(t *testing.T) {
@@ -223,4 +223,33 @@ func checkMatMul[T float32 | float64](t trial) {
 func TestMatMul(t *testing.T) {
 	onEveryPath(t, checkMatMul[float32])
 	onEveryPath(t, checkMatMul[float64])
+}
+
+func checkCopyBlock[T dtype.Number](t trial) {
+	b := device.Block{Rows: t.size() + 1, Columns: t.width(), ColumnStep: 1}
+	b.RowStep, b.DstStep = b.Columns+t.IntN(3), b.Columns+t.IntN(3)
+	if t.IntN(2) == 0 {
+		b.RowStep, b.ColumnStep = 1, b.Rows+t.IntN(3)
+	}
+	values := numbersOf[T](t, (b.Rows-1)*b.RowStep+(b.Columns-1)*b.ColumnStep+1)
+	want := slices.Repeat([]T{99}, (b.Rows-1)*b.DstStep+b.Columns)
+	for i := range b.Rows {
+		for j := range b.Columns {
+			want[i*b.DstStep+j] = values[i*b.RowStep+j*b.ColumnStep]
+		}
+	}
+	expect(t, want, func(dst device.Buffer) { Device.CopyBlock(dst, place(t, values), b) })
+}
+
+func checkSumRows[T dtype.Number](t trial) {
+	offsets, width := t.offsets(), t.width()
+	table, rows, want := numbersOf[T](t, 100*width), numbersOf[int](t, last(offsets)), make([]T, (len(offsets)-1)*width)
+	for i := range want {
+		for _, row := range rows[offsets[i/width]:offsets[i/width+1]] {
+			want[i] += table[row*width+i%width]
+		}
+	}
+	expect(t, want, func(dst device.Buffer) {
+		Device.SumRows(dst, place(t, table), place(t, rows), place(t, offsets), width)
+	})
 }

@@ -42,6 +42,10 @@ func (halves) reduce(kind device.Reduction, dst, src device.Buffer, offsets []in
 	narrowed(dst, func(wide device.Buffer) { numbers[float32]{}.reduce(kind, wide, widened(src), offsets, width) })
 }
 
+func (halves) sumRows(dst, src device.Buffer, rows, offsets []int, width int) {
+	Device.Reduce(device.Sum, dst, device.Rows(bufferOf(rows)).Move(width, src), bufferOf(offsets))
+}
+
 func (halves) scatterAdd(dst, base, updates device.Buffer, indices []int, width int) {
 	narrowed(dst, func(wide device.Buffer) {
 		numbers[float32]{}.scatterAdd(wide, widened(base), widened(updates), indices, width)

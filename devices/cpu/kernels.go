@@ -9,6 +9,8 @@ import (
 type kernels interface {
 	take(dst device.Buffer, sources []device.Buffer, runs device.Runs)
 	choose(dst, mask, yes, no device.Buffer)
+	copyBlock(dst, src device.Buffer, block device.Block)
+	sumRows(dst, src device.Buffer, rows, offsets []int, width int)
 	convert(dst, src device.Buffer)
 	apply(fn device.Func, dst, a, b device.Buffer)
 	expand(dst, rows device.Buffer, offsets []int, width int)

@@ -22,25 +22,6 @@ func (host) MatMul(dst, a, b device.Buffer, shape device.MatMulShape) {
 	}
 }
 
-// matrix has its element (i, j) at data[i*rowStep+j*columnStep]. One of the steps is 1.
-type matrix[T dtype.Number] struct {
-	data                []T
-	rowStep, columnStep int
-}
-
-func matrixOf[T dtype.Number](b device.Buffer, rows, columns int, transposed bool) matrix[T] {
-	if transposed {
-		return matrix[T]{view[T](b), 1, rows}
-	}
-	return matrix[T]{view[T](b), columns, 1}
-}
-
-// from returns the part that starts at element (i, j).
-func (m matrix[T]) from(i, j int) matrix[T] {
-	m.data = m.data[i*m.rowStep+j*m.columnStep:]
-	return m
-}
-
 // product is out = a·b, or a block of that.
 type product[T float32 | float64] struct {
 	out, a, b          matrix[T]
@@ -152,31 +133,3 @@ func (p product[T]) multiplyPanelGo(add bool) {
 }
 
 type axpyOf[T float32 | float64] = func(n int, alpha T, x []T, xStep int, y []T, yStep int)
-
-// copyMatrix fills dst, whose rows are runs of memory.
-func copyMatrix[T dtype.Number](dst, src matrix[T], rows, columns int) {
-	if src.columnStep == 1 {
-		for i := range rows {
-			copy(dst.from(i, 0).data[:columns], src.from(i, 0).data)
-		}
-		return
-	}
-	size, doneRows, doneColumns := sizeOf[T](), 0, 0
-	if side := 32 / size; avx.Enabled() && size >= 4 && min(rows, columns) >= side {
-		kernel := avx.Transpose64
-		if size == 4 {
-			kernel = avx.Transpose32
-		}
-		doneRows, doneColumns = rows-rows%side, columns-columns%side
-		kernel(start(dst.data), start(src.data), dst.rowStep*size, src.columnStep*size, doneColumns, doneRows)
-	}
-	for i := range rows {
-		first := doneColumns
-		if i >= doneRows {
-			first = 0
-		}
-		for j := first; j < columns; j++ {
-			dst.data[i*dst.rowStep+j] = src.data[i+j*src.columnStep]
-		}
-	}
-}

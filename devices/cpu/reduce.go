@@ -60,6 +60,19 @@ func (numbers[T]) reduce(kind device.Reduction, dst, src device.Buffer, offsets 
 	foldJob[T]{kind: kind, src: view[T](src), offsets: offsets, width: width}.fold(view[T](dst))
 }
 
+func (host) SumRows(dst, src, indices, offsets device.Buffer, width int) {
+	if dst.Len() > 0 {
+		kernelsOf(dst.DType()).sumRows(dst, src, view[int](indices), view[int](offsets), width)
+	}
+}
+
+func (numbers[T]) sumRows(dst, src device.Buffer, rows, offsets []int, width int) {
+	out, in := view[T](dst), view[T](src)
+	parallelSequences(offsets, width*sizeOf[T](), func(lo, hi int) {
+		foldJob[T]{src: in, offsets: offsets[lo : hi+1], width: width, order: rows[offsets[lo]:]}.fold(out[lo*width : hi*width])
+	})
+}
+
 // foldJob reduces the rows of each sequence.
 type foldJob[T dtype.Number] struct {
 	kind    device.Reduction

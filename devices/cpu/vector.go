@@ -28,7 +28,7 @@ func addressIn(b device.Buffer, i int) *byte {
 
 // bufferOf is the reverse of view.
 func bufferOf[T dtype.Number | int](values []T) device.Buffer {
-	return device.NewBuffer(&Device, dtypeOf[T](), len(values), unsafe.Pointer(unsafe.SliceData(values)))
+	return device.NewHostBuffer(&Device, dtypeOf[T](), len(values), unsafe.Pointer(unsafe.SliceData(values)))
 }
 
 func dtypeOf[T dtype.Number | int]() dtype.DType {

@@ -119,3 +119,19 @@ func (d *Device) Pad(dst, src, offsets, fill device.Buffer) {
 	d.launch("pad"+wordSuffix(word), perTile(n), out(dst), in(src), in(offsets), in(fill),
 		num(fill.Size()/word), num(n/(offsets.Len()-1)), num(n))
 }
+
+// CopyBlock implements [device.Backend].
+func (d *Device) CopyBlock(dst, src device.Buffer, b device.Block) {
+	if b.Rows == 0 || b.Columns == 0 {
+		return
+	}
+	size := dst.DType().Size()
+	word := size
+	if b.ColumnStep == 1 {
+		word = wordSize((b.Columns|b.RowStep|b.DstStep)*size, dst, src)
+	}
+	inWords := func(elements int) int { return elements * size / word }
+	n := b.Rows * inWords(b.Columns)
+	d.launch("copy_block"+wordSuffix(word), perTile(n), out(dst), in(src),
+		num(inWords(b.DstStep)), num(inWords(b.RowStep)), num(b.ColumnStep), num(inWords(b.Columns)), num(n))
+}

@@ -112,3 +112,8 @@ func (d *Device) accumulate(dst device.Buffer, f folding) {
 	d.launch("accumulate"+classSuffix(f.dtype), perThread(f.sequences()*f.width), out(dst), in(f.src), flag(f.partials),
 		in(carries), in(f.offsets), num(f.sequences()), num(f.width), num(f.dtype))
 }
+
+// SumRows implements [device.Backend].
+func (d *Device) SumRows(dst, src, indices, offsets device.Buffer, width int) {
+	d.Reduce(device.Sum, dst, device.Rows(indices).Move(width, src), offsets)
+}

@@ -39,6 +39,7 @@ func primitives() []primitive {
 		{"Descend", 2, indices, (*trial).descend},
 		{"Join", 1, always, (*trial).join},
 		{"Move", 2, always, (*trial).move},
+		{"CopyBlock", 2, always, (*trial).copyBlock},
 		{"Pad", 1, always, (*trial).pad},
 		{"Map", funcs, computes, (*trial).apply},
 		{"Spread", int(device.Atan2) + 1, computes, (*trial).spread},
@@ -46,6 +47,7 @@ func primitives() []primitive {
 		{"Cast", int(dtype.Float64), always, (*trial).cast},
 		{"Reduce", reductions, reduces, (*trial).reduce},
 		{"Locate", 2, numbers, (*trial).locate},
+		{"SumRows", 1, numbers, (*trial).sumRows},
 		{"Accumulate", 1, numbers, (*trial).accumulate},
 		{"ScatterAdd", 2, numbers, (*trial).scatterAdd},
 		{"MatMul", 4, floats, (*trial).matMul},
@@ -134,6 +136,16 @@ func (t *trial) move() {
 	})
 }
 
+func (t *trial) copyBlock() {
+	rows, width := t.shape()
+	b := device.Block{Rows: rows, Columns: width, RowStep: width + 4*t.IntN(2), ColumnStep: 1, DstStep: width + t.IntN(5)}
+	if t.variant == 1 {
+		b.RowStep, b.ColumnStep = 1, rows+t.IntN(3)
+	}
+	values := t.values(max(rows*b.RowStep, width*b.ColumnStep))
+	t.compare(func(s *side) { s.CopyBlock(s.room(t.dtype, rows*b.DstStep), s.put(values), b) })
+}
+
 func (t *trial) pad() {
 	rows, width := t.shape()
 	values, offsets, fill := t.values(rows*width), t.offsets(rows), t.values(width)
@@ -214,6 +226,14 @@ func (t *trial) reduce() {
 	}
 	values := draw(rows * width)
 	t.compare(func(s *side) { s.Reduce(kind, s.room(t.dtype, (offsets.Len()-1)*width), s.put(values), s.put(offsets)) })
+}
+
+func (t *trial) sumRows() {
+	rows, width := t.shape()
+	values, indices, offsets := t.addends((rows+1)*width), t.below(rows, rows+1), t.offsets(rows)
+	t.compare(func(s *side) {
+		s.SumRows(s.room(t.dtype, (offsets.Len()-1)*width), s.put(values), s.put(indices), s.put(offsets), width)
+	})
 }
 
 func (t *trial) accumulate() {

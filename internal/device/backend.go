@@ -69,6 +69,8 @@ type Backend interface {
 	// Move copies runs of rows, each of width elements. Positions count through the sources as if they
 	// were joined end to end; no run crosses from one into the next.
 	Move(dst Buffer, sources []Buffer, runs Runs, width int)
+	// CopyBlock copies a block of a matrix into a block of a row-major one, and leaves the rest of dst.
+	CopyBlock(dst, src Buffer, block Block)
 	// Pad copies each sequence into a slot of its own, cut to fit or made up with the row fill.
 	Pad(dst, src, offsets, fill Buffer)
 
@@ -87,12 +89,20 @@ type Backend interface {
 	// Locate gives, for each element that Reduce would for Greatest or Least, the first row of its sequence that
 	// holds it, or 0 for an empty sequence.
 	Locate(kind Reduction, dst, src, offsets Buffer)
+	// SumRows is Reduce's Sum of sequences that hold the rows of src, of width elements, at indices.
+	SumRows(dst, src, indices, offsets Buffer, width int)
 	// Accumulate sets each row, of width elements, to the sum of its sequence's rows up to and including it.
 	Accumulate(dst, src, offsets Buffer, width int)
 	// ScatterAdd sets dst to base, or zeros if that is absent, plus row i of updates at row indices[i].
 	ScatterAdd(dst, base, indices, updates Buffer, width int)
 	// MatMul multiplies two row-major matrices of floats.
 	MatMul(dst, a, b Buffer, shape MatMulShape)
+}
+
+// Block says that element (i, j) goes from src[i*RowStep+j*ColumnStep] to dst[i*DstStep+j]. RowStep or ColumnStep is 1.
+type Block struct {
+	Rows, Columns                int
+	RowStep, ColumnStep, DstStep int
 }
 
 // MatMulShape describes the product of an M×K matrix and a K×N one, either of which may be stored transposed.

@@ -41,43 +41,33 @@ func (p Piece) Each(b Buffer) Buffer { return p.sequences.of(b, p.dev) }
 // All returns an operand that every piece needs whole.
 func (p Piece) All(b Buffer) Buffer { return share{}.of(b, p.dev) }
 
-// ByRows returns the result of a formula that works on each row by itself, and gives a buffer of the
-// dtype and the length of like. The width of a row divides that length.
-func ByRows(like Buffer, width int, formula func(Piece) Buffer) Buffer {
-	dev, ok := like.Device().(assembler)
-	if !ok || like.Len() == 0 {
-		return formula(Piece{dev: like.dev})
+// ByRows returns the result, of dtype t, of a formula that gives each row of width elements from the same row of its operands.
+func ByRows(dev Backend, t dtype.DType, rows, width int, formula func(Piece) Buffer) Buffer {
+	host, ok := dev.(assembler)
+	if !ok || rows*width == 0 {
+		return formula(Piece{dev: new(dev)})
 	}
-	dst, rows := like.Device().Alloc(like.DType(), like.Len()), like.Len()/width
-	dev.Assemble(dst, Buffer{}, rows, width*like.DType().Size(), func(dev *Backend, lo, hi int) (Buffer, int) {
+	dst := dev.Alloc(t, rows*width)
+	host.Assemble(dst, Buffer{}, rows, width*max(t.Size(), 4), func(dev *Backend, lo, hi int) (Buffer, int) {
 		return formula(Piece{dev: dev, rows: share{lo, hi, rows}}), lo * width
 	})
 	return dst
 }
 
-// Along is [ByRows] for a formula that works on each sequence by itself.
+// Along returns the result of a formula that works on each sequence by itself, and gives a buffer of the
+// dtype and the length of like, whose rows have width elements.
 func Along(like, offsets Buffer, width int, formula func(Piece) Buffer) Buffer {
-	return bySequences(like.DType(), like.Len(), offsets, width*like.DType().Size(), formula, func(p Piece) int { return p.rows.lo * width })
-}
-
-// PerSequence returns the result of a formula that gives width elements of dtype t for each sequence,
-// and works through rowBytes for each of its rows.
-func PerSequence(t dtype.DType, width int, offsets Buffer, rowBytes int, formula func(Piece) Buffer) Buffer {
-	return bySequences(t, Product(offsets.Len()-1, width), offsets, rowBytes, formula, func(p Piece) int { return p.sequences.lo * width })
-}
-
-func bySequences(t dtype.DType, n int, offsets Buffer, rowBytes int, formula func(Piece) Buffer, at func(Piece) int) Buffer {
-	dev, ok := offsets.Device().(assembler)
-	if !ok || n == 0 {
-		return formula(Piece{Offsets: offsets, dev: offsets.dev})
+	dev, ok := like.Device().(assembler)
+	if !ok || like.Len() == 0 {
+		return formula(Piece{Offsets: offsets, dev: like.dev})
 	}
-	dst, sequences := offsets.Device().Alloc(t, n), offsets.Len()-1
-	dev.Assemble(dst, offsets, sequences, rowBytes, func(dev *Backend, lo, hi int) (Buffer, int) {
-		p := Piece{dev: dev, rows: share{offsets.Int(lo), offsets.Int(hi), offsets.Int(sequences)}, sequences: share{lo, hi, sequences}}
+	dst, sequences := like.Device().Alloc(like.DType(), like.Len()), offsets.Len()-1
+	dev.Assemble(dst, offsets, sequences, width*like.DType().Size(), func(dev *Backend, lo, hi int) (Buffer, int) {
+		p := Piece{dev: dev, rows: share{offsets.Int(lo), offsets.Int(hi), like.Len() / width}, sequences: share{lo, hi, sequences}}
 		if p.Offsets = p.All(offsets.Slice(lo, hi+1)); p.rows.lo > 0 {
 			p.Offsets = Map(Sub, p.Offsets, p.Offsets.Slice(0, 1))
 		}
-		return formula(p), at(p)
+		return formula(p), p.rows.lo * width
 	})
 	return dst
 }

@@ -19,6 +19,7 @@ type sum struct {
 	value   device.Buffer
 	owned   bool
 	waiting map[int]rows // by width
+	bands   []band
 }
 
 // Backward starts a walk over the steps recorded so far.
@@ -77,6 +78,9 @@ func (b *Backward) add(step, at int, part device.Buffer) {
 		return
 	case !s.value.Present():
 		s.value = device.Filled(dev, part.DType(), size, 0)
+	case !s.owned && part.Len() == size:
+		s.value, s.owned = device.Map(device.Add, s.value, part), true
+		return
 	case !s.owned:
 		s.value = device.Join(s.value)
 	}

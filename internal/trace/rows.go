@@ -40,6 +40,7 @@ func (in Inputs) AddRows(i int, indices, values device.Buffer, width int) {
 
 // total returns the cotangent of a step's column so far.
 func (b *Backward) total(step int) device.Buffer {
+	b.addBands(step)
 	s := &b.sums[step]
 	if s.waiting == nil {
 		return s.value

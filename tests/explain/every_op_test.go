@@ -55,6 +55,7 @@ func uses() map[string]use {
 		"Sum":              nudged(func(x tensor) any { return ops.Sum(ops.Transpose(x.Values()), ops.Whole) }),
 		"Mean":             nudged(func(x tensor) any { return ops.Mean(x, 0) }),
 		"SqrtN":            nudged(func(x tensor) any { return ops.SqrtN(x, 0) }),
+		"EmbeddingBag":     nudged(func(x tensor) any { return ops.EmbeddingBag(x.Values(), within) }),
 		"Total":            nudged(func(x tensor) any { return ops.Total(x.At(1)) }),
 		"Cast":             {func(x tensor) any { return ops.Cast(x, ragged.Int32) }, same},
 		"Floor":            {func(x tensor) any { return ops.Floor(x) }, same},

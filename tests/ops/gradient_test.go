@@ -68,6 +68,11 @@ func differentiable(r random, shape T) map[string]func(x, bias, dense, scale T) 
 		"pooling": func(x, _, _, _ T) T {
 			return ops.Add(ops.Mul(ops.Mean(x, 0), ops.Max(x, 0)), ops.Mul(ops.Min(x, 0), ops.SqrtN(x, 0)))
 		},
+		"embedding bag": func(_, _, d, _ T) T { return ops.EmbeddingBag(d, [][]int{{3, 0, 3}, {}, {1}}) },
+		"columns": func(x, _, _, _ T) T {
+			band := func(start, end any) T { return ops.Slice(x, ops.Columns, start, end) }
+			return ops.Mul(ops.Mul(band(0, 2), band(-2, nil)), ops.Add(band(nil, 1), band(2, 9)))
+		},
 		"softmax":      func(x, _, _, _ T) T { return ops.Softmax(x) },
 		"expand":       func(x, _, _, _ T) T { return ops.Expand(ops.Sum(x, -1), x) },
 		"pad with row": func(x, bias, _, _ T) T { return ops.PadTo(x, 2, bias) },

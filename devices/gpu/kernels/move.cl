@@ -76,3 +76,13 @@ KERNEL OF(pad)(GLOBAL Word *dst, GLOBAL const Word *src, GLOBAL const i64 *offse
 	}
 	EACH(k) (dst + GROUP * TILE)[items[k]] = words[k];
 }
+
+KERNEL OF(copy_block)(GLOBAL Word *dst, GLOBAL const Word *src, i64 dst_step, i64 row_step, i64 column_step, i64 width, i64 n) {
+	u32 items[ITEMS];
+	if (!own_items(items, n)) return;
+	Place corner = place_of(GROUP * TILE, width), at[ITEMS];
+	Word words[ITEMS];
+	EACH(k) at[k] = advance(corner, items[k], width);
+	EACH(k) words[k] = src[at[k].row * row_step + at[k].column * column_step];
+	EACH(k) dst[at[k].row * dst_step + at[k].column] = words[k];
+}

@@ -38,6 +38,7 @@ func Define(name string, forward func(x *_ragged.Tensor) *_ragged.Tensor, gradie
 const Descending Order = true
 func Div(a any, b any) *_ragged.Tensor
 func DropNull(x *_ragged.Tensor) *_ragged.Tensor
+func EmbeddingBag(table *_ragged.Tensor, indices any) *_ragged.Tensor
 func Equal(a any, b any) *_ragged.Tensor
 func Exp(x *_ragged.Tensor) *_ragged.Tensor
 func Expand(x *_ragged.Tensor, like *_ragged.Tensor) *_ragged.Tensor
@@ -222,6 +223,8 @@ func value_ops(name string) any {
 		return p.Div
 	case "DropNull":
 		return p.DropNull
+	case "EmbeddingBag":
+		return p.EmbeddingBag
 	case "Equal":
 		return p.Equal
 	case "Exp":

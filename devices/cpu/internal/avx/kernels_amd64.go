@@ -475,6 +475,11 @@ const ExpandSlack = 128
 //go:noescape
 func Expand(out, rows *byte, offsets *int, sequences, rowBytes int)
 
+// CopyRows copies rows that are some bytes apart. No size is 0, and rowBytes is a multiple of 4.
+//
+//go:noescape
+func CopyRows(out, src *byte, outStep, srcStep, rows, rowBytes int)
+
 // ScalarFold reduces sequences of single elements, which start at src.
 type ScalarFold func(out, src *byte, offsets *int, sequences int, kind uint8)
 

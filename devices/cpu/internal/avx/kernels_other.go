@@ -116,6 +116,9 @@ const ExpandSlack = 128
 // Expand repeats each of the rows for every row of its sequence. RowBytes is 1 or a multiple of 4.
 func Expand(out, rows *byte, offsets *int, sequences, rowBytes int) { panic(None) }
 
+// CopyRows copies rows that are some bytes apart. No size is 0, and rowBytes is a multiple of 4.
+func CopyRows(out, src *byte, outStep, srcStep, rows, rowBytes int) { panic(None) }
+
 // ScalarFold reduces sequences of single elements, which start at src.
 type ScalarFold func(out, src *byte, offsets *int, sequences int, kind uint8)
 

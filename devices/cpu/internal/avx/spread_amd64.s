@@ -282,6 +282,99 @@ l16:
 	VZEROUPPER
 	RET
 
+// func CopyRows(out *byte, src *byte, outStep int, srcStep int, rows int, rowBytes int)
+TEXT ·CopyRows(SB), NOSPLIT, $0-48
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  rowBytes+40(FP), DX
+	MOVQ  DX, BX
+	SUBQ  $+1, BX
+	ANDQ  $-64, BX
+	SUBQ  BX, DX
+	SHRQ  $+2, DX
+	MOVQ  $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	MOVQ  outStep+16(FP), DX
+	MOVQ  srcStep+24(FP), SI
+	MOVQ  SI, DI
+	IMULQ $+24, DI
+	ADDQ  CX, DI
+	MOVQ  rows+32(FP), R8
+
+l1:
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  l2
+
+l3:
+	PREFETCHT0 (DI)(R9*1)
+	VMOVUPS    (CX)(R9*1), Z0
+	VMOVUPS    Z0, (AX)(R9*1)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	JLT        l3
+
+l2:
+	PREFETCHT0  (DI)(BX*1)
+	VMOVDQU32.Z (CX)(BX*1), K1, Z0
+	VMOVDQU32   Z0, K1, (AX)(BX*1)
+	ADDQ        DX, AX
+	ADDQ        SI, CX
+	ADDQ        SI, DI
+	DECQ        R8
+	JNE         l1
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  rowBytes+40(FP), DX
+	MOVQ  DX, BX
+	SUBQ  $+1, BX
+	ANDQ  $-32, BX
+	SUBQ  BX, DX
+	SHRQ  $+2, DX
+	NEGQ  DX
+	LEAQ  constants<>+256(SB), SI
+	LEAQ  (SI)(DX*4), DX
+	MOVQ  outStep+16(FP), SI
+	MOVQ  srcStep+24(FP), DI
+	MOVQ  DI, R8
+	IMULQ $+24, R8
+	ADDQ  CX, R8
+	MOVQ  rows+32(FP), R9
+
+l4:
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  l5
+
+l6:
+	PREFETCHT0 (R8)(R10*1)
+	VMOVUPS    (CX)(R10*1), Y0
+	VMOVUPS    Y0, (AX)(R10*1)
+	ADDQ       $+32, R10
+	CMPQ       R10, BX
+	JLT        l6
+
+l5:
+	PREFETCHT0 (R8)(BX*1)
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS (CX)(BX*1), Y0, Y0
+	VMOVUPS    (DX), Y1
+	VMASKMOVPS Y0, Y1, (AX)(BX*1)
+	ADDQ       SI, AX
+	ADDQ       DI, CX
+	ADDQ       DI, R8
+	DECQ       R9
+	JNE        l4
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/8, $0xffffffffffffffff
 DATA constants<>+8(SB)/8, $0xffffffffffffffff
 DATA constants<>+16(SB)/8, $0xffffffffffffffff

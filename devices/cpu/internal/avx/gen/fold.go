@@ -173,7 +173,7 @@ func (f fold) scalars() {
 	})
 }
 
-// rowsAhead is how far through an order the rows are prefetched.
+// rowsAhead is how many rows ahead a loop that jumps from row to row prefetches.
 const rowsAhead = 12
 
 // rows crosses each sequence once for each block of columns, whose results stay in registers.

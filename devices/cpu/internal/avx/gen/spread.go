@@ -4,6 +4,45 @@ func spreadKernels() {
 	declare("// ExpandSlack is how many bytes [Expand] may write past its result, which spares it masks and branches.\nconst ExpandSlack = 128\n\n")
 	kernel("Expand", "(out, rows *byte, offsets *int, sequences, rowBytes int)",
 		"repeats each of the rows for every row of its sequence. RowBytes is 1 or a multiple of 4.", expand)
+	kernel("CopyRows", "(out, src *byte, outStep, srcStep, rows, rowBytes int)",
+		"copies rows that are some bytes apart. No size is 0, and rowBytes is a multiple of 4.", copyRows)
+}
+
+// rowShape is a row of a multiple of 4 bytes, as a body of whole vectors and a last one that may be partial.
+type rowShape struct {
+	body integer
+	last span
+}
+
+func shapeOf(rowBytes integer) rowShape {
+	body := minus(rowBytes, imm(1))
+	update("ANDQ", imm(-vectorBytes()), body)
+	words := minus(rowBytes, body)
+	update("SHRQ", imm(2), words)
+	return rowShape{body, firstItems(words, 4, vectorBytes(), 1)[0]}
+}
+
+func (r rowShape) copyBody(to, from integer, each func(i integer)) {
+	i := copyOf(imm(0))
+	while(less(i, r.body), func() {
+		each(i)
+		storeWhole(load(vectorBytes(), element(from, i, 1)), element(to, i, 1))
+		advance(imm(vectorBytes()), i)
+	})
+}
+
+func copyRows() {
+	to, from, row := argument("out"), argument("src"), shapeOf(argument("rowBytes"))
+	outStep, srcStep := argument("outStep"), argument("srcStep")
+	ahead := times(srcStep, imm(2*rowsAhead))
+	advance(from, ahead)
+	countDown(argument("rows"), func() {
+		row.copyBody(to, from, func(i integer) { prefetch(element(ahead, i, 1)) })
+		prefetch(element(ahead, row.body, 1))
+		row.last.store(row.last.load(element(from, row.body, 1)), element(to, row.body, 1))
+		advance(outStep, to)
+		advance(srcStep, from, ahead)
+	})
 }
 
 func expand() {
@@ -32,21 +71,12 @@ func expand() {
 			jump(end)
 		})
 	}
-	// A row is some whole vectors, and a last one that may be partial.
-	body := minus(rowBytes, imm(1))
-	update("ANDQ", imm(-vectorBytes()), body)
-	words := minus(rowBytes, body)
-	update("SHRQ", imm(2), words)
-	last := firstItems(words, 4, vectorBytes(), 1)[0]
+	shape := shapeOf(rowBytes)
 	eachSequence(func(cursor integer) {
-		tail := last.load(element(row, body, 1))
+		tail := shape.last.load(element(row, shape.body, 1))
 		while(less(cursor, to), func() {
-			i := copyOf(imm(0))
-			while(less(i, body), func() {
-				storeWhole(load(vectorBytes(), element(row, i, 1)), element(cursor, i, 1))
-				advance(imm(vectorBytes()), i)
-			})
-			storeWhole(tail, element(cursor, body, 1))
+			shape.copyBody(cursor, row, func(integer) {})
+			storeWhole(tail, element(cursor, shape.body, 1))
 			advance(rowBytes, cursor)
 		})
 	})
