@@ -12,10 +12,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
-const (
-	checkGrad   fault.Op = "CheckGrad"
-	mostChecked          = 10_000 // floats in x, each of which costs two calls of f
-)
+const checkGrad fault.Op = "CheckGrad"
 
 // CheckGrad compares the gradient of f at x with finite differences, and returns nil if they agree. Otherwise the
 // error names an element of x and one of the result, with the derivative by each method. F may return any structure.
@@ -24,6 +21,7 @@ const (
 // any slope between those on its two sides passes. Where rounding hides the answer, the error says so.
 // F is called twice for each float of x, which may have up to 10,000.
 func CheckGrad(f func(*ragged.Tensor) *ragged.Tensor, x *ragged.Tensor) error {
+	const mostChecked = 10_000
 	if f == nil {
 		panic(checkGrad.Errorf("f is nil"))
 	}

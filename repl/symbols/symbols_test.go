@@ -12,18 +12,21 @@ import (
 	"github.com/tensorrepl/tensorrepl/repl/symbols/internal/extract"
 )
 
-func TestLibraryIsCurrent(t *testing.T) {
-	want, err := extract.Generate("library")
+func TestLibraryIsCurrent(t *testing.T) { checkCurrent(t, "library") }
+func TestBundledIsCurrent(t *testing.T) { checkCurrent(t, "bundled") }
+
+func checkCurrent(t *testing.T, group string) {
+	want, err := extract.Generate(group)
 	if err != nil {
 		t.Fatal(err)
 	}
-	present, _ := filepath.Glob("library/*" + extract.Suffix)
+	present, _ := filepath.Glob(group + "/*" + extract.Suffix)
 	if len(present) != len(want) {
-		t.Errorf("%d files, want %d: run go generate ./repl/symbols/library", len(present), len(want))
+		t.Errorf("%d files, want %d: run go generate ./repl/symbols/%s", len(present), len(want), group)
 	}
 	for name, code := range want {
-		if got, _ := os.ReadFile(filepath.Join("library", name)); !bytes.Equal(got, code) {
-			t.Errorf("%s is out of date: run go generate ./repl/symbols/library", name)
+		if got, _ := os.ReadFile(filepath.Join(group, name)); !bytes.Equal(got, code) {
+			t.Errorf("%s is out of date: run go generate ./repl/symbols/%s", name, group)
 		}
 	}
 }

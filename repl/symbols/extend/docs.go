@@ -40,7 +40,7 @@ func (w *workspace) writeDocs(pkg *packages.Package) error {
 	return nil
 }
 
-// outline returns a Go file's exported declarations, without the bodies of functions.
+// outline returns a Go file's exported declarations, without the bodies of functions or the values of variables.
 func outline(name string) ([]byte, error) {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, name, nil, parser.ParseComments|parser.SkipObjectResolution)
@@ -49,8 +49,15 @@ func outline(name string) ([]byte, error) {
 	}
 	ast.FileExports(file)
 	for _, decl := range file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok {
-			fn.Body = nil
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			decl.Body = nil
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				if variable, ok := spec.(*ast.ValueSpec); ok && decl.Tok == token.VAR {
+					variable.Type, variable.Values = ast.NewIdent("_"), nil
+				}
+			}
 		}
 	}
 	file.Comments = nil // which leaves those that belong to a declaration

@@ -58,7 +58,7 @@ func Build(ctx context.Context, o Options) (result Result, err error) {
 	if err := w.compile(requests); err != nil {
 		return result, err
 	}
-	fmt.Fprintln(o.Progress, "Building tensorrepl around that; the first time takes a few minutes")
+	fmt.Fprintln(o.Progress, "Building tensorrepl around that; the first time can take a minute or two")
 	if result, err = w.generate(requests, o.Version); err != nil {
 		return result, err
 	}

@@ -30,7 +30,7 @@ func (w *workspace) unpack(requests []request) error {
 	if err := os.CopyFS(w.dir, tensorrepl.Source()); err != nil {
 		return err
 	}
-	w.env = append(os.Environ(), "GOWORK=off")
+	w.env = append(os.Environ(), "GOWORK=off", "PWD="+w.dir)
 	flags, err := w.goCommand("env", "GOFLAGS")
 	if err != nil {
 		return err
@@ -87,7 +87,7 @@ func (w *workspace) write(name string, content []byte) error {
 // goCommand returns what a go command prints. Its error is Go's own message.
 func (w *workspace) goCommand(arguments ...string) (string, error) {
 	command := exec.CommandContext(w.ctx, "go", arguments...)
-	command.Dir, command.Env = w.dir, append(w.env, "PWD="+w.dir)
+	command.Dir, command.Env = w.dir, w.env
 	out, err := command.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
 		// Go names files from the folder that it runs in, which the user never sees.

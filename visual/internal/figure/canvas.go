@@ -27,7 +27,10 @@ func NewCanvas(columns, rows int) Canvas {
 func (c Canvas) Lines() []styled.Line { return c.cells }
 
 // The dots of a character of Braille.
-const DotsAcross, DotsDown = 2, 4
+const (
+	DotsAcross = 2
+	DotsDown   = 4
+)
 
 // Dot sets a dot, counted from the top left, and gives its character a style.
 func (c Canvas) Dot(x, y int, style styled.Style) {
