@@ -9,9 +9,9 @@ import (
 
 func TestACallInRegistersMayPassWordsAndIgnoreResults(t *testing.T) {
 	var got string
-	fullest := func(flag bool, first any, list []int, last any, n int) (string, []int, error, any) {
+	fullest := func(flag bool, first any, list []int, last any, n int) (string, []int, any, error) {
 		got = fmt.Sprintf("%v %T %v %v %T %v %v", flag, first, *first.(*int), list, last, *last.(*string), n)
-		return got, list, nil, last
+		return got, list, last, nil
 	}
 	own := reflect.TypeOf(fullest)
 	for _, types := range [][]reflect.Type{slices.Collect(own.Ins()), slices.Collect(own.Outs())} {
