@@ -37,6 +37,9 @@ func ConcatWithin(level int, xs ...*ragged.Tensor) *ragged.Tensor {
 }
 
 func concatWithin(op fault.Op, number int, xs []*ragged.Tensor) *ragged.Tensor {
+	if joined, ok := sideBySide(number, xs); ok {
+		return tensor(joined)
+	}
 	levels, groups, pieces := interleave(op, number, xs)
 	first, offsets := levels[0], lookUp(pieces.Offsets(), groups)
 	if pieces.Valid().Present() {
@@ -48,6 +51,44 @@ func concatWithin(op fault.Op, number int, xs []*ragged.Tensor) *ragged.Tensor {
 		}
 		return columns
 	})
+}
+
+// sideBySide joins the columns of rows, if those go together and that needs no plan.
+func sideBySide(number int, xs []*ragged.Tensor) (*array.Array, bool) {
+	if number != Columns || len(xs) == 0 {
+		return nil, false
+	}
+	first, bands, parts, width := tree(xs[0]), make([]device.Columns, len(xs)), make([]*array.Array, len(xs)), 0
+	for k, x := range xs {
+		a := tree(x)
+		if !hasBlockOfColumns(a) || a.HasNulls() || a.Elements().Len() == 0 || a.Device() != first.Device() || a.Levels() != first.Levels() ||
+			a.Len() != first.Len() || !sameLevels(a, first, a.Levels()) || !array.SameType(a.Rows().Child(), first.Rows().Child()) {
+			return nil, false
+		}
+		bands[k], parts[k] = device.Columns{First: width, Count: a.Rows().Width()}, a.Elements()
+		width += bands[k].Count
+	}
+	for k := range bands {
+		bands[k].Width = width
+	}
+	shape := first.Rows().Dims()
+	shape[1] = width / first.Rows().Child().Width()
+	matrix := device.ByRows(first.Device(), first.DType(), shape[0], width, func(p device.Piece) device.Buffer {
+		like := p.Rows(parts[0].Data())
+		rows := like.Device().Alloc(like.DType(), like.Len()/bands[0].Count*width)
+		for k, band := range bands {
+			band.Set(rows, p.Rows(parts[k].Data()))
+		}
+		return rows
+	})
+	joined := array.Derive(matrix, trace.Relation{}, func(g device.Buffer, in trace.Inputs) {
+		for k, band := range bands {
+			if in.Wants(k) {
+				in.Add(k, band.Of(g))
+			}
+		}
+	}, parts...)
+	return first.WithUnder(first.Levels(), array.NewDense(joined, shape)), true
 }
 
 // Stack is [ConcatWithin] with the parts kept apart, which adds a level. Stack(Whole, a, b) is [a b], and

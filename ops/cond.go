@@ -17,8 +17,8 @@ func Filter(x *ragged.Tensor, mask any) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded("Filter", func() *ragged.Tensor { return Filter(x, mask) }, "x mask", x, mask)
 	}
-	s, entries := selectFrom("Filter", x, mask)
-	return tensor(s.grouped(s.take(entries, true), true))
+	m, entries := maskOver("Filter", x, mask)
+	return tensor(m.filter(entries, m.flags))
 }
 
 // Split returns the items of x where mask is true and those where it is false, each in their original order.
@@ -27,8 +27,8 @@ func Split(x *ragged.Tensor, mask any) (yes, no *ragged.Tensor) {
 	if trace.Wanted() {
 		return recordedPair("Split", func() (*ragged.Tensor, *ragged.Tensor) { return Split(x, mask) }, "x mask → yes no", x, mask)
 	}
-	s, entries := selectFrom("Split", x, mask)
-	return tensor(s.grouped(s.take(entries, true), true)), tensor(s.grouped(s.take(entries, false), false))
+	m, entries := maskOver("Split", x, mask)
+	return tensor(m.filter(entries, m.flags)), tensor(m.filter(entries, not(m.flags)))
 }
 
 // Merge undoes [Split]: item i is the next item of yes where mask[i] is true, else the next item of no.
@@ -40,7 +40,7 @@ func Merge(mask any, yes, no *ragged.Tensor) *ragged.Tensor {
 	const op fault.Op = "Merge"
 	a := tree(yes).WithItems(op, "yes")
 	b := tree(no).Like(op, "no", a, "yes")
-	s := selectionOf(op, a.Device(), mask)
+	s := maskOf(op, a.Device(), mask).selection()
 	depth := s.mask.Levels()
 	if depth > 0 {
 		s.checkPart(op, operand{"yes", a}, true)
@@ -65,7 +65,8 @@ func Cond(mask any, x *ragged.Tensor, then, otherwise func(*ragged.Tensor) *ragg
 	if then == nil || otherwise == nil {
 		panic(op.Errorf("a branch is nil; for one that changes nothing, pass a function that returns its argument"))
 	}
-	s, entries := selectFrom(op, x, mask)
+	m, entries := maskOver(op, x, mask)
+	s := m.selection()
 	run := func(branchName, name string, branch func(*ragged.Tensor) *ragged.Tensor, part *array.Array) *array.Array {
 		result := tree(calling(branchName, -1, func() *ragged.Tensor { return branch(tensor(part)) }, tensor(part))).WithItems(op, name).On(op, name, part.Device())
 		if result.Len() != part.Len() {
@@ -86,34 +87,53 @@ func Cond(mask any, x *ragged.Tensor, then, otherwise func(*ragged.Tensor) *ragg
 	return tensor(s.mask.WithUnder(s.mask.Levels(), merged))
 }
 
-// selection is a mask, and the plan that separates the entries that it covers.
-type selection struct {
+// masking is a mask, and its bools.
+type masking struct {
 	mask  operand
 	flags device.Buffer
-	order device.Buffer // the positions of the trues, then of the falses
-	trues int
 }
 
-func selectionOf(op fault.Op, dev device.Backend, mask any) selection {
+func maskOf(op fault.Op, dev device.Backend, mask any) masking {
 	m := valueOn(op, "mask", dev, mask)
 	rows := m.Rows()
 	if rows.Kind() != array.Leaf || m.IsScalar() || rows.Len() > 0 && m.DType() != dtype.Bool {
 		panic(op.Errorf("mask is %s; want bools, flat or in sequences, such as ops.Equal or ops.Less gives", m.Type()))
 	}
 	rows.RefuseNulls(op, "mask")
-	flags := device.Cast(rows.Data(), dtype.Bool)
-	order, trues := device.Partition(flags)
-	return selection{operand{"mask", m}, flags, order, trues}
+	return masking{operand{"mask", m}, device.Cast(rows.Data(), dtype.Bool)}
 }
 
-// selectFrom returns a selection with the entries of x that it covers.
-func selectFrom(op fault.Op, x *ragged.Tensor, mask any) (selection, *array.Array) {
+// maskOver returns a mask with the entries of x that it covers.
+func maskOver(op fault.Op, x *ragged.Tensor, mask any) (masking, *array.Array) {
 	a := tree(x).WithItems(op, "x")
-	s := selectionOf(op, a.Device(), mask)
-	depth := s.mask.Levels()
-	checkLevels(op, operand{"x", a}, s.mask, depth)
-	s.mask.Array = withNullsOf(s.mask.Array, depth, a)
-	return s, a.Under(depth)
+	m := maskOf(op, a.Device(), mask)
+	depth := m.mask.Levels()
+	checkLevels(op, operand{"x", a}, m.mask, depth)
+	m.mask.Array = withNullsOf(m.mask.Array, depth, a)
+	return m, a.Under(depth)
+}
+
+// filter returns the entries whose flag is true, in the sequences of the mask.
+func (m masking) filter(entries *array.Array, flags device.Buffer) *array.Array {
+	depth := m.mask.Levels()
+	if depth == 0 {
+		return array.Take(device.Rows(trues(flags)), entries)
+	}
+	sequences := m.mask.Under(depth - 1)
+	offsets, kept := compacted(sequences.Offsets(), flags)
+	return m.mask.WithUnder(depth-1, array.NewLevel(offsets, array.Take(device.Rows(kept), entries)).WithValid(sequences.Valid()))
+}
+
+// selection is a mask, and the plan that separates the entries that it covers.
+type selection struct {
+	masking
+	order device.Buffer // the positions of the trues, then of the falses
+	trues int
+}
+
+func (m masking) selection() selection {
+	order, trues := device.Partition(m.flags)
+	return selection{m, order, trues}
 }
 
 // take returns the entries on one side of the mask.
@@ -124,25 +144,15 @@ func (s selection) take(entries *array.Array, side bool) *array.Array {
 	return array.Take(device.Rows(s.order.Slice(s.trues, s.order.Len())), entries)
 }
 
-// grouped puts the entries of one side back in their sequences.
-func (s selection) grouped(part *array.Array, side bool) *array.Array {
-	depth := s.mask.Levels()
-	if depth == 0 {
-		return part
-	}
-	sequences := s.mask.Under(depth - 1)
-	offsets := keptOffsets(sequences.Offsets(), s.flags)
-	if !side {
-		offsets = sub(sequences.Offsets(), offsets)
-	}
-	return s.mask.WithUnder(depth-1, array.NewLevel(offsets, part).WithValid(sequences.Valid()))
-}
-
 // checkPart refuses sequences that do not fit one side of a nested mask.
 func (s selection) checkPart(op fault.Op, part operand, side bool) {
 	depth := s.mask.Levels()
+	flags := s.flags
+	if !side {
+		flags = not(flags)
+	}
 	complaint := "mask%s has %d " + strconv.FormatBool(side) + ", but " + part.name + "%[1]s has length %[3]d"
-	checkImplied(op, part, operand{"mask", s.grouped(s.mask.Rows(), side)}, depth, complaint)
+	checkImplied(op, part, operand{"mask", s.filter(s.mask.Rows(), flags)}, depth, complaint)
 }
 
 func (s selection) merge(yes, no *array.Array) *array.Array {

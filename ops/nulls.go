@@ -142,11 +142,12 @@ func dropWithin(a *array.Array) *array.Array {
 	case array.Record:
 		return a.WithFields(func(_ int, field *array.Array) *array.Array { return dropWithin(field) })
 	case array.Level:
-		offsets := a.Offsets()
-		if valid := a.Child().Valid(); valid.Present() {
-			offsets = keptOffsets(offsets, valid)
+		entries := dropWithin(a.Child())
+		if device.All(entries.Valid()) {
+			return a.WithChild(entries.WithValid(device.Buffer{}))
 		}
-		return array.NewLevel(offsets, dropEntries(dropWithin(a.Child()))).WithValid(a.Valid())
+		offsets, kept := compacted(a.Offsets(), entries.Valid())
+		return array.NewLevel(offsets, array.Take(device.Rows(kept), entries.WithValid(device.Buffer{}))).WithValid(a.Valid())
 	}
 	return a
 }

@@ -56,7 +56,7 @@ func Unpack(packed *ragged.Tensor) *ragged.Tensor {
 		panic(op.Errorf("batch_sizes[%d] is %d, but only %d of the sequences can still be running", i, sizes.Int(i), before.Int(i)))
 	}
 	table := RankTable{order: order, offsets: device.Scan(lookUp(exceeding(sizes, n), device.Inverse(order)))}
-	sequences := array.NewLevel(table.offsets, fromSteps(table.stepSources(bounds), data))
+	sequences := array.NewLevel(table.offsets, table.fromSteps(bounds, data))
 	if slices.Contains(a.Names(), "is_null") {
 		flags := operand{"is_null", member("is_null")}
 		checkOutline(op, operand{"the batch", sequences}, flags, 0)

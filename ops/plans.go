@@ -26,9 +26,7 @@ func lookUp(values, positions device.Buffer) device.Buffer {
 
 // progressions fills sequence s with firsts[s], firsts[s]+step, and so on.
 func progressions(firsts, offsets device.Buffer, step int) device.Buffer {
-	values := device.Iota(firsts.Device(), total(offsets), 0, step)
-	values.Device().Spread(device.Add, values, values, sub(firsts, device.MapConstant(device.Mul, offsets.Starts(), step)), offsets)
-	return values
+	return device.Progress(firsts, offsets, 0, step)
 }
 
 // grid returns a row of size values for each of firsts, counting up from it by step.
@@ -58,7 +56,7 @@ func local(positions, offsets device.Buffer) device.Buffer {
 
 // reversal returns the plan that reverses each sequence.
 func reversal(offsets device.Buffer) device.Buffer {
-	return progressions(device.MapConstant(device.Sub, offsets.Ends(), 1), offsets, -1)
+	return device.Progress(offsets.Ends(), offsets, -1, -1)
 }
 
 // strides returns how many steps of a positive size fit each length, counting one that is only begun.
@@ -88,12 +86,6 @@ func trues(mask device.Buffer) device.Buffer {
 func compacted(offsets, mask device.Buffer) (kept, positions device.Buffer) {
 	kept = mask.Device().Alloc(dtype.Int64, offsets.Len())
 	return kept, mask.Device().Compact(kept, mask, offsets)
-}
-
-// keptOffsets is the first result of compacted.
-func keptOffsets(offsets, mask device.Buffer) device.Buffer {
-	kept, _ := compacted(offsets, mask)
-	return kept
 }
 
 // lastPositions returns where each number below n last occurs among values, or -1.

@@ -28,8 +28,7 @@ func Scan(x *ragged.Tensor, level int, initial any, step func(state, input *ragg
 	}
 	start, table := initialStates(op, l, initial), rankTable(l.Array, 0)
 	bounds := table.stepBounds(op)
-	sources := table.stepSources(bounds)
-	inputs, state := l.take(sources), array.Take(device.Rows(table.order), start)
+	inputs, state := l.take(table.stepSources(bounds)), array.Take(device.Rows(table.order), start)
 
 	edges := device.Download[int](bounds)
 	if len(edges) == 1 {
@@ -46,7 +45,7 @@ func Scan(x *ragged.Tensor, level int, initial any, step func(state, input *ragg
 		steps = append(steps, state)
 	}
 
-	all, offsets := fromSteps(sources, steps...), l.Offsets()
+	all, offsets := table.fromSteps(bounds, steps...), l.Offsets()
 	lasts := device.Select(device.Occupied(offsets), device.MapConstant(device.Sub, offsets.Ends(), 1), device.Iota(l.Device(), l.Len(), all.Len(), 1))
 	return l.refilled(all), l.each(array.Take(device.Rows(lasts), all, start))
 }

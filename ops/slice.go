@@ -41,7 +41,7 @@ func Slice(x *ragged.Tensor, level int, start, end any) *ragged.Tensor {
 
 // sliceOfColumns takes the same columns from every row, if that needs no plan.
 func sliceOfColumns(a *array.Array, level int, start, end any) (*array.Array, bool) {
-	if level != Columns || a == nil || a.Kind() != array.Level && a.Kind() != array.Axis || a.IsScalar() || !isBlock(a.Rows()) || a.Rows().Kind() != array.Axis {
+	if level != Columns || !hasBlockOfColumns(a) {
 		return nil, false
 	}
 	rows := a.Rows()
@@ -66,6 +66,11 @@ func sliceOfColumns(a *array.Array, level int, start, end any) (*array.Array, bo
 	return a.WithUnder(a.Levels(), array.NewDense(band, shape)), true
 }
 
+// hasBlockOfColumns reports whether an argument, as yet unchecked, has dense rows that are a block.
+func hasBlockOfColumns(a *array.Array) bool {
+	return a != nil && !a.IsScalar() && a.Rows().Kind() == array.Axis && isBlock(a.Rows())
+}
+
 // isBlock reports whether rows are one buffer of values with no nulls, and no recording needs a plan for moving them.
 func isBlock(rows *array.Array) bool {
 	return rows.Elements().Kind() == array.Leaf && !rows.HasNulls() && trace.Current() == nil
@@ -74,14 +79,24 @@ func isBlock(rows *array.Array) bool {
 // span returns where the slice of each sequence starts in it, and its size.
 func (l level) span(op fault.Op, start, end any) (firsts, sizes device.Buffer) {
 	lengths := device.Lengths(l.Offsets())
-	firsts, ends := constant(lengths, 0), lengths
-	if start != nil {
-		firsts = clamped(l.integers(op, "start", start), lengths)
+	position := func(name string, v any) device.Buffer {
+		switch at, ok := v.(int); {
+		case !ok:
+			return clamped(l.integers(op, name, v), lengths)
+		case at < 0:
+			return device.MapConstant(device.Max, device.MapConstant(device.Add, lengths, at), 0)
+		default:
+			return device.MapConstant(device.Min, lengths, at)
+		}
 	}
+	if start == nil {
+		start = 0
+	}
+	firsts, ends := position("start", start), lengths
 	if end != nil {
-		ends = clamped(l.integers(op, "end", end), lengths)
+		ends = position("end", end)
 	}
-	return firsts, device.MapConstant(device.Max, sub(ends, firsts), 0)
+	return firsts, sub(device.Map(device.Max, ends, firsts), firsts)
 }
 
 // clamped counts negative positions from the end, and keeps every position within its sequence.
@@ -104,12 +119,12 @@ func Stride(x *ragged.Tensor, level, step int) *ragged.Tensor {
 	if step == 0 {
 		panic(op.Errorf("step is 0; want a positive step, or a negative one to go backwards"))
 	}
-	firsts, size := l.Offsets().Starts(), step
+	firsts, shift, size := l.Offsets().Starts(), 0, step
 	if step < 0 {
-		firsts, size = device.MapConstant(device.Sub, l.Offsets().Ends(), 1), -max(step, -math.MaxInt)
+		firsts, shift, size = l.Offsets().Ends(), -1, -max(step, -math.MaxInt)
 	}
 	offsets := device.Scan(strides(device.Lengths(l.Offsets()), size))
-	return l.resized(offsets, l.take(progressions(firsts, offsets, step)), func(columns int) int {
+	return l.resized(offsets, l.take(device.Progress(firsts, offsets, shift, step)), func(columns int) int {
 		return min((columns-1)/size+1, columns)
 	})
 }

@@ -62,12 +62,18 @@ func FromSteps(steps *ragged.List, table *RankTable) *ragged.Tensor {
 				name, fault.Count(step.Len(), "item"), fault.Count(sizes[t], "sequence"), t))
 		}
 	}
-	return tensor(table.outline.WithUnder(table.outline.Levels(), fromSteps(table.stepSources(bounds), parts...)))
+	return tensor(table.outline.WithUnder(table.outline.Levels(), table.fromSteps(bounds, parts...)))
 }
 
-// fromSteps returns the entries of time steps to the order of their sequences.
-func fromSteps(sources device.Buffer, steps ...*array.Array) *array.Array {
-	return array.Take(device.Rows(device.Inverse(sources)), steps...)
+// fromSteps returns the entries of time steps, which have the given bounds, to the order of their sequences.
+func (t *RankTable) fromSteps(bounds device.Buffer, steps ...*array.Array) *array.Array {
+	// An entry lies as far into its step as its sequence is ranked.
+	places := prefixes(t.offsets).Move(1, bounds)
+	places.Device().Spread(device.Add, places, places, device.Inverse(t.order), t.offsets)
+	if len(steps) > 2 && steps[0].Kind() == array.Leaf { // searching the steps for each would cost more than a copy
+		return array.Take(device.Rows(places), array.Concat(steps...))
+	}
+	return array.Take(device.Rows(places), steps...)
 }
 
 // stepBounds returns the offsets of the time steps, were they laid end to end.

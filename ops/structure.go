@@ -32,7 +32,7 @@ func Positions(x *ragged.Tensor, level int) *ragged.Tensor {
 		return recorded("Positions", func() *ragged.Tensor { return Positions(x, level) }, "x level", x, level)
 	}
 	l := levelOf("Positions", "x", x, level)
-	return l.refilled(perEntry(progressions(device.Iota(l.Device(), l.Len(), 0, 0), l.Offsets(), 1), l.Child()))
+	return l.refilled(perEntry(device.Progress(device.Buffer{}, l.Offsets(), 0, 1), l.Child()))
 }
 
 // SequenceIDs replaces each entry of a level's sequences with the number of its sequence, counting

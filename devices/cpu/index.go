@@ -8,23 +8,6 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/device"
 )
 
-func (host) Iota(dst device.Buffer, start, step int) {
-	share(dst.Len(), grain(8), progression{view[int](dst), start, step}, progression.fill)
-}
-
-type progression struct {
-	out         []int
-	start, step int
-}
-
-func (p progression) fill(lo, hi int) {
-	v, part := p.start+lo*p.step, p.out[lo:hi]
-	for i := range part {
-		part[i] = v
-		v += p.step
-	}
-}
-
 func (host) Scan(dst, lengths device.Buffer) {
 	scan(view[int](dst), [2][]int{view[int](dst), view[int](lengths)}, func(job [2][]int, lo, hi int) {
 		sum, ends := 0, job[0][lo+1:hi+1]

@@ -9,6 +9,16 @@ func (d *Device) Iota(dst device.Buffer, start, step int) {
 	d.launch("iota", perTile(dst.Len()), out(dst), num(dst.Len()), num(dst.DType()), num(start), num(step))
 }
 
+// Progress implements [device.Backend].
+func (d *Device) Progress(dst, firsts, offsets device.Buffer, shift, step int) {
+	excess := device.MapConstant(device.Mul, offsets.Starts(), step)
+	if firsts.Present() {
+		d.Map(device.Sub, excess, excess, firsts)
+	}
+	d.Iota(dst, shift, step)
+	d.Spread(device.Sub, dst, dst, excess, offsets)
+}
+
 // Scan implements [device.Backend].
 func (d *Device) Scan(dst, lengths device.Buffer) {
 	n := lengths.Len()

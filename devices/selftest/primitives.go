@@ -23,6 +23,7 @@ func primitives() []primitive {
 	}
 	return []primitive{
 		{"Iota", 1, indices, (*trial).iota},
+		{"Progress", 2, indices, (*trial).progress},
 		{"Scan", 1, indices, (*trial).scan},
 		{"Extent", 3, indices, (*trial).extent},
 		{"Sort", 1, indices, (*trial).sort},

@@ -30,6 +30,8 @@ type Backend interface {
 
 	// Iota sets dst[i] = start + i*step.
 	Iota(dst Buffer, start, step int)
+	// Progress is Iota in each sequence, from firsts[s] + shift. Absent firsts are zeros.
+	Progress(dst, firsts, offsets Buffer, shift, step int)
 	// Scan sets dst[i] to the sum of lengths[:i]; dst is one longer than lengths.
 	Scan(dst, lengths Buffer)
 	// Extent returns the least and greatest of a[i] - minus[i]. A is not empty; minus may be absent.

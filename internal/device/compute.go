@@ -15,6 +15,13 @@ func Iota(dev Backend, n, start, step int) Buffer {
 	return dst
 }
 
+// Progress fills sequence s with firsts[s] + shift, that plus step, and so on. Absent firsts are zeros.
+func Progress(firsts, offsets Buffer, shift, step int) Buffer {
+	dst := offsets.Device().Alloc(dtype.Int64, offsets.Int(offsets.Len()-1))
+	dst.Device().Progress(dst, firsts, offsets, shift, step)
+	return dst
+}
+
 // Constant returns one element of dtype t, which must hold v exactly.
 func Constant(dev Backend, t dtype.DType, v int) Buffer {
 	if t.IsFloat() {

@@ -38,9 +38,7 @@ func (r Runs) Indices() Buffer {
 	if !r.Bounds.Present() {
 		return MapConstant(Add, r.Starts, r.Shift)
 	}
-	indices := Iota(r.Starts.Device(), r.Total, r.Shift, 1)
-	indices.Device().Spread(Add, indices, indices, Map(Sub, r.Starts, r.Bounds.Starts()), r.Bounds)
-	return indices
+	return Progress(r.Starts, r.Bounds, r.Shift, 1)
 }
 
 // Descend returns the plan for what the planned sequences of levels hold.

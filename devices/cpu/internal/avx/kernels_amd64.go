@@ -34,6 +34,11 @@ func Pad(out, src *byte, offsets *int, sequences, rowBytes, slotBytes int, fill 
 //go:noescape
 func Extent(values, minus *int, n int) (least, greatest int)
 
+// Progress fills each of one or more sequences by counting in steps from its first plus shift. Nil firsts are zeros.
+//
+//go:noescape
+func Progress(out, firsts, offsets *int, sequences, shift, step int)
+
 // AddScalarsFloat32 adds n updates, at least one, to 64-bit sums at their indices.
 //
 //go:noescape

@@ -30,6 +30,9 @@ func Pad(out, src *byte, offsets *int, sequences, rowBytes, slotBytes int, fill 
 // Extent returns the least and the greatest of values[i] - minus[i]. Minus may be nil, but n is not 0.
 func Extent(values, minus *int, n int) (least, greatest int) { panic(None) }
 
+// Progress fills each of one or more sequences by counting in steps from its first plus shift. Nil firsts are zeros.
+func Progress(out, firsts, offsets *int, sequences, shift, step int) { panic(None) }
+
 // AddScalarsFloat32 adds n updates, at least one, to 64-bit sums at their indices.
 func AddScalarsFloat32(sums, updates *byte, indices *int, n int) { panic(None) }
 

@@ -23,6 +23,7 @@ var families = []struct {
 	describe func()
 }{
 	{"move", moveKernels},
+	{"progress", progressKernels},
 	{"scatter", scatterKernels},
 	{"sort", sortKernels},
 	{"search", searchKernels},
