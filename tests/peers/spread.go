@@ -83,5 +83,5 @@ func lot(c, input *entry) []byte {
 func (e *entry) has(trait string) bool { return slices.Contains(e.words("has"), trait) }
 
 func (e *entry) suits(c *entry) bool {
-	return !slices.ContainsFunc(c.words("needs"), func(need string) bool { return need != "floats" && !e.has(need) })
+	return !e.has("core-only") && !slices.ContainsFunc(c.words("needs"), func(need string) bool { return need != "floats" && !e.has(need) })
 }

@@ -26,7 +26,7 @@ def read(path):
     return pa.ipc.open_file(pa.OSFile(path)).read_all()["x"].combine_chunks()
 
 
-@functools.lru_cache(maxsize=12)
+@functools.lru_cache(maxsize=24)
 def operand(peer, path):
     array = read(path)
     if agreement.is_text(array) and len(array) == 1 and os.path.isfile(array[0].as_py()):
