@@ -11,8 +11,8 @@ VERSION = tf.__version__
 
 def convert(array):
     if agreement.is_level(array):
-        x = tf.RaggedTensor.from_row_splits(convert(array.values), np.array(array.offsets, np.int64))
-        return tf.RaggedTensor.from_value_rowids(x.values, x.value_rowids(), x.nrows())
+        rows = np.arange(len(array)).repeat(np.diff(array.offsets))
+        return tf.RaggedTensor.from_value_rowids(convert(array.values), rows, len(array), validate=False)
     return tf.constant(array.to_numpy(zero_copy_only=False) if agreement.is_text(array) else agreement.dense(array))
 
 
