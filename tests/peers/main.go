@@ -150,7 +150,6 @@ func (b *bench) timeInput(jobs []job) (err error) {
 		}
 		r, err := b.timeJob(j, cells, library)
 		if err != nil {
-			if os.Getenv("KEEP") != "" && cells.err == nil { log.Print("FAILED ", j.of.name, j.inputName(), err); continue } //TMP
 			return fmt.Errorf("%s on %s: %w", j.of.name, j.inputName(), err)
 		}
 		log.Printf("%s on %s: %s", r.Case, r.Input, times(r.ratio()))

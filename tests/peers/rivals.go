@@ -69,11 +69,11 @@ func (r rivals) fastest(t *table, cells *session, c *entry, batch float64) (peer
 		return "", 0, fmt.Errorf("no peer gives our result; -v says why")
 	}
 
-	// A first call can be slow by a lazy import or a cold cache, but not by so much as to hide the winner here.
+	// Early calls can be slow by a lazy import or by fresh memory, so only a wide margin rules a method out.
 	slices.SortFunc(methods, func(a, b method) int { return cmp.Compare(a.rough, b.rough) })
 	seconds = math.Inf(1)
-	for _, m := range methods {
-		if m.rough > 4*seconds && m.rough > 0.1 || !math.IsInf(seconds, 1) && estimate(m.seconds, batch/2) > 1.3*seconds {
+	for k, m := range methods {
+		if k > 0 && (m.rough > max(15*seconds, 0.1) || estimate(m.seconds, batch/2) > 2*seconds) {
 			continue
 		}
 		if took := perCall(m.seconds, batch); took < seconds {

@@ -10,22 +10,20 @@ type timer func(calls int) float64
 
 // perCall returns the median of three batches' mean time of a call, so that memory management counts. A batch lasts
 // about so many seconds. Memory that a process touches for the first time is slow, so batches go on until the last
-// three are near the best, within a limit.
+// three are near the best. If they do not settle in time, the best batch stands.
 func perCall(seconds timer, batch float64) float64 {
 	best := estimate(seconds, batch)
 	calls, spent := max(int(math.Round(batch/best)), 1), 0.0
 	var means []float64
-	for {
+	for len(means) < 10 && spent < 30*batch {
 		took := seconds(calls)
 		means, spent = append(means, took/float64(calls)), spent+took
 		best = min(best, took/float64(calls))
-		if len(means) == 1 && took > 10*batch {
-			return best
-		}
-		if last := slices.Sorted(slices.Values(means[max(len(means)-3, 0):])); len(last) == 3 && (last[2] <= 1.3*best || len(means) == 9 || spent > 25*batch) {
+		if last := slices.Sorted(slices.Values(means[max(len(means)-3, 0):])); len(last) == 3 && last[2] <= 1.3*best {
 			return last[1]
 		}
 	}
+	return slices.Min(means)
 }
 
 // estimate returns a rough time of a call, and warms it up.

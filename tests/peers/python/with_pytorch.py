@@ -127,6 +127,17 @@ def scan(x):
     return torch.empty_like(x.values).index_copy_(0, sources, torch.cat(states))
 
 
+class Square(torch.autograd.Function):
+    @staticmethod
+    def forward(context, x):
+        context.save_for_backward(x)
+        return x * x
+
+    @staticmethod
+    def backward(context, dy):
+        return context.saved_tensors[0] * dy * 2
+
+
 def train(model, batch):
     """Takes a step with the kernel behind torch.nn.GRU on a PackedSequence."""
     wh, wx, bh, bx, wo, bo, embedding = model

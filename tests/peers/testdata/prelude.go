@@ -119,6 +119,9 @@ func double(x T) T           { return ops.Mul(x, 2) }
 func shift(x T) T            { return ops.Add(x, 100) }
 func decay(state, x T) T     { return ops.Add(ops.Mul(state, 0.5), x) }
 
+func square(x T) T                { return ops.Mul(x, x) }
+func squareGradient(x, _, dy T) T { return ops.Mul(ops.Mul(x, dy), 2) }
+
 const hidden = 64
 
 func linear(x, w, b T) T { return ops.Add(ops.MatMul(x, ops.Transpose(w)), b) }
