@@ -54,12 +54,14 @@ type groups struct {
 }
 
 func groupsOf(keys, sequences device.Buffer) groups {
-	// Counting keys that are few reads them in order, which looking them up does not.
 	if sequences.Len() == 2 && keys.DType() == dtype.Int64 {
-		if least, greatest := device.Extent(keys, device.Buffer{}); least >= 0 && greatest < keys.Len()/4 {
-			sizes := histogram(keys, greatest+1)
-			sizes = lookUp(sizes, trues(device.Cast(sizes, dtype.Bool)))
-			return groups{orderWithin(keys, least, greatest), evenOffsets(keys.Device(), 1, sizes.Len()), device.Scan(sizes)}
+		if least, greatest := device.Extent(keys, device.Buffer{}); least >= 0 && greatest < keys.Len() {
+			order, bounds := grouped(keys, greatest+1)
+			if shortest, _ := device.LengthRange(bounds); shortest == 0 {
+				sizes := device.Lengths(bounds)
+				bounds = device.Scan(lookUp(sizes, trues(device.Cast(sizes, dtype.Bool))))
+			}
+			return groups{order, evenOffsets(keys.Device(), 1, bounds.Len()-1), bounds}
 		}
 	}
 	g := groups{order: sequenceOrder(keys, sequences, Ascending)}

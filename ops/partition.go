@@ -65,7 +65,8 @@ func deal(l level, ids device.Buffer, n int, take func(order device.Buffer) *arr
 	if l.Len() > 1 {
 		ids = device.Spread(device.Add, ids, parts.Starts(), l.Offsets())
 	}
-	return l.each(array.NewLevel(parts, array.NewLevel(device.Scan(histogram(ids, l.Len()*n)), take(stableOrder(ids)))))
+	order, offsets := grouped(ids, l.Len()*n)
+	return l.each(array.NewLevel(parts, array.NewLevel(offsets, take(order))))
 }
 
 // Bucket is [Partition] of the sequences of a level by their lengths. Each of the rising bounds is the

@@ -105,15 +105,18 @@ func histogram(values device.Buffer, n int) device.Buffer {
 
 // stableOrder returns the positions of Int64 keys in stable ascending order.
 func stableOrder(keys device.Buffer) device.Buffer {
-	least, greatest := device.Extent(keys, device.Buffer{})
-	return orderWithin(keys, least, greatest)
-}
-
-// orderWithin is stableOrder for keys whose range is known.
-func orderWithin(keys device.Buffer, least, greatest int) device.Buffer {
 	order := keys.Device().Alloc(dtype.Int64, keys.Len())
+	least, greatest := device.Extent(keys, device.Buffer{})
 	keys.Device().Sort(order, keys, least, greatest)
 	return order
+}
+
+// grouped returns the positions of ids in a sequence for each number below n.
+func grouped(ids device.Buffer, n int) (order, offsets device.Buffer) {
+	dev := ids.Device()
+	order, offsets = dev.Alloc(dtype.Int64, ids.Len()), dev.Alloc(dtype.Int64, n+1)
+	dev.Group(order, offsets, ids)
+	return order, offsets
 }
 
 // sequenceOrder returns the positions of numbers or bools, stably sorted within each sequence.

@@ -5,33 +5,22 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+	"sync"
 	"unsafe"
 
 	"github.com/tensorrepl/tensorrepl/internal/device"
 )
 
-// digest is a number, or a string of up to 15 bytes and its length, or else a long string's hash and isLong.
-type digest struct{ head, tail uint64 }
-
-const isLong = 0xff
-
 // secret keeps hashes unforeseeable, so that no set of keys is slow every time. No result depends on it.
 type secret struct {
-	digest
-	seed maphash.Seed
+	head, tail uint64
+	seed       maphash.Seed
 }
+
+func newSecret() secret { return secret{rand.Uint64(), rand.Uint64(), maphash.MakeSeed()} }
 
 // hashBits is how much of a hash counts. Tests lower it to make keys collide.
 var hashBits = ^uint64(0)
-
-func newSecret() secret { return secret{digest{rand.Uint64(), rand.Uint64()}, maphash.MakeSeed()} }
-
-// tag returns a hash in the high half of a word.
-func (s digest) tag(d digest) uint64 {
-	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴ divided by the golden ratio
-	hi, lo := bits.Mul64(d.head^s.head, d.tail^s.tail)
-	return (hi ^ lo) * golden & hashBits &^ idMask
-}
 
 // column is keys in the form that a dictionary reads.
 type column struct {
@@ -46,148 +35,146 @@ func columnOf(keys device.Keys) *column {
 	return &column{numbers: keys.Values}
 }
 
-// batchSize is the keys that are looked up together, so that their cache misses overlap.
-const batchSize = 128
-
-// digests fills out from key lo on.
-func (c *column) digests(out []digest, lo int, seed maphash.Seed) {
-	if c.numbers.Present() {
-		var room [batchSize]int
-		ordinals(room[:len(out)], c.numbers.Slice(lo, lo+len(out)), false)
-		for i := range out {
-			out[i] = digest{head: uint64(room[i])}
-		}
-		return
-	}
-	if !shortDigests(out, c.bytes, c.offsets[lo], c.offsets[lo+1:]) {
-		return
-	}
-	for i := range out {
-		if s := c.at(lo + i); len(s) >= 16 {
-			out[i] = digest{maphash.Bytes(seed, s) & hashBits, isLong}
-		}
-	}
-}
-
-// shortDigests is right for the strings of up to 15 bytes, and reports whether there are others.
-func shortDigests(out []digest, data []byte, start int, ends []int) (anyLong bool) {
-	lengths := 0
-	for i, end := range ends[:len(out)] {
-		n := end - start
-		out[i] = digest{head(data, start, n), head(data, start+8, (n-8)&^((n-8)>>63)) | uint64(n)}
-		start, lengths = end, lengths|n
-	}
-	return lengths >= 16
-}
-
-// entry is a key and a position at which a column has it.
-type entry struct {
-	digest
-	position int
-}
-
-// dictionary numbers the distinct keys of a column in the order in which it is given them. It is a hash
-// table with linear probing, whose slots hold a tag above one more than the key's id, or 0.
-type dictionary struct {
-	secret
-	source  *column
-	entries []entry // by id; the capacity is a power of two
-	room    []int   // the memory of entries
-	slots   []uint64
-	shift   uint // from a tag to its first slot
-}
-
-const idMask = 1<<32 - 1
-
-// reserve makes room for more keys. Slots stay sparse while that is cheap, since a collision is a mispredicted branch.
-func (d *dictionary) reserve(more int) {
-	want := len(d.entries) + more
-	if want <= cap(d.entries) && d.slots != nil {
-		return
-	}
-	device.CheckKeys(len(d.entries))
-	old, power := *d, bits.Len(uint(max(want, 2*cap(d.entries)+1)-1))
-	defer old.release()
-	d.room = scratch[int](3 << power)
-	d.entries = append(unsafe.Slice((*entry)(unsafe.Pointer(&d.room[0])), 1<<power)[:0], d.entries...)
-
-	power = min(power+1+bit(power <= 15), 32)
-	d.slots, d.shift = scratch[uint64](1<<power), uint(64-power)
-	clear(d.slots)
-	for _, slot := range old.slots {
-		if slot != 0 {
-			at := slot >> (d.shift & 63)
-			for d.slots[at] != 0 {
-				at = (at + 1) & uint64(len(d.slots)-1)
-			}
-			d.slots[at] = slot
-		}
-	}
-}
-
 // batch is keys on their way through a dictionary. Each stage is a short loop with no branch that depends on a
 // key, so that the cache misses of many overlap.
 type batch struct {
-	keys   [batchSize]digest
-	tags   [batchSize]uint64
-	slots  [batchSize]uint64 // what each key finds first
-	unsure [batchSize]uint8
+	digests // of a number, its ordinal and 0; of a long string, its hash and isLong
+	tags    [batchSize]uint64
+	slots   [batchSize]uint64 // what each key finds first
+	unsure  [batchSize]uint8
 }
 
-func (b *batch) hash(n int, s digest) {
-	for i, key := range b.keys[:n] {
-		b.tags[i] = s.tag(key)
+func (b *batch) load(n int, c *column, first int, seed maphash.Seed) {
+	if c.numbers.Present() {
+		ordinals(b.heads[:n], c.numbers.Slice(first, first+n), false)
+	} else if b.read(0, n, c.text, first) {
+		for i, tail := range b.tails[:n] {
+			if tail&isLong != 0 {
+				b.heads[i], b.tails[i] = int(maphash.Bytes(seed, c.at(first+i))&hashBits), isLong
+			}
+		}
 	}
 }
 
-func (b *batch) fetch(n int, slots []uint64, shift uint) {
+// fetch gives each key a tag, which is a hash in the high half of a word, and reads its first slot.
+func (b *batch) fetch(n int, t *table, s *secret) {
+	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴ divided by the golden ratio
+	kept := hashBits &^ entryBits
+	for i, head := range b.heads[:n] {
+		hi, lo := bits.Mul64(uint64(head)^s.head, uint64(b.tails[i])^s.tail)
+		b.tags[i] = (hi ^ lo) * golden & kept
+	}
+	slots, shift := t.slots, t.shift&63
 	for i, tag := range b.tags[:n] {
-		b.slots[i] = slots[tag>>(shift&63)]
+		b.slots[i] = slots[tag>>shift]
 	}
 }
 
 // match sets ids to what the first slots say, and returns the keys for which that may be wrong.
-// An empty slot settles a key unless it is to be added.
-func (b *batch) match(ids []int, entries []entry, add bool) (unsure []uint8) {
-	count := 0
+// An empty slot settles a key unless adding is 1.
+func (b *batch) match(ids []int, entries []entry, adding uint64) (unsure []uint8) {
+	count := uint(0)
 	for i, slot := range b.slots[:len(ids)] {
-		id, key := int(slot&idMask)-1, b.keys[i]
-		known, empty := &entries[id&(len(entries)-1)], id>>63
-		differs := bit((known.head^key.head)|(known.tail^key.tail) != 0) | bit(key.tail == isLong)
-		ids[i], b.unsure[count%batchSize] = id, uint8(i)
-		count += differs&^empty | bit(add)&empty
+		known, tail := &entries[slot&entryBits], b.tails[i]
+		ids[i], b.unsure[count%batchSize] = int(slot&entryBits)-1, uint8(i)
+		count += uint(bit(min(uint64((known.head^b.heads[i])|(known.tail^tail)|tail&isLong), slot|adding) != 0))
 	}
 	return b.unsure[:count]
 }
 
-// lookUp sets ids to the ids of a batch of keys of a column, and to -1 for one that is missing, unless it adds those.
-func (d *dictionary) lookUp(ids []int, b *batch, from *column, position func(i int) int, add bool) {
-	if add {
-		d.reserve(len(ids))
+// entry is the digest of a key, and a position at which a column has it.
+type entry struct{ head, tail, position int }
+
+// table is the memory of a hash table with linear probing. A slot holds a tag above the index of an entry.
+// Entry 0, which no key matches, is that of the empty slots, so an index is one more than an id.
+type table struct {
+	entries []entry
+	slots   []uint64
+	shift   uint // from a tag to its first slot
+	release func()
+}
+
+const entryBits = 1<<32 - 1
+
+// smallTable is kept for reuse, since allocating it would take longer than filling it.
+type smallTable struct {
+	entries [1 << 10]entry
+	slots   [1 << 13]uint64
+}
+
+var smallTables = sync.Pool{New: func() any { return new(smallTable) }}
+
+// newTable has room for n entries. It is sparse while that is cheap, since a collision is a mispredicted branch.
+func newTable(n int) (t table) {
+	power := min(bits.Len(uint(n-1))+1+bit(n <= 1<<15)+bit(n <= 1<<13), 32)
+	if n <= len(smallTable{}.entries) {
+		small := smallTables.Get().(*smallTable)
+		t = table{entries: small.entries[:1:n], slots: small.slots[:1<<power], release: func() { smallTables.Put(small) }}
+	} else {
+		room, slots := scratch[int](3*n), scratch[uint64](1<<power)
+		t = table{entries: unsafe.Slice((*entry)(unsafe.Pointer(&room[0])), n)[:1], slots: slots, release: func() { release(room); release(slots) }}
 	}
-	b.hash(len(ids), d.digest)
-	b.fetch(len(ids), d.slots, d.shift)
-	for _, i := range b.match(ids, d.entries[:cap(d.entries)], add) {
-		ids[i] = d.probe(entry{b.keys[i], position(int(i))}, b.tags[i], from, add)
+	t.entries[0], t.shift = entry{tail: isLong + 1}, uint(64-power)
+	clear(t.slots)
+	return t
+}
+
+// dictionary numbers the distinct keys of a column in the order in which it is given them.
+type dictionary struct {
+	table
+	secret
+	source *column
+}
+
+// keys returns the entries by id.
+func (d *dictionary) keys() []entry { return d.entries[1:] }
+
+// grow makes room for at least a batch more.
+func (d *dictionary) grow() {
+	device.CheckKeys(len(d.keys()))
+	old := d.table
+	d.table = newTable(max(2*cap(old.entries), len(old.entries)+batchSize))
+	d.entries = append(d.entries, old.entries[1:]...)
+	slots, shift := d.slots, d.shift&63
+	serial(len(old.slots), grain(8), func(lo, hi int) {
+		for _, slot := range old.slots[lo:hi] {
+			if slot != 0 {
+				at := slot >> shift
+				for slots[at] != 0 {
+					at = (at + 1) & uint64(len(slots)-1)
+				}
+				slots[at] = slot
+			}
+		}
+	})
+	old.release()
+}
+
+// lookUp sets ids to the ids of a batch of keys, and to -1 for one that is missing, unless it adds those.
+// The keys are at positions of a column.
+func (d *dictionary) lookUp(ids []int, b *batch, from *column, position func(i int) int, add bool) {
+	if add && len(d.entries)+len(ids) > cap(d.entries) {
+		d.grow()
+	}
+	b.fetch(len(ids), &d.table, &d.secret)
+	slots := d.slots
+	for _, i := range b.match(ids, d.entries, uint64(bit(add))) {
+		key, tag := entry{b.heads[i], b.tails[i], position(int(i))}, b.tags[i]
+		at := tag >> (d.shift & 63)
+		for slots[at] != 0 && (slots[at]^tag > entryBits || !d.holds(slots[at]&entryBits, key, from)) {
+			at = (at + 1) & uint64(len(slots)-1)
+		}
+		if add && slots[at] == 0 {
+			slots[at], d.entries = tag|uint64(len(d.entries)), append(d.entries, key)
+		}
+		ids[i] = int(slots[at]&entryBits) - 1
 	}
 }
 
-func (d *dictionary) probe(key entry, tag uint64, from *column, add bool) (id int) {
-	at := tag >> (d.shift & 63)
-	for ; d.slots[at] != 0; at = (at + 1) & uint64(len(d.slots)-1) {
-		if id := d.slots[at] ^ tag; id <= idMask {
-			known := &d.entries[id-1]
-			if known.digest == key.digest && (key.tail != isLong || bytes.Equal(d.source.at(known.position), from.at(key.position))) {
-				return int(id - 1)
-			}
-		}
-	}
-	if !add {
-		return -1
-	}
-	d.entries = append(d.entries, key)
-	d.slots[at] = tag | uint64(len(d.entries))
-	return len(d.entries) - 1
+func (d *dictionary) holds(index uint64, key entry, from *column) bool {
+	known := d.entries[index]
+	return known.head == key.head && known.tail == key.tail &&
+		(key.tail != isLong || bytes.Equal(d.source.at(known.position), from.at(key.position)))
 }
 
 // lookUpRange is lookUp for as many keys as there are ids, from key first on.
@@ -195,27 +182,21 @@ func (d *dictionary) lookUpRange(ids []int, from *column, first int, add bool) {
 	var b batch
 	for lo := 0; lo < len(ids); lo += batchSize {
 		n := min(batchSize, len(ids)-lo)
-		from.digests(b.keys[:n], first+lo, d.seed)
+		b.load(n, from, first+lo, d.seed)
 		d.lookUp(ids[lo:lo+n], &b, from, func(i int) int { return first + lo + i }, add)
 	}
 }
 
 // absorb adds the keys of another dictionary over the same column, and returns their ids in this one.
 func (d *dictionary) absorb(other *dictionary) []int {
-	ids := scratch[int](len(other.entries))
+	ids := scratch[int](len(other.keys()))
 	var b batch
 	serial(len(ids), batchSize, func(lo, hi int) {
-		entries := other.entries[lo:hi]
-		for i := range entries {
-			b.keys[i] = entries[i].digest
+		entries := other.keys()[lo:hi]
+		for i, e := range entries {
+			b.heads[i], b.tails[i] = e.head, e.tail
 		}
 		d.lookUp(ids[lo:hi], &b, d.source, func(i int) int { return entries[i].position }, true)
 	})
 	return ids
-}
-
-// release ends the use of the dictionary.
-func (d *dictionary) release() {
-	release(d.slots)
-	release(d.room)
 }

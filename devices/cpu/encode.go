@@ -12,8 +12,7 @@ func keyStep(keys device.Keys) int { return grain(32 + keys.Values.Size()/max(ke
 
 // dictionaryOf returns the dictionary of some keys, and sets their ids.
 func dictionaryOf(ids []int, keys device.Keys, first, expected int, s secret) *dictionary {
-	d := &dictionary{secret: s, source: columnOf(keys)}
-	d.reserve(min(len(ids), expected))
+	d := &dictionary{newTable(expected + 1), s, columnOf(keys)}
 	serial(len(ids), keyStep(keys), func(lo, hi int) { d.lookUpRange(ids[lo:hi], d.source, first+lo, true) })
 	return d
 }
@@ -22,27 +21,30 @@ func dictionaryOf(ids []int, keys device.Keys, first, expected int, s secret) *d
 // keys just as one would have.
 func (host) Encode(dst device.Buffer, keys device.Keys) (firsts device.Buffer) {
 	ids, s, threads := view[int](dst), newSecret(), runtime.GOMAXPROCS(0)
-	share := max((len(ids)+threads-1)/threads, keyStep(keys))
-	parts := make([]*dictionary, (len(ids)+share-1)/share)
-	parallel(len(ids), share, func(lo, hi int) { parts[lo/share] = dictionaryOf(ids[lo:hi], keys, lo, 1<<12, s) })
-	var entries []entry
-	for k, part := range parts {
-		if k > 0 {
-			renumbered, theirs := parts[0].absorb(part), ids[k*share:min(k*share+share, len(ids))]
-			parallel(len(theirs), grain(16), func(lo, hi int) {
-				for i, id := range theirs[lo:hi] {
-					theirs[lo+i] = renumbered[id]
-				}
-			})
-			release(renumbered)
-		}
-		defer part.release()
-		entries = parts[0].entries
+	stretch := max((len(ids)+threads-1)/threads, keyStep(keys))
+	parts := make([]*dictionary, max((len(ids)+stretch-1)/stretch, 1))
+	parallel(len(parts), 1, func(k, _ int) {
+		mine := ids[k*stretch : min(k*stretch+stretch, len(ids))]
+		parts[k] = dictionaryOf(mine, keys, k*stretch, min(len(mine), 1<<13-1), s)
+	})
+	all := parts[0]
+	for k := 1; k < len(parts); k++ {
+		renumbered, theirs := all.absorb(parts[k]), ids[k*stretch:min(k*stretch+stretch, len(ids))]
+		parallel(len(theirs), grain(16), func(lo, hi int) {
+			part := theirs[lo:hi]
+			for i, id := range part {
+				part[i] = renumbered[id]
+			}
+		})
+		release(renumbered)
+		parts[k].release()
 	}
-	firsts = dst.Device().Alloc(dtype.Int64, len(entries))
-	for id, out := 0, view[int](firsts); id < len(out); id++ {
-		out[id] = entries[id].position
+	firsts = dst.Device().Alloc(dtype.Int64, len(all.keys()))
+	out := view[int](firsts)
+	for id, key := range all.keys() {
+		out[id] = key.position
 	}
+	all.release()
 	return firsts
 }
 
@@ -53,12 +55,12 @@ func (host) Find(dst device.Buffer, known, keys device.Keys) {
 	parallel(dst.Len(), keyStep(keys), func(lo, hi int) {
 		out := view[int](dst)[lo:hi]
 		d.lookUpRange(out, from, lo, false)
-		if len(d.entries) == known.Len() {
+		if len(d.keys()) == known.Len() {
 			return // with no duplicates, an id is a position
 		}
 		for i, id := range out {
 			if id >= 0 {
-				out[i] = d.entries[id].position
+				out[i] = d.keys()[id].position
 			}
 		}
 	})

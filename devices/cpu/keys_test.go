@@ -116,6 +116,6 @@ func checkLocate[T dtype.Number](t trial) {
 }
 
 func TestLocate(t *testing.T) {
-	checks := []func(trial){checkLocate[float32], checkLocate[float64], checkLocate[int8], checkLocate[uint32], checkLocate[int64]}
+	checks := []func(trial){checkLocate[float32], checkLocate[float64], checkLocate[int8], checkLocate[int32], checkLocate[uint64], checkLocate[int64]}
 	onEveryPath(t, func(t trial) { checks[t.IntN(len(checks))](t) })
 }

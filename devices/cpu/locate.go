@@ -6,16 +6,14 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
 
-// Locate reduces some sequences and then looks for their extremes, while they are still in the cache.
 func (host) Locate(kind device.Reduction, dst, src, offsets device.Buffer) {
 	if dst.Len() == 0 {
 		return
 	}
-	out, bounds, t := view[int](dst), view[int](offsets), src.DType()
+	out, bounds := view[int](dst), view[int](offsets)
 	width := len(out) / (len(bounds) - 1)
-	extremes := Device.Alloc(t, len(out))
-	parallelPieces(bounds, width*t.Size(), func(lo, hi int) {
-		locate(kind, out[lo*width:hi*width], extremes.Slice(lo*width, hi*width), src.Slice(bounds[lo]*width, bounds[hi]*width), bounds[lo:hi+1])
+	parallelPieces(bounds, width*src.DType().Size(), func(lo, hi int) {
+		locate(kind, out[lo*width:hi*width], src.Slice(bounds[lo]*width, bounds[hi]*width), bounds[lo:hi+1])
 	}, func(s int) {
 		locateLong(kind, out[s*width:][:width], src.Slice(bounds[s]*width, bounds[s+1]*width))
 	})
@@ -23,30 +21,34 @@ func (host) Locate(kind device.Reduction, dst, src, offsets device.Buffer) {
 
 // locateLong finds the extremes of the pieces of one sequence apart, and then the first piece that has the best.
 func locateLong(kind device.Reduction, out []int, src device.Buffer) {
-	width, t := len(out), src.DType()
-	rows, piece := src.Len()/width, pieceRows(width*t.Size())
+	width := len(out)
+	rows, piece := src.Len()/width, pieceRows(width*src.DType().Size())
 	pieces := (rows + piece - 1) / piece
-	places, extremes := scratch[int](pieces*width), Device.Alloc(t, pieces*width)
+	found := Device.Alloc(dtype.Int64, pieces*width)
+	elements := view[int](found)
 	parallel(rows, piece, func(lo, hi int) {
-		at := lo / piece * width
-		locate(kind, places[at:at+width], extremes.Slice(at, at+width), src.Slice(lo*width, hi*width), []int{lo, hi})
+		mine := elements[lo/piece*width:][:width]
+		locate(kind, mine, src.Slice(lo*width, hi*width), []int{lo, hi})
+		for column, row := range mine {
+			mine[column] = (lo+row)*width + column
+		}
 	})
-	locate(kind, out, Device.Alloc(t, width), extremes, []int{0, pieces})
+	locate(kind, out, device.Rows(found).Move(1, src), []int{0, pieces})
 	for column, best := range out {
-		out[column] = best*piece + places[best*width+column]
+		out[column] = elements[best*width+column] / width
 	}
 }
 
-// locate fills both out and extremes. Src starts at offsets[0].
-func locate(kind device.Reduction, out []int, extremes, src device.Buffer, offsets []int) {
+// locate does sequences that fit the cache. Src starts at offsets[0].
+func locate(kind device.Reduction, out []int, src device.Buffer, offsets []int) {
 	t, width := src.DType(), len(out)/(len(offsets)-1)
-	kernelsOf(t).reduce(kind, extremes, src, offsets, width)
 	if kernel := locateKernel(t); kernel != nil && width == 1 && src.Len() > 0 {
-		kernel(&out[0], &view[byte](src)[0], &view[byte](extremes)[0], &offsets[0], len(out))
+		kernel(&out[0], &view[byte](src)[0], &offsets[0], len(out), kind == device.Least)
 		return
 	}
 	// Equal values have equal ordinals, NaNs too.
-	values, wanted := scratch[int](src.Len()), scratch[int](len(out))
+	extremes, values, wanted := Device.Alloc(t, len(out)), scratch[int](src.Len()), scratch[int](len(out))
+	kernelsOf(t).reduce(kind, extremes, src, offsets, width)
 	ordinals(values, src, false)
 	ordinals(wanted, extremes, false)
 	clear(out)
@@ -70,7 +72,7 @@ func firstMatches(out, wanted, rows []int) {
 	}
 }
 
-func locateKernel(t dtype.DType) func(out *int, src, wanted *byte, offsets *int, sequences int) {
+func locateKernel(t dtype.DType) func(out *int, src *byte, offsets *int, sequences int, least bool) {
 	switch {
 	case !avx.Enabled():
 		return nil
@@ -78,9 +80,9 @@ func locateKernel(t dtype.DType) func(out *int, src, wanted *byte, offsets *int,
 		return avx.LocateFloat32
 	case t == dtype.Float64:
 		return avx.LocateFloat64
-	case t.Size() == 4:
+	case t == dtype.Int32:
 		return avx.LocateInt32
-	case t.Size() == 8:
+	case t == dtype.Int64:
 		return avx.LocateInt64
 	}
 	return nil

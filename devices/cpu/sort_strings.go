@@ -2,13 +2,12 @@ package cpu
 
 import (
 	"math"
-	"slices"
 
 	"github.com/tensorrepl/tensorrepl/internal/device"
 )
 
 func (host) SortStrings(dst device.Buffer, keys device.Keys, offsets device.Buffer, descending bool) {
-	parallelSorts(offsets, func(bounds []int, from, to int) {
+	shareSorts(offsets, keys, func(keys device.Keys, bounds []int, from, to int) {
 		order, p := view[int](dst)[from:to], placesFor(to-from)
 		job := &stringSort{p, textOf(keys.Slice(from, to)), int(min(60-p, 48) / 8), -bit(descending) &^ p.mask()}
 		parallel(len(order), grain(32), func(lo, hi int) {
@@ -20,7 +19,7 @@ func (host) SortStrings(dst device.Buffer, keys device.Keys, offsets device.Buff
 		for s, end := range bounds[1:] {
 			words := order[bounds[s]-from : end-from]
 			sortWords(words)
-			eachTie(p, job, words, 0)
+			p.eachTie(job, words, 0)
 		}
 		p.unpack(order, from)
 	})
@@ -52,30 +51,23 @@ func (job *stringSort) pack(words []int, depth int) {
 	}
 }
 
-// untie sorts words whose strings tie in the bytes from depth on that they hold.
-func (job *stringSort) untie(run []int, at uint) {
-	for depth := int(at); (run[0]^job.flip)>>(job.places&63)&7 > job.stride; {
-		depth += job.stride
-		if depth > int(at)+2*job.stride { // two rounds have told none apart
+// untie sorts words whose strings tie in the bytes that they hold, from start on.
+func (job *stringSort) untie(run []int, start int) {
+	type packing struct {
+		run   []int
+		job   *stringSort
+		depth int
+	}
+	for depth := start; (run[0]^job.flip)>>(job.places&63)&7 > job.stride; {
+		if depth += job.stride; depth > start+2*job.stride { // two rounds have told none apart
 			depth += job.shared(run, depth)
 		}
-		if len(run) > grain(32) {
-			job.packMany(run, depth)
-		} else {
-			job.pack(run, depth)
-		}
-		if !slices.IsSorted(run) {
-			sortWords(run)
-		}
-		if uint(run[0]^run[len(run)-1]) > uint(job.mask()) {
-			eachTie(job.places, job, run, uint(depth))
+		share(len(run), grain(32), packing{run, job, depth}, func(p packing, lo, hi int) { p.job.pack(p.run[lo:hi], p.depth) })
+		if resort(run); uint(run[0]^run[len(run)-1]) > uint(job.mask()) {
+			job.eachTie(job, run, depth)
 			return
 		}
 	}
-}
-
-func (job *stringSort) packMany(words []int, depth int) {
-	parallel(len(words), grain(32), func(lo, hi int) { job.pack(words[lo:hi], depth) })
 }
 
 // shared returns how many bytes from depth on all the strings have in common. It looks only a little way,

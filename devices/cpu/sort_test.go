@@ -85,6 +85,22 @@ func TestSortIsStable(t *testing.T) {
 	})
 }
 
+func TestGroup(t *testing.T) {
+	onEveryPath(t, func(t trial) {
+		keys, offsets := make([]int, 3*t.size()), make([]int, t.IntN([]int{3, 500, 5000}[t.IntN(3)])+2)
+		for i := range keys {
+			keys[i] = t.IntN(len(offsets)-1) >> t.IntN(5)
+		}
+		sorted := slices.Sorted(slices.Values(keys))
+		for key := range offsets {
+			offsets[key], _ = slices.BinarySearch(sorted, key)
+		}
+		expect(t, stableOrder(keys, []int{0, len(keys)}, false, cmp.Compare), func(dst device.Buffer) {
+			expect(t, offsets, func(bounds device.Buffer) { Device.Group(dst, bounds, place(t, keys)) })
+		})
+	})
+}
+
 func checkSortSequences[T dtype.Number](t trial) {
 	offsets, descending := t.longOffsets(), t.IntN(2) == 0
 	keys := keysOf[T](t, last(offsets))

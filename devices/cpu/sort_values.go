@@ -21,25 +21,40 @@ func (h host) SortValues(dst, values, offsets device.Buffer, descending bool) {
 	}
 }
 
-// sortValues turns the values into words, sorts those, and turns them back.
 func sortValues[W word](dst, values, offsets device.Buffer, descending bool) {
-	c := codingOf[W](values.DType(), descending)
-	parallelSorts(offsets, func(bounds []int, from, to int) {
-		out, in := view[W](dst)[from:to], view[W](values)[from:to]
-		var disguised atomic.Bool
-		parallel(len(in), grain(8), func(lo, hi int) {
-			if c.encode(out[lo:hi], in[lo:hi]) {
-				disguised.Store(true)
-			}
-		})
-		for s, end := range bounds[1:] {
-			lo, hi := bounds[s]-from, end-from
-			if sortWords(out[lo:hi]); disguised.Load() {
-				c.restore(out[lo:hi], in[lo:hi])
-			}
+	job := valueSort[W]{codingOf[W](values.DType(), descending), view[W](dst), view[W](values)}
+	shareSorts(offsets, job, valueSort[W].sort)
+}
+
+// valueSort turns values into words, sorts those, and turns them back.
+type valueSort[W word] struct {
+	coding[W]
+	out, in []W
+}
+
+func (job valueSort[W]) sort(bounds []int, from, to int) {
+	job.out, job.in = job.out[from:to], job.in[from:to]
+	disguised := job.encodeAll()
+	for s, end := range bounds[1:] {
+		lo, hi := bounds[s]-from, end-from
+		if sortWords(job.out[lo:hi]); disguised {
+			job.restore(job.out[lo:hi], job.in[lo:hi])
 		}
-		parallel(len(out), grain(8), func(lo, hi int) { c.decode(out[lo:hi]) })
+	}
+	share(to-from, grain(8), job, func(job valueSort[W], lo, hi int) { job.decode(job.out[lo:hi]) })
+}
+
+func (job valueSort[W]) encodeAll() (disguised bool) {
+	if len(job.in) <= grain(8) {
+		return job.encode(job.out, job.in)
+	}
+	var found atomic.Bool
+	parallel(len(job.in), grain(8), func(lo, hi int) {
+		if job.encode(job.out[lo:hi], job.in[lo:hi]) {
+			found.Store(true)
+		}
 	})
+	return found.Load()
 }
 
 // restore gives the zeros and NaNs among sorted words their own bits again, in their first order.

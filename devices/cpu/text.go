@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 )
 
@@ -22,14 +23,8 @@ func textOf(keys device.Keys) text {
 	return t
 }
 
+func (t text) len() int        { return len(t.offsets) - 1 }
 func (t text) at(i int) []byte { return t.bytes[t.offsets[i]:t.offsets[i+1]] }
-
-func (t text) cyclic(i int) []byte {
-	if n := len(t.offsets) - 1; i >= n {
-		i %= n
-	}
-	return t.at(i)
-}
 
 // head returns the first eight of n bytes from start, made up with zeros, as a number that sorts as they do.
 func head(data []byte, start, n int) uint64 {
@@ -40,65 +35,90 @@ func head(data []byte, start, n int) uint64 {
 	return binary.BigEndian.Uint64(data[at:at+8]) << missing &^ (math.MaxUint64 >> (uint(n) * 8))
 }
 
-// prefixes gives each string from lo on a number that sorts as it does: its first seven bytes above its length,
-// which counts up to eight. The strings repeat.
-func (t text) prefixes(out []uint64, lo int) {
-	for ; len(out) > 0; lo = 0 {
-		n := min(len(out), len(t.offsets)-1-lo)
-		prefixes(out[:n], t.bytes, t.offsets[lo], t.offsets[lo+1:])
-		out = out[n:]
+// batchSize is how many keys go through each stage of a job together.
+const batchSize = 128
+
+// digests stand for a batch of strings, and sort as those do, by head and then by tail. A digest is the first
+// 15 bytes and the length, which counts up to isLong; only long strings can tie and yet differ.
+type digests struct{ heads, tails [batchSize]int }
+
+const isLong = 16
+
+// read fills [at, at+n) from string first on, and reports whether any is long.
+func (d *digests) read(at, n int, t text, first int) (anyLong bool) {
+	offsets, done := t.offsets[first:first+n+1], 0
+	if avx.Enabled() {
+		for done = n &^ 7; done > 0 && offsets[done-1]+16 > len(t.bytes); {
+			done -= 8
+		}
+		anyLong = done > 0 && avx.Digests(&d.heads[at], &d.tails[at], &t.bytes[0], &offsets[0], done)
 	}
+	return readDigests(d.heads[at+done:at+n], d.tails[at+done:], t.bytes, offsets[done:]) || anyLong
 }
 
-func prefixes(out []uint64, data []byte, start int, ends []int) {
-	for i, end := range ends[:len(out)] {
-		out[i], start = head(data, start, end-start)&^0xff|uint64(min(end-start, 8)), end
+func readDigests(heads, tails []int, data []byte, offsets []int) (anyLong bool) {
+	start, lengths := offsets[0], 0
+	for i, end := range offsets[1:] {
+		n := min(end-start, isLong)
+		heads[i] = int(head(data, start, n)) ^ math.MinInt
+		tails[i] = (int(head(data, start+8, (n-8)&^((n-8)>>63)))&^0xff | n) ^ math.MinInt
+		start, lengths = end, lengths|n
+	}
+	return lengths >= isLong
+}
+
+// cycle is read for strings that repeat.
+func (d *digests) cycle(n int, t text, first int) {
+	for at := 0; at < n; first = 0 {
+		part := min(n-at, t.len()-first)
+		d.read(at, part, t, first)
+		at += part
 	}
 }
 
 func (host) Compare(fn device.Func, dst device.Buffer, a, b device.Keys) {
-	out, left, right := view[uint8](dst), textOf(a), textOf(b)
-	parallel(len(out), grain(16+(len(left.bytes)+len(right.bytes))/max(len(out), 1)), func(lo, hi int) {
-		var xs, ys [batchSize]uint64
-		// The prefixes of a single string serve every batch.
-		update := func(room []uint64, t text, at int) {
-			if n := len(t.offsets) - 1; n > 1 || at == lo {
-				t.prefixes(room, at%n)
-			}
+	job := comparison{view[uint8](dst), textOf(a), textOf(b), -bit(fn != device.Equal), -bit(fn != device.Less)}
+	share(dst.Len(), grain(8+(a.Values.Len()+b.Values.Len())/max(dst.Len(), 1)), job, comparison.fill)
+}
+
+type comparison struct {
+	out             []uint8
+	a, b            text
+	ifLess, ifEqual int // -1 if the result is then true, else 0
+}
+
+func (c comparison) fill(lo, hi int) {
+	var x, y digests
+	for at := lo; at < hi; at += batchSize {
+		out := c.out[at:min(at+batchSize, hi)]
+		// The digests of a single string serve every batch.
+		if c.a.len() > 1 || at == lo {
+			x.cycle(len(out), c.a, at%c.a.len())
 		}
-		for at := lo; at < hi; at += batchSize {
-			part := out[at:min(at+batchSize, hi)]
-			update(xs[:len(part)], left, at)
-			update(ys[:len(part)], right, at)
-			if comparePrefixes(fn, part, &xs, &ys) {
-				compareRests(fn, part, &xs, &ys, left, right, at)
-			}
+		if c.b.len() > 1 || at == lo {
+			y.cycle(len(out), c.b, at%c.b.len())
 		}
-	})
-}
-
-// holds says whether fn holds, given whether its first operand is less and whether the two are equal.
-func holds(fn device.Func, less, equal bool) uint8 {
-	return uint8(bit(less)&bit(fn != device.Equal) | bit(equal)&bit(fn != device.Less))
-}
-
-// undecided reports whether two prefixes are equal, and of strings that go on.
-func undecided(x, y uint64) bool { return (x^y)|(^x&8) == 0 }
-
-func comparePrefixes(fn device.Func, out []uint8, xs, ys *[batchSize]uint64) (anyUndecided bool) {
-	open := 0
-	for i, x := range xs[:len(out)] {
-		out[i] = holds(fn, x < ys[i], x == ys[i])
-		open |= bit(undecided(x, ys[i]))
-	}
-	return open != 0
-}
-
-func compareRests(fn device.Func, out []uint8, xs, ys *[batchSize]uint64, a, b text, first int) {
-	for i := range out {
-		if undecided(xs[i], ys[i]) {
-			order := bytes.Compare(a.cyclic(first+i), b.cyclic(first+i))
-			out[i] = holds(fn, order < 0, order == 0)
+		done := 0
+		if n := len(out) &^ 7; n > 0 && avx.Enabled() &&
+			!avx.CompareDigests(&out[0], &x.heads[0], &x.tails[0], &y.heads[0], &y.tails[0], n, c.ifLess, c.ifEqual) {
+			done = n
+		}
+		for i := done; i < len(out); i++ {
+			order := 2*sign(x.heads[i], y.heads[i]) + sign(x.tails[i], y.tails[i])
+			if order|(^x.tails[i]&isLong) == 0 {
+				order = bytes.Compare(c.a.cyclic(at+i), c.b.cyclic(at+i))
+			}
+			out[i] = uint8(bit(order < 0)&c.ifLess | bit(order == 0)&c.ifEqual)
 		}
 	}
+}
+
+// sign is cmp.Compare without a branch.
+func sign(a, b int) int { return bit(a > b) - bit(a < b) }
+
+func (t text) cyclic(i int) []byte {
+	if i >= t.len() {
+		i %= t.len()
+	}
+	return t.at(i)
 }

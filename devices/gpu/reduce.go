@@ -53,11 +53,9 @@ func (d *Device) ScatterAdd(dst, base, indices, updates device.Buffer, width int
 	if dst.Len() == 0 {
 		return
 	}
-	n, targets := indices.Len(), dst.Len()/width
-	sorted, offsets := sorting{d.integers(n), d.integers(n)}, d.integers(targets+1)
-	d.radixSort(sorted, indices, 0, targets-1)
-	d.launch("boundaries", perThread(targets+1), out(offsets), in(sorted.keys), num(n), num(targets))
-	d.reduce(dst, base, folding{kind: device.Sum, dtype: dst.DType(), src: updates, order: sorted.order, offsets: offsets, width: width})
+	order, offsets := d.integers(indices.Len()), d.integers(dst.Len()/width+1)
+	d.Group(order, offsets, indices)
+	d.reduce(dst, base, folding{kind: device.Sum, dtype: dst.DType(), src: updates, order: order, offsets: offsets, width: width})
 }
 
 func (d *Device) reduce(dst, base device.Buffer, f folding) {

@@ -29,6 +29,13 @@ func (d *Device) Sort(dst, keys device.Buffer, least, greatest int) {
 	d.radixSort(sorting{order: dst}, keys, least, greatest)
 }
 
+// Group implements [device.Backend].
+func (d *Device) Group(dst, offsets, keys device.Buffer) {
+	sorted, values := sorting{dst, d.integers(keys.Len())}, offsets.Len()-1
+	d.radixSort(sorted, keys, 0, values-1)
+	d.launch("boundaries", perThread(values+1), out(offsets), in(sorted.keys), num(keys.Len()), num(values))
+}
+
 func (d *Device) radixSort(result sorting, keys device.Buffer, least, greatest int) {
 	if keys.Len() > 0 {
 		passes := max(ceilDiv(bits.Len(uint(greatest-least)), digitBits), 1)

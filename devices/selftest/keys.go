@@ -33,6 +33,12 @@ func (s *side) putKeys(keys device.Keys) device.Keys {
 	return device.Keys{Values: s.put(keys.Values), Offsets: s.put(keys.Offsets)}
 }
 
+func (t *trial) group() {
+	values := oneOf(t, 1, 20, 2*t.n+1)
+	keys := t.below(t.n, values)
+	t.compare(func(s *side) { s.Group(s.room(dtype.Int64, t.n), s.room(dtype.Int64, values+1), s.put(keys)) })
+}
+
 func (t *trial) sortSequences() {
 	keys, offsets := t.values(t.n), t.offsets(t.n)
 	t.compare(func(s *side) { s.SortSequences(s.room(dtype.Int64, t.n), s.put(keys), s.put(offsets), t.variant == 1) })

@@ -27,6 +27,7 @@ func primitives() []primitive {
 		{"Scan", 1, indices, (*trial).scan},
 		{"Extent", 3, indices, (*trial).extent},
 		{"Sort", 1, indices, (*trial).sort},
+		{"Group", 1, indices, (*trial).group},
 		{"SortSequences", 2, always, (*trial).sortSequences},
 		{"SortValues", 2, always, (*trial).sortValues},
 		{"SortStrings", 2, indices, (*trial).sortStrings},

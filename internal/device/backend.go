@@ -38,6 +38,8 @@ type Backend interface {
 	Extent(a, minus Buffer) (least, greatest int)
 	// Sort fills dst with the positions of keys in stable ascending order. The keys lie in [least, greatest].
 	Sort(dst, keys Buffer, least, greatest int)
+	// Group is Sort for keys from 0 up. It also fills offsets, which has a sequence of dst for each value.
+	Group(dst, offsets, keys Buffer)
 	// Partition fills dst with the positions where mask is true, then those where it is false, each ascending.
 	Partition(dst, mask Buffer) (trues int)
 	// Compact returns the positions where mask is true, and sets kept[s] to how many of them are below offsets[s].

@@ -71,21 +71,32 @@ func PartitionInt64(words *byte, n, pivot int) (lows int) { panic(None) }
 // It reports whether any, as a float, was -0 or NaN.
 func MirrorInt64(dst, src *byte, n, flip, infinity int) (disguised bool) { panic(None) }
 
-// LocateFloat32 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
-// Src starts at offsets[0], and there is at least one sequence.
-func LocateFloat32(out *int, src, wanted *byte, offsets *int, sequences int) { panic(None) }
+// Digests reads the first 16 bytes of each string, made up with zeros, as two big-endian words with their signs
+// inverted. The last byte is instead the length, or 16 if that is less. It reports whether any is 16.
+// N is a positive multiple of 8, and 16 bytes can be read from the start of every string.
+func Digests(heads, tails *int, data *byte, offsets *int, n int) (anyLong bool) { panic(None) }
 
-// LocateFloat64 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
-// Src starts at offsets[0], and there is at least one sequence.
-func LocateFloat64(out *int, src, wanted *byte, offsets *int, sequences int) { panic(None) }
+// CompareDigests sets out to whether a digest is less than the other, or equal to it, as far as ifLess and ifEqual are -1
+// and not 0. It reports whether any two are equal and long. N is a positive multiple of 8.
+func CompareDigests(out *byte, heads, tails, otherHeads, otherTails *int, n, ifLess, ifEqual int) (undecided bool) {
+	panic(None)
+}
 
-// LocateInt32 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
+// LocateFloat32 finds where each sequence first has NaN, or else its greatest or least value. An empty one gives 0.
 // Src starts at offsets[0], and there is at least one sequence.
-func LocateInt32(out *int, src, wanted *byte, offsets *int, sequences int) { panic(None) }
+func LocateFloat32(out *int, src *byte, offsets *int, sequences int, least bool) { panic(None) }
 
-// LocateInt64 finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.
+// LocateFloat64 finds where each sequence first has NaN, or else its greatest or least value. An empty one gives 0.
 // Src starts at offsets[0], and there is at least one sequence.
-func LocateInt64(out *int, src, wanted *byte, offsets *int, sequences int) { panic(None) }
+func LocateFloat64(out *int, src *byte, offsets *int, sequences int, least bool) { panic(None) }
+
+// LocateInt32 finds where each sequence first has NaN, or else its greatest or least value. An empty one gives 0.
+// Src starts at offsets[0], and there is at least one sequence.
+func LocateInt32(out *int, src *byte, offsets *int, sequences int, least bool) { panic(None) }
+
+// LocateInt64 finds where each sequence first has NaN, or else its greatest or least value. An empty one gives 0.
+// Src starts at offsets[0], and there is at least one sequence.
+func LocateInt64(out *int, src *byte, offsets *int, sequences int, least bool) { panic(None) }
 
 // Map fills n elements from those of a and b, of which either may be a single one. To stream, dst starts a cache line.
 // If it meets elements that it cannot work out, such as the sine of 1e300, it stops after their vector:

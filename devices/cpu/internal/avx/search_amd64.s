@@ -2,449 +2,1607 @@
 
 #include "textflag.h"
 
-// func LocateFloat32(out *int, src *byte, wanted *byte, offsets *int, sequences int)
-TEXT ·LocateFloat32(SB), NOSPLIT, $0-40
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ wanted+16(FP), DX
-	MOVQ offsets+24(FP), BX
-
-l1:
-	MOVQ         8(BX), SI
-	SUBQ         (BX), SI
-	VPBROADCASTD (DX), Z0
-	MOVQ         $+0, DI
-	MOVQ         $+0, R8
-	MOVQ         SI, R9
-	SUBQ         $+16, R9
-	CMPQ         DI, R9
-	JGE          l3
-
-l4:
-	VMOVUPS (CX)(DI*4), Z1
-	VCMPPS  $+0, Z0, Z1, K1
-	VCMPPS  $+3, Z1, Z1, K2
-	KORW    K2, K1, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l2
-	ADDQ    $+16, DI
-	CMPQ    DI, R9
-	JLT     l4
+// func LocateFloat32(out *int, src *byte, offsets *int, sequences int, least bool)
+TEXT ·LocateFloat32(SB), NOSPLIT, $0-33
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	CMPB         least+32(FP), $+0
+	JEQ          l2
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTD constants<>+0(SB), Z0
+	VPBROADCASTD constants<>+8(SB), Z0
+	VPMOVZXBD    constants<>+16(SB), Z1
+	VPERMD       Z0, Z1, Z2
+	VMINPS       Z2, Z0, Z2
+	VPMOVZXBD    constants<>+32(SB), Z3
+	VPERMD       Z2, Z3, Z4
+	VMINPS       Z4, Z2, Z2
+	VPSHUFD      $+78, Z2, Z4
+	VMINPS       Z4, Z2, Z2
+	VPSHUFD      $+177, Z2, Z4
+	VMINPS       Z4, Z2, Z2
 
 l3:
-	MOVQ      SI, R8
-	SUBQ      DI, R8
+	MOVQ      8(DX), BX
+	SUBQ      (DX), BX
+	MOVQ      $+0, SI
+	MOVQ      $+0, DI
+	MOVQ      BX, R8
+	SUBQ      $+1, R8
+	CMPQ      BX, $+0
+	CMOVQNE   R8, SI
+	ANDQ      $-16, SI
+	MOVQ      BX, R8
+	SUBQ      SI, R8
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVQ     R9, K1
-	VPBLENDMD (CX)(DI*4), Z0, K1, Z1
-	VCMPPS    $+0, Z0, Z1, K1
-	VCMPPS    $+3, Z1, Z1, K2
-	KORW      K2, K1, K1
-	KMOVQ     K1, R8
+	VPBLENDMD (CX)(SI*4), Z0, K1, Z2
+	MOVQ      $+0, R8
+	VMOVAPS   Z2, Z4
+	VMOVAPS   Z2, Z5
+	CMPQ      DI, SI
+	JGE       l5
+
+l6:
+	VMOVUPS    (CX)(DI*4), Z6
+	PREFETCHT0 2048(CX)(DI*4)
+	VMINPS     Z6, Z4, Z4
+	VCMPPS     $+4, Z6, Z6, K1
+	VPBLENDMD  Z6, Z5, K1, Z5
+	ADDQ       $+16, DI
+	CMPQ       DI, SI
+	JLT        l6
+
+l5:
+	VCMPPS $+4, Z5, Z5, K1
+	KMOVQ  K1, DI
+	CMPQ   DI, $+0
+	JEQ    l7
+	MOVQ   $+0, DI
+	CMPQ   DI, SI
+	JGE    l8
+
+l9:
+	VMOVUPS (CX)(DI*4), Z4
+	VCMPPS  $+4, Z4, Z4, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l4
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
+	JLT     l9
+
+l8:
+	VCMPPS $+4, Z2, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+	JMP    l4
+
+l7:
+	VPERMD  Z4, Z1, Z5
+	VMINPS  Z5, Z4, Z4
+	VPERMD  Z4, Z3, Z5
+	VMINPS  Z5, Z4, Z4
+	VPSHUFD $+78, Z4, Z5
+	VMINPS  Z5, Z4, Z4
+	VPSHUFD $+177, Z4, Z5
+	VMINPS  Z5, Z4, Z4
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l10
+
+l11:
+	VMOVUPS (CX)(DI*4), Z5
+	VCMPPS  $+0, Z4, Z5, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l4
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
+	JLT     l11
+
+l10:
+	VCMPPS $+0, Z4, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+
+l4:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*4), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l3
+	JMP    l1
 
 l2:
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTD constants<>+0(SB), Z0
+	VPBROADCASTD constants<>+8(SB), Z0
+	VPBROADCASTD constants<>+48(SB), Z0
+	VPMOVZXBD    constants<>+16(SB), Z1
+	VPERMD       Z0, Z1, Z2
+	VMAXPS       Z2, Z0, Z2
+	VPMOVZXBD    constants<>+32(SB), Z3
+	VPERMD       Z2, Z3, Z4
+	VMAXPS       Z4, Z2, Z2
+	VPSHUFD      $+78, Z2, Z4
+	VMAXPS       Z4, Z2, Z2
+	VPSHUFD      $+177, Z2, Z4
+	VMAXPS       Z4, Z2, Z2
+
+l12:
+	MOVQ      8(DX), BX
+	SUBQ      (DX), BX
+	MOVQ      $+0, SI
+	MOVQ      $+0, DI
+	MOVQ      BX, R8
+	SUBQ      $+1, R8
+	CMPQ      BX, $+0
+	CMOVQNE   R8, SI
+	ANDQ      $-16, SI
+	MOVQ      BX, R8
+	SUBQ      SI, R8
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVQ     R9, K1
+	VPBLENDMD (CX)(SI*4), Z0, K1, Z2
+	MOVQ      $+0, R8
+	VMOVAPS   Z2, Z4
+	VMOVAPS   Z2, Z5
+	CMPQ      DI, SI
+	JGE       l14
+
+l15:
+	VMOVUPS    (CX)(DI*4), Z6
+	PREFETCHT0 2048(CX)(DI*4)
+	VMAXPS     Z6, Z4, Z4
+	VCMPPS     $+4, Z6, Z6, K1
+	VPBLENDMD  Z6, Z5, K1, Z5
+	ADDQ       $+16, DI
+	CMPQ       DI, SI
+	JLT        l15
+
+l14:
+	VCMPPS $+4, Z5, Z5, K1
+	KMOVQ  K1, DI
+	CMPQ   DI, $+0
+	JEQ    l16
+	MOVQ   $+0, DI
+	CMPQ   DI, SI
+	JGE    l17
+
+l18:
+	VMOVUPS (CX)(DI*4), Z4
+	VCMPPS  $+4, Z4, Z4, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l13
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
+	JLT     l18
+
+l17:
+	VCMPPS $+4, Z2, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+	JMP    l13
+
+l16:
+	VPERMD  Z4, Z1, Z5
+	VMAXPS  Z5, Z4, Z4
+	VPERMD  Z4, Z3, Z5
+	VMAXPS  Z5, Z4, Z4
+	VPSHUFD $+78, Z4, Z5
+	VMAXPS  Z5, Z4, Z4
+	VPSHUFD $+177, Z4, Z5
+	VMAXPS  Z5, Z4, Z4
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l19
+
+l20:
+	VMOVUPS (CX)(DI*4), Z5
+	VCMPPS  $+0, Z4, Z5, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l13
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
+	JLT     l20
+
+l19:
+	VCMPPS $+0, Z4, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+
+l13:
 	TZCNTQ R8, R8
-	LEAQ   (DI)(R8*1), DI
-	MOVQ   DI, (AX)
-	LEAQ   (CX)(SI*4), CX
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*4), CX
 	ADDQ   $+8, AX
-	ADDQ   $+8, BX
-	ADDQ   $+4, DX
-	DECQ   sequences+32(FP)
-	JNE    l1
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l12
+
+l1:
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ wanted+16(FP), DX
-	MOVQ offsets+24(FP), BX
+	CMPB         least+32(FP), $+0
+	JEQ          l22
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTD constants<>+0(SB), Y0
+	VPBROADCASTD constants<>+8(SB), Y0
+	VPERMQ       $+78, Y0, Y1
+	VMINPS       Y1, Y0, Y1
+	VPSHUFD      $+78, Y1, Y2
+	VMINPS       Y2, Y1, Y1
+	VPSHUFD      $+177, Y1, Y2
+	VMINPS       Y2, Y1, Y1
 
-l5:
-	MOVQ         8(BX), SI
-	SUBQ         (BX), SI
-	VPBROADCASTD (DX), Y0
-	MOVQ         $+0, DI
-	MOVQ         $+0, R8
-	MOVQ         SI, R9
-	SUBQ         $+8, R9
-	CMPQ         DI, R9
-	JGE          l7
-
-l8:
-	VMOVUPS   (CX)(DI*4), Y1
-	VCMPPS    $+0, Y0, Y1, Y2
-	VCMPPS    $+3, Y1, Y1, Y1
-	VORPS     Y1, Y2, Y1
-	VMOVMSKPS Y1, R8
-	CMPQ      R8, $+0
-	JNE       l6
-	ADDQ      $+8, DI
-	CMPQ      DI, R9
-	JLT       l8
-
-l7:
-	MOVQ       SI, R8
-	SUBQ       DI, R8
+l23:
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-8, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
 	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
+	LEAQ       constants<>+312(SB), R9
 	LEAQ       (R9)(R8*4), R8
 	VMOVUPS    (R8), Y1
-	VMASKMOVPS (CX)(DI*4), Y1, Y2
+	VMASKMOVPS (CX)(SI*4), Y1, Y2
 	VBLENDVPS  Y1, Y2, Y0, Y1
-	VCMPPS     $+0, Y0, Y1, Y0
-	VCMPPS     $+3, Y1, Y1, Y1
-	VORPS      Y1, Y0, Y0
-	VMOVMSKPS  Y0, R8
+	MOVQ       $+0, R8
+	VMOVAPS    Y1, Y2
+	VMOVAPS    Y1, Y3
+	CMPQ       DI, SI
+	JGE        l25
 
-l6:
-	TZCNTQ R8, R8
-	LEAQ   (DI)(R8*1), DI
-	MOVQ   DI, (AX)
-	LEAQ   (CX)(SI*4), CX
-	ADDQ   $+8, AX
-	ADDQ   $+8, BX
-	ADDQ   $+4, DX
-	DECQ   sequences+32(FP)
-	JNE    l5
-	VZEROUPPER
-	RET
+l26:
+	VMOVUPS    (CX)(DI*4), Y4
+	PREFETCHT0 2048(CX)(DI*4)
+	VMINPS     Y4, Y2, Y2
+	VCMPPS     $+4, Y4, Y4, Y5
+	VBLENDVPS  Y5, Y4, Y3, Y3
+	ADDQ       $+8, DI
+	CMPQ       DI, SI
+	JLT        l26
 
-// func LocateFloat64(out *int, src *byte, wanted *byte, offsets *int, sequences int)
-TEXT ·LocateFloat64(SB), NOSPLIT, $0-40
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ wanted+16(FP), DX
-	MOVQ offsets+24(FP), BX
+l25:
+	VCMPPS    $+4, Y3, Y3, Y3
+	VMOVMSKPS Y3, DI
+	CMPQ      DI, $+0
+	JEQ       l27
+	MOVQ      $+0, DI
+	CMPQ      DI, SI
+	JGE       l28
 
-l1:
-	MOVQ         8(BX), SI
-	SUBQ         (BX), SI
-	VPBROADCASTQ (DX), Z0
-	MOVQ         $+0, DI
-	MOVQ         $+0, R8
-	MOVQ         SI, R9
-	SUBQ         $+8, R9
-	CMPQ         DI, R9
-	JGE          l3
-
-l4:
-	VMOVUPS (CX)(DI*8), Z1
-	VCMPPD  $+0, Z0, Z1, K1
-	VCMPPD  $+3, Z1, Z1, K2
-	KORW    K2, K1, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l2
-	ADDQ    $+8, DI
-	CMPQ    DI, R9
-	JLT     l4
-
-l3:
-	MOVQ      SI, R8
-	SUBQ      DI, R8
-	MOVQ      $-1, R9
-	BZHIQ     R8, R9, R9
-	KMOVQ     R9, K1
-	VPBLENDMQ (CX)(DI*8), Z0, K1, Z1
-	VCMPPD    $+0, Z0, Z1, K1
-	VCMPPD    $+3, Z1, Z1, K2
-	KORW      K2, K1, K1
-	KMOVQ     K1, R8
-
-l2:
-	TZCNTQ R8, R8
-	LEAQ   (DI)(R8*1), DI
-	MOVQ   DI, (AX)
-	LEAQ   (CX)(SI*8), CX
-	ADDQ   $+8, AX
-	ADDQ   $+8, BX
-	ADDQ   $+8, DX
-	DECQ   sequences+32(FP)
-	JNE    l1
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ wanted+16(FP), DX
-	MOVQ offsets+24(FP), BX
-
-l5:
-	MOVQ         8(BX), SI
-	SUBQ         (BX), SI
-	VPBROADCASTQ (DX), Y0
-	MOVQ         $+0, DI
-	MOVQ         $+0, R8
-	MOVQ         SI, R9
-	SUBQ         $+4, R9
-	CMPQ         DI, R9
-	JGE          l7
-
-l8:
-	VMOVUPS   (CX)(DI*8), Y1
-	VCMPPD    $+0, Y0, Y1, Y2
-	VCMPPD    $+3, Y1, Y1, Y1
-	VORPS     Y1, Y2, Y1
-	VMOVMSKPD Y1, R8
+l29:
+	VMOVUPS   (CX)(DI*4), Y2
+	VCMPPS    $+4, Y2, Y2, Y2
+	VMOVMSKPS Y2, R8
 	CMPQ      R8, $+0
-	JNE       l6
-	ADDQ      $+4, DI
-	CMPQ      DI, R9
-	JLT       l8
-
-l7:
-	MOVQ       SI, R8
-	SUBQ       DI, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*8), R8
-	VMOVUPS    (R8), Y1
-	VMASKMOVPS (CX)(DI*8), Y1, Y2
-	VBLENDVPS  Y1, Y2, Y0, Y1
-	VCMPPD     $+0, Y0, Y1, Y0
-	VCMPPD     $+3, Y1, Y1, Y1
-	VORPS      Y1, Y0, Y0
-	VMOVMSKPD  Y0, R8
-
-l6:
-	TZCNTQ R8, R8
-	LEAQ   (DI)(R8*1), DI
-	MOVQ   DI, (AX)
-	LEAQ   (CX)(SI*8), CX
-	ADDQ   $+8, AX
-	ADDQ   $+8, BX
-	ADDQ   $+8, DX
-	DECQ   sequences+32(FP)
-	JNE    l5
-	VZEROUPPER
-	RET
-
-// func LocateInt32(out *int, src *byte, wanted *byte, offsets *int, sequences int)
-TEXT ·LocateInt32(SB), NOSPLIT, $0-40
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ wanted+16(FP), DX
-	MOVQ offsets+24(FP), BX
-
-l1:
-	MOVQ         8(BX), SI
-	SUBQ         (BX), SI
-	VPBROADCASTD (DX), Z0
-	MOVQ         $+0, DI
-	MOVQ         $+0, R8
-	MOVQ         SI, R9
-	SUBQ         $+16, R9
-	CMPQ         DI, R9
-	JGE          l3
-
-l4:
-	VMOVUPS (CX)(DI*4), Z1
-	VPCMPD  $+0, Z0, Z1, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l2
-	ADDQ    $+16, DI
-	CMPQ    DI, R9
-	JLT     l4
-
-l3:
-	MOVQ      SI, R8
-	SUBQ      DI, R8
-	MOVQ      $-1, R9
-	BZHIQ     R8, R9, R9
-	KMOVQ     R9, K1
-	VPBLENDMD (CX)(DI*4), Z0, K1, Z1
-	VPCMPD    $+0, Z0, Z1, K1
-	KMOVQ     K1, R8
-
-l2:
-	TZCNTQ R8, R8
-	LEAQ   (DI)(R8*1), DI
-	MOVQ   DI, (AX)
-	LEAQ   (CX)(SI*4), CX
-	ADDQ   $+8, AX
-	ADDQ   $+8, BX
-	ADDQ   $+4, DX
-	DECQ   sequences+32(FP)
-	JNE    l1
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ wanted+16(FP), DX
-	MOVQ offsets+24(FP), BX
-
-l5:
-	MOVQ         8(BX), SI
-	SUBQ         (BX), SI
-	VPBROADCASTD (DX), Y0
-	MOVQ         $+0, DI
-	MOVQ         $+0, R8
-	MOVQ         SI, R9
-	SUBQ         $+8, R9
-	CMPQ         DI, R9
-	JGE          l7
-
-l8:
-	VMOVUPS   (CX)(DI*4), Y1
-	VPCMPEQD  Y0, Y1, Y1
-	VMOVMSKPS Y1, R8
-	CMPQ      R8, $+0
-	JNE       l6
+	JNE       l24
 	ADDQ      $+8, DI
-	CMPQ      DI, R9
-	JLT       l8
+	CMPQ      DI, SI
+	JLT       l29
 
-l7:
-	MOVQ       SI, R8
-	SUBQ       DI, R8
+l28:
+	VCMPPS    $+4, Y1, Y1, Y1
+	VMOVMSKPS Y1, SI
+	MOVQ      SI, R8
+	JMP       l24
+
+l27:
+	VPERMQ  $+78, Y2, Y3
+	VMINPS  Y3, Y2, Y2
+	VPSHUFD $+78, Y2, Y3
+	VMINPS  Y3, Y2, Y2
+	VPSHUFD $+177, Y2, Y3
+	VMINPS  Y3, Y2, Y2
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l30
+
+l31:
+	VMOVUPS   (CX)(DI*4), Y3
+	VCMPPS    $+0, Y2, Y3, Y3
+	VMOVMSKPS Y3, R8
+	CMPQ      R8, $+0
+	JNE       l24
+	ADDQ      $+8, DI
+	CMPQ      DI, SI
+	JLT       l31
+
+l30:
+	VCMPPS    $+0, Y2, Y1, Y1
+	VMOVMSKPS Y1, SI
+	MOVQ      SI, R8
+
+l24:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*4), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l23
+	JMP    l21
+
+l22:
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTD constants<>+0(SB), Y0
+	VPBROADCASTD constants<>+8(SB), Y0
+	VPBROADCASTD constants<>+48(SB), Y0
+	VPERMQ       $+78, Y0, Y1
+	VMAXPS       Y1, Y0, Y1
+	VPSHUFD      $+78, Y1, Y2
+	VMAXPS       Y2, Y1, Y1
+	VPSHUFD      $+177, Y1, Y2
+	VMAXPS       Y2, Y1, Y1
+
+l32:
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-8, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
 	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
+	LEAQ       constants<>+312(SB), R9
 	LEAQ       (R9)(R8*4), R8
 	VMOVUPS    (R8), Y1
-	VMASKMOVPS (CX)(DI*4), Y1, Y2
+	VMASKMOVPS (CX)(SI*4), Y1, Y2
 	VBLENDVPS  Y1, Y2, Y0, Y1
-	VPCMPEQD   Y0, Y1, Y0
-	VMOVMSKPS  Y0, R8
+	MOVQ       $+0, R8
+	VMOVAPS    Y1, Y2
+	VMOVAPS    Y1, Y3
+	CMPQ       DI, SI
+	JGE        l34
 
-l6:
+l35:
+	VMOVUPS    (CX)(DI*4), Y4
+	PREFETCHT0 2048(CX)(DI*4)
+	VMAXPS     Y4, Y2, Y2
+	VCMPPS     $+4, Y4, Y4, Y5
+	VBLENDVPS  Y5, Y4, Y3, Y3
+	ADDQ       $+8, DI
+	CMPQ       DI, SI
+	JLT        l35
+
+l34:
+	VCMPPS    $+4, Y3, Y3, Y3
+	VMOVMSKPS Y3, DI
+	CMPQ      DI, $+0
+	JEQ       l36
+	MOVQ      $+0, DI
+	CMPQ      DI, SI
+	JGE       l37
+
+l38:
+	VMOVUPS   (CX)(DI*4), Y2
+	VCMPPS    $+4, Y2, Y2, Y2
+	VMOVMSKPS Y2, R8
+	CMPQ      R8, $+0
+	JNE       l33
+	ADDQ      $+8, DI
+	CMPQ      DI, SI
+	JLT       l38
+
+l37:
+	VCMPPS    $+4, Y1, Y1, Y1
+	VMOVMSKPS Y1, SI
+	MOVQ      SI, R8
+	JMP       l33
+
+l36:
+	VPERMQ  $+78, Y2, Y3
+	VMAXPS  Y3, Y2, Y2
+	VPSHUFD $+78, Y2, Y3
+	VMAXPS  Y3, Y2, Y2
+	VPSHUFD $+177, Y2, Y3
+	VMAXPS  Y3, Y2, Y2
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l39
+
+l40:
+	VMOVUPS   (CX)(DI*4), Y3
+	VCMPPS    $+0, Y2, Y3, Y3
+	VMOVMSKPS Y3, R8
+	CMPQ      R8, $+0
+	JNE       l33
+	ADDQ      $+8, DI
+	CMPQ      DI, SI
+	JLT       l40
+
+l39:
+	VCMPPS    $+0, Y2, Y1, Y1
+	VMOVMSKPS Y1, SI
+	MOVQ      SI, R8
+
+l33:
 	TZCNTQ R8, R8
-	LEAQ   (DI)(R8*1), DI
-	MOVQ   DI, (AX)
-	LEAQ   (CX)(SI*4), CX
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*4), CX
 	ADDQ   $+8, AX
-	ADDQ   $+8, BX
-	ADDQ   $+4, DX
-	DECQ   sequences+32(FP)
-	JNE    l5
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l32
+
+l21:
 	VZEROUPPER
 	RET
 
-// func LocateInt64(out *int, src *byte, wanted *byte, offsets *int, sequences int)
-TEXT ·LocateInt64(SB), NOSPLIT, $0-40
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ wanted+16(FP), DX
-	MOVQ offsets+24(FP), BX
-
-l1:
-	MOVQ         8(BX), SI
-	SUBQ         (BX), SI
-	VPBROADCASTQ (DX), Z0
-	MOVQ         $+0, DI
-	MOVQ         $+0, R8
-	MOVQ         SI, R9
-	SUBQ         $+8, R9
-	CMPQ         DI, R9
-	JGE          l3
-
-l4:
-	VMOVUPS (CX)(DI*8), Z1
-	VPCMPQ  $+0, Z0, Z1, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l2
-	ADDQ    $+8, DI
-	CMPQ    DI, R9
-	JLT     l4
+// func LocateFloat64(out *int, src *byte, offsets *int, sequences int, least bool)
+TEXT ·LocateFloat64(SB), NOSPLIT, $0-33
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	CMPB         least+32(FP), $+0
+	JEQ          l2
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTQ constants<>+568(SB), Z0
+	VPBROADCASTQ constants<>+576(SB), Z0
+	VPMOVZXBD    constants<>+16(SB), Z1
+	VPERMD       Z0, Z1, Z2
+	VMINPD       Z2, Z0, Z2
+	VPMOVZXBD    constants<>+32(SB), Z3
+	VPERMD       Z2, Z3, Z4
+	VMINPD       Z4, Z2, Z2
+	VPSHUFD      $+78, Z2, Z4
+	VMINPD       Z4, Z2, Z2
 
 l3:
-	MOVQ      SI, R8
-	SUBQ      DI, R8
+	MOVQ      8(DX), BX
+	SUBQ      (DX), BX
+	MOVQ      $+0, SI
+	MOVQ      $+0, DI
+	MOVQ      BX, R8
+	SUBQ      $+1, R8
+	CMPQ      BX, $+0
+	CMOVQNE   R8, SI
+	ANDQ      $-8, SI
+	MOVQ      BX, R8
+	SUBQ      SI, R8
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVQ     R9, K1
-	VPBLENDMQ (CX)(DI*8), Z0, K1, Z1
-	VPCMPQ    $+0, Z0, Z1, K1
-	KMOVQ     K1, R8
+	VPBLENDMQ (CX)(SI*8), Z0, K1, Z2
+	MOVQ      $+0, R8
+	VMOVAPS   Z2, Z4
+	VMOVAPS   Z2, Z5
+	CMPQ      DI, SI
+	JGE       l5
+
+l6:
+	VMOVUPS    (CX)(DI*8), Z6
+	PREFETCHT0 2048(CX)(DI*8)
+	VMINPD     Z6, Z4, Z4
+	VCMPPD     $+4, Z6, Z6, K1
+	VPBLENDMQ  Z6, Z5, K1, Z5
+	ADDQ       $+8, DI
+	CMPQ       DI, SI
+	JLT        l6
+
+l5:
+	VCMPPD $+4, Z5, Z5, K1
+	KMOVQ  K1, DI
+	CMPQ   DI, $+0
+	JEQ    l7
+	MOVQ   $+0, DI
+	CMPQ   DI, SI
+	JGE    l8
+
+l9:
+	VMOVUPS (CX)(DI*8), Z4
+	VCMPPD  $+4, Z4, Z4, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l4
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     l9
+
+l8:
+	VCMPPD $+4, Z2, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+	JMP    l4
+
+l7:
+	VPERMD  Z4, Z1, Z5
+	VMINPD  Z5, Z4, Z4
+	VPERMD  Z4, Z3, Z5
+	VMINPD  Z5, Z4, Z4
+	VPSHUFD $+78, Z4, Z5
+	VMINPD  Z5, Z4, Z4
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l10
+
+l11:
+	VMOVUPS (CX)(DI*8), Z5
+	VCMPPD  $+0, Z4, Z5, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l4
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     l11
+
+l10:
+	VCMPPD $+0, Z4, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+
+l4:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*8), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l3
+	JMP    l1
 
 l2:
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTQ constants<>+568(SB), Z0
+	VPBROADCASTQ constants<>+576(SB), Z0
+	VPBROADCASTQ constants<>+584(SB), Z0
+	VPMOVZXBD    constants<>+16(SB), Z1
+	VPERMD       Z0, Z1, Z2
+	VMAXPD       Z2, Z0, Z2
+	VPMOVZXBD    constants<>+32(SB), Z3
+	VPERMD       Z2, Z3, Z4
+	VMAXPD       Z4, Z2, Z2
+	VPSHUFD      $+78, Z2, Z4
+	VMAXPD       Z4, Z2, Z2
+
+l12:
+	MOVQ      8(DX), BX
+	SUBQ      (DX), BX
+	MOVQ      $+0, SI
+	MOVQ      $+0, DI
+	MOVQ      BX, R8
+	SUBQ      $+1, R8
+	CMPQ      BX, $+0
+	CMOVQNE   R8, SI
+	ANDQ      $-8, SI
+	MOVQ      BX, R8
+	SUBQ      SI, R8
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVQ     R9, K1
+	VPBLENDMQ (CX)(SI*8), Z0, K1, Z2
+	MOVQ      $+0, R8
+	VMOVAPS   Z2, Z4
+	VMOVAPS   Z2, Z5
+	CMPQ      DI, SI
+	JGE       l14
+
+l15:
+	VMOVUPS    (CX)(DI*8), Z6
+	PREFETCHT0 2048(CX)(DI*8)
+	VMAXPD     Z6, Z4, Z4
+	VCMPPD     $+4, Z6, Z6, K1
+	VPBLENDMQ  Z6, Z5, K1, Z5
+	ADDQ       $+8, DI
+	CMPQ       DI, SI
+	JLT        l15
+
+l14:
+	VCMPPD $+4, Z5, Z5, K1
+	KMOVQ  K1, DI
+	CMPQ   DI, $+0
+	JEQ    l16
+	MOVQ   $+0, DI
+	CMPQ   DI, SI
+	JGE    l17
+
+l18:
+	VMOVUPS (CX)(DI*8), Z4
+	VCMPPD  $+4, Z4, Z4, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l13
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     l18
+
+l17:
+	VCMPPD $+4, Z2, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+	JMP    l13
+
+l16:
+	VPERMD  Z4, Z1, Z5
+	VMAXPD  Z5, Z4, Z4
+	VPERMD  Z4, Z3, Z5
+	VMAXPD  Z5, Z4, Z4
+	VPSHUFD $+78, Z4, Z5
+	VMAXPD  Z5, Z4, Z4
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l19
+
+l20:
+	VMOVUPS (CX)(DI*8), Z5
+	VCMPPD  $+0, Z4, Z5, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l13
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     l20
+
+l19:
+	VCMPPD $+0, Z4, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+
+l13:
 	TZCNTQ R8, R8
-	LEAQ   (DI)(R8*1), DI
-	MOVQ   DI, (AX)
-	LEAQ   (CX)(SI*8), CX
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*8), CX
 	ADDQ   $+8, AX
-	ADDQ   $+8, BX
 	ADDQ   $+8, DX
-	DECQ   sequences+32(FP)
-	JNE    l1
+	DECQ   sequences+24(FP)
+	JNE    l12
+
+l1:
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ wanted+16(FP), DX
-	MOVQ offsets+24(FP), BX
+	CMPB         least+32(FP), $+0
+	JEQ          l22
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTQ constants<>+568(SB), Y0
+	VPBROADCASTQ constants<>+576(SB), Y0
+	VPERMQ       $+78, Y0, Y1
+	VMINPD       Y1, Y0, Y1
+	VPSHUFD      $+78, Y1, Y2
+	VMINPD       Y2, Y1, Y1
 
-l5:
-	MOVQ         8(BX), SI
-	SUBQ         (BX), SI
-	VPBROADCASTQ (DX), Y0
-	MOVQ         $+0, DI
-	MOVQ         $+0, R8
-	MOVQ         SI, R9
-	SUBQ         $+4, R9
-	CMPQ         DI, R9
-	JGE          l7
-
-l8:
-	VMOVUPS   (CX)(DI*8), Y1
-	VPCMPEQQ  Y0, Y1, Y1
-	VMOVMSKPD Y1, R8
-	CMPQ      R8, $+0
-	JNE       l6
-	ADDQ      $+4, DI
-	CMPQ      DI, R9
-	JLT       l8
-
-l7:
-	MOVQ       SI, R8
-	SUBQ       DI, R8
+l23:
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-4, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
 	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
+	LEAQ       constants<>+312(SB), R9
 	LEAQ       (R9)(R8*8), R8
 	VMOVUPS    (R8), Y1
-	VMASKMOVPS (CX)(DI*8), Y1, Y2
+	VMASKMOVPS (CX)(SI*8), Y1, Y2
 	VBLENDVPS  Y1, Y2, Y0, Y1
-	VPCMPEQQ   Y0, Y1, Y0
-	VMOVMSKPD  Y0, R8
+	MOVQ       $+0, R8
+	VMOVAPS    Y1, Y2
+	VMOVAPS    Y1, Y3
+	CMPQ       DI, SI
+	JGE        l25
 
-l6:
+l26:
+	VMOVUPS    (CX)(DI*8), Y4
+	PREFETCHT0 2048(CX)(DI*8)
+	VMINPD     Y4, Y2, Y2
+	VCMPPD     $+4, Y4, Y4, Y5
+	VBLENDVPD  Y5, Y4, Y3, Y3
+	ADDQ       $+4, DI
+	CMPQ       DI, SI
+	JLT        l26
+
+l25:
+	VCMPPD    $+4, Y3, Y3, Y3
+	VMOVMSKPD Y3, DI
+	CMPQ      DI, $+0
+	JEQ       l27
+	MOVQ      $+0, DI
+	CMPQ      DI, SI
+	JGE       l28
+
+l29:
+	VMOVUPS   (CX)(DI*8), Y2
+	VCMPPD    $+4, Y2, Y2, Y2
+	VMOVMSKPD Y2, R8
+	CMPQ      R8, $+0
+	JNE       l24
+	ADDQ      $+4, DI
+	CMPQ      DI, SI
+	JLT       l29
+
+l28:
+	VCMPPD    $+4, Y1, Y1, Y1
+	VMOVMSKPD Y1, SI
+	MOVQ      SI, R8
+	JMP       l24
+
+l27:
+	VPERMQ  $+78, Y2, Y3
+	VMINPD  Y3, Y2, Y2
+	VPSHUFD $+78, Y2, Y3
+	VMINPD  Y3, Y2, Y2
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l30
+
+l31:
+	VMOVUPS   (CX)(DI*8), Y3
+	VCMPPD    $+0, Y2, Y3, Y3
+	VMOVMSKPD Y3, R8
+	CMPQ      R8, $+0
+	JNE       l24
+	ADDQ      $+4, DI
+	CMPQ      DI, SI
+	JLT       l31
+
+l30:
+	VCMPPD    $+0, Y2, Y1, Y1
+	VMOVMSKPD Y1, SI
+	MOVQ      SI, R8
+
+l24:
 	TZCNTQ R8, R8
-	LEAQ   (DI)(R8*1), DI
-	MOVQ   DI, (AX)
-	LEAQ   (CX)(SI*8), CX
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*8), CX
 	ADDQ   $+8, AX
-	ADDQ   $+8, BX
 	ADDQ   $+8, DX
-	DECQ   sequences+32(FP)
-	JNE    l5
+	DECQ   sequences+24(FP)
+	JNE    l23
+	JMP    l21
+
+l22:
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTQ constants<>+568(SB), Y0
+	VPBROADCASTQ constants<>+576(SB), Y0
+	VPBROADCASTQ constants<>+584(SB), Y0
+	VPERMQ       $+78, Y0, Y1
+	VMAXPD       Y1, Y0, Y1
+	VPSHUFD      $+78, Y1, Y2
+	VMAXPD       Y2, Y1, Y1
+
+l32:
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-4, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	NEGQ       R8
+	LEAQ       constants<>+312(SB), R9
+	LEAQ       (R9)(R8*8), R8
+	VMOVUPS    (R8), Y1
+	VMASKMOVPS (CX)(SI*8), Y1, Y2
+	VBLENDVPS  Y1, Y2, Y0, Y1
+	MOVQ       $+0, R8
+	VMOVAPS    Y1, Y2
+	VMOVAPS    Y1, Y3
+	CMPQ       DI, SI
+	JGE        l34
+
+l35:
+	VMOVUPS    (CX)(DI*8), Y4
+	PREFETCHT0 2048(CX)(DI*8)
+	VMAXPD     Y4, Y2, Y2
+	VCMPPD     $+4, Y4, Y4, Y5
+	VBLENDVPD  Y5, Y4, Y3, Y3
+	ADDQ       $+4, DI
+	CMPQ       DI, SI
+	JLT        l35
+
+l34:
+	VCMPPD    $+4, Y3, Y3, Y3
+	VMOVMSKPD Y3, DI
+	CMPQ      DI, $+0
+	JEQ       l36
+	MOVQ      $+0, DI
+	CMPQ      DI, SI
+	JGE       l37
+
+l38:
+	VMOVUPS   (CX)(DI*8), Y2
+	VCMPPD    $+4, Y2, Y2, Y2
+	VMOVMSKPD Y2, R8
+	CMPQ      R8, $+0
+	JNE       l33
+	ADDQ      $+4, DI
+	CMPQ      DI, SI
+	JLT       l38
+
+l37:
+	VCMPPD    $+4, Y1, Y1, Y1
+	VMOVMSKPD Y1, SI
+	MOVQ      SI, R8
+	JMP       l33
+
+l36:
+	VPERMQ  $+78, Y2, Y3
+	VMAXPD  Y3, Y2, Y2
+	VPSHUFD $+78, Y2, Y3
+	VMAXPD  Y3, Y2, Y2
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l39
+
+l40:
+	VMOVUPS   (CX)(DI*8), Y3
+	VCMPPD    $+0, Y2, Y3, Y3
+	VMOVMSKPD Y3, R8
+	CMPQ      R8, $+0
+	JNE       l33
+	ADDQ      $+4, DI
+	CMPQ      DI, SI
+	JLT       l40
+
+l39:
+	VCMPPD    $+0, Y2, Y1, Y1
+	VMOVMSKPD Y1, SI
+	MOVQ      SI, R8
+
+l33:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*8), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l32
+
+l21:
 	VZEROUPPER
 	RET
 
-DATA constants<>+0(SB)/8, $0xffffffffffffffff
-DATA constants<>+8(SB)/8, $0xffffffffffffffff
-DATA constants<>+16(SB)/8, $0xffffffffffffffff
-DATA constants<>+24(SB)/8, $0xffffffffffffffff
-DATA constants<>+32(SB)/8, $0xffffffffffffffff
-DATA constants<>+40(SB)/8, $0xffffffffffffffff
-DATA constants<>+48(SB)/8, $0xffffffffffffffff
+// func LocateInt32(out *int, src *byte, offsets *int, sequences int, least bool)
+TEXT ·LocateInt32(SB), NOSPLIT, $0-33
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	CMPB         least+32(FP), $+0
+	JEQ          l2
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTD constants<>+0(SB), Z0
+	VPMOVZXBD    constants<>+16(SB), Z1
+	VPERMD       Z0, Z1, Z2
+	VPMINSD      Z2, Z0, Z2
+	VPMOVZXBD    constants<>+32(SB), Z3
+	VPERMD       Z2, Z3, Z4
+	VPMINSD      Z4, Z2, Z2
+	VPSHUFD      $+78, Z2, Z4
+	VPMINSD      Z4, Z2, Z2
+	VPSHUFD      $+177, Z2, Z4
+	VPMINSD      Z4, Z2, Z2
+
+l3:
+	MOVQ      8(DX), BX
+	SUBQ      (DX), BX
+	MOVQ      $+0, SI
+	MOVQ      $+0, DI
+	MOVQ      BX, R8
+	SUBQ      $+1, R8
+	CMPQ      BX, $+0
+	CMOVQNE   R8, SI
+	ANDQ      $-16, SI
+	MOVQ      BX, R8
+	SUBQ      SI, R8
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVQ     R9, K1
+	VPBLENDMD (CX)(SI*4), Z0, K1, Z2
+	MOVQ      $+0, R8
+	VMOVAPS   Z2, Z4
+	VMOVAPS   Z2, Z5
+	CMPQ      DI, SI
+	JGE       l5
+
+l6:
+	VMOVUPS    (CX)(DI*4), Z5
+	PREFETCHT0 2048(CX)(DI*4)
+	VPMINSD    Z5, Z4, Z4
+	ADDQ       $+16, DI
+	CMPQ       DI, SI
+	JLT        l6
+
+l5:
+	VPERMD  Z4, Z1, Z5
+	VPMINSD Z5, Z4, Z4
+	VPERMD  Z4, Z3, Z5
+	VPMINSD Z5, Z4, Z4
+	VPSHUFD $+78, Z4, Z5
+	VPMINSD Z5, Z4, Z4
+	VPSHUFD $+177, Z4, Z5
+	VPMINSD Z5, Z4, Z4
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l7
+
+l8:
+	VMOVUPS (CX)(DI*4), Z5
+	VPCMPD  $+0, Z4, Z5, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l4
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
+	JLT     l8
+
+l7:
+	VPCMPD $+0, Z4, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+
+l4:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*4), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l3
+	JMP    l1
+
+l2:
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTD constants<>+0(SB), Z0
+	VPBROADCASTD constants<>+592(SB), Z1
+	VXORPS       Z1, Z0, Z0
+	VPMOVZXBD    constants<>+16(SB), Z1
+	VPERMD       Z0, Z1, Z2
+	VPMAXSD      Z2, Z0, Z2
+	VPMOVZXBD    constants<>+32(SB), Z3
+	VPERMD       Z2, Z3, Z4
+	VPMAXSD      Z4, Z2, Z2
+	VPSHUFD      $+78, Z2, Z4
+	VPMAXSD      Z4, Z2, Z2
+	VPSHUFD      $+177, Z2, Z4
+	VPMAXSD      Z4, Z2, Z2
+
+l9:
+	MOVQ      8(DX), BX
+	SUBQ      (DX), BX
+	MOVQ      $+0, SI
+	MOVQ      $+0, DI
+	MOVQ      BX, R8
+	SUBQ      $+1, R8
+	CMPQ      BX, $+0
+	CMOVQNE   R8, SI
+	ANDQ      $-16, SI
+	MOVQ      BX, R8
+	SUBQ      SI, R8
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVQ     R9, K1
+	VPBLENDMD (CX)(SI*4), Z0, K1, Z2
+	MOVQ      $+0, R8
+	VMOVAPS   Z2, Z4
+	VMOVAPS   Z2, Z5
+	CMPQ      DI, SI
+	JGE       l11
+
+l12:
+	VMOVUPS    (CX)(DI*4), Z5
+	PREFETCHT0 2048(CX)(DI*4)
+	VPMAXSD    Z5, Z4, Z4
+	ADDQ       $+16, DI
+	CMPQ       DI, SI
+	JLT        l12
+
+l11:
+	VPERMD  Z4, Z1, Z5
+	VPMAXSD Z5, Z4, Z4
+	VPERMD  Z4, Z3, Z5
+	VPMAXSD Z5, Z4, Z4
+	VPSHUFD $+78, Z4, Z5
+	VPMAXSD Z5, Z4, Z4
+	VPSHUFD $+177, Z4, Z5
+	VPMAXSD Z5, Z4, Z4
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l13
+
+l14:
+	VMOVUPS (CX)(DI*4), Z5
+	VPCMPD  $+0, Z4, Z5, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l10
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
+	JLT     l14
+
+l13:
+	VPCMPD $+0, Z4, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+
+l10:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*4), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l9
+
+l1:
+	VZEROUPPER
+	RET
+
+avx2:
+	CMPB         least+32(FP), $+0
+	JEQ          l16
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTD constants<>+0(SB), Y0
+	VPERMQ       $+78, Y0, Y1
+	VPMINSD      Y1, Y0, Y1
+	VPSHUFD      $+78, Y1, Y2
+	VPMINSD      Y2, Y1, Y1
+	VPSHUFD      $+177, Y1, Y2
+	VPMINSD      Y2, Y1, Y1
+
+l17:
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-8, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	NEGQ       R8
+	LEAQ       constants<>+312(SB), R9
+	LEAQ       (R9)(R8*4), R8
+	VMOVUPS    (R8), Y1
+	VMASKMOVPS (CX)(SI*4), Y1, Y2
+	VBLENDVPS  Y1, Y2, Y0, Y1
+	MOVQ       $+0, R8
+	VMOVAPS    Y1, Y2
+	VMOVAPS    Y1, Y3
+	CMPQ       DI, SI
+	JGE        l19
+
+l20:
+	VMOVUPS    (CX)(DI*4), Y3
+	PREFETCHT0 2048(CX)(DI*4)
+	VPMINSD    Y3, Y2, Y2
+	ADDQ       $+8, DI
+	CMPQ       DI, SI
+	JLT        l20
+
+l19:
+	VPERMQ  $+78, Y2, Y3
+	VPMINSD Y3, Y2, Y2
+	VPSHUFD $+78, Y2, Y3
+	VPMINSD Y3, Y2, Y2
+	VPSHUFD $+177, Y2, Y3
+	VPMINSD Y3, Y2, Y2
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l21
+
+l22:
+	VMOVUPS   (CX)(DI*4), Y3
+	VPCMPEQD  Y3, Y2, Y3
+	VMOVMSKPS Y3, R8
+	CMPQ      R8, $+0
+	JNE       l18
+	ADDQ      $+8, DI
+	CMPQ      DI, SI
+	JLT       l22
+
+l21:
+	VPCMPEQD  Y1, Y2, Y1
+	VMOVMSKPS Y1, SI
+	MOVQ      SI, R8
+
+l18:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*4), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l17
+	JMP    l15
+
+l16:
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTD constants<>+0(SB), Y0
+	VPBROADCASTD constants<>+592(SB), Y1
+	VXORPS       Y1, Y0, Y0
+	VPERMQ       $+78, Y0, Y1
+	VPMAXSD      Y1, Y0, Y1
+	VPSHUFD      $+78, Y1, Y2
+	VPMAXSD      Y2, Y1, Y1
+	VPSHUFD      $+177, Y1, Y2
+	VPMAXSD      Y2, Y1, Y1
+
+l23:
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-8, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	NEGQ       R8
+	LEAQ       constants<>+312(SB), R9
+	LEAQ       (R9)(R8*4), R8
+	VMOVUPS    (R8), Y1
+	VMASKMOVPS (CX)(SI*4), Y1, Y2
+	VBLENDVPS  Y1, Y2, Y0, Y1
+	MOVQ       $+0, R8
+	VMOVAPS    Y1, Y2
+	VMOVAPS    Y1, Y3
+	CMPQ       DI, SI
+	JGE        l25
+
+l26:
+	VMOVUPS    (CX)(DI*4), Y3
+	PREFETCHT0 2048(CX)(DI*4)
+	VPMAXSD    Y3, Y2, Y2
+	ADDQ       $+8, DI
+	CMPQ       DI, SI
+	JLT        l26
+
+l25:
+	VPERMQ  $+78, Y2, Y3
+	VPMAXSD Y3, Y2, Y2
+	VPSHUFD $+78, Y2, Y3
+	VPMAXSD Y3, Y2, Y2
+	VPSHUFD $+177, Y2, Y3
+	VPMAXSD Y3, Y2, Y2
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l27
+
+l28:
+	VMOVUPS   (CX)(DI*4), Y3
+	VPCMPEQD  Y3, Y2, Y3
+	VMOVMSKPS Y3, R8
+	CMPQ      R8, $+0
+	JNE       l24
+	ADDQ      $+8, DI
+	CMPQ      DI, SI
+	JLT       l28
+
+l27:
+	VPCMPEQD  Y1, Y2, Y1
+	VMOVMSKPS Y1, SI
+	MOVQ      SI, R8
+
+l24:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*4), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l23
+
+l15:
+	VZEROUPPER
+	RET
+
+// func LocateInt64(out *int, src *byte, offsets *int, sequences int, least bool)
+TEXT ·LocateInt64(SB), NOSPLIT, $0-33
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	CMPB         least+32(FP), $+0
+	JEQ          l2
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTQ constants<>+568(SB), Z0
+	VPMOVZXBD    constants<>+16(SB), Z1
+	VPERMD       Z0, Z1, Z2
+	VPMINSQ      Z2, Z0, Z2
+	VPMOVZXBD    constants<>+32(SB), Z3
+	VPERMD       Z2, Z3, Z4
+	VPMINSQ      Z4, Z2, Z2
+	VPSHUFD      $+78, Z2, Z4
+	VPMINSQ      Z4, Z2, Z2
+
+l3:
+	MOVQ      8(DX), BX
+	SUBQ      (DX), BX
+	MOVQ      $+0, SI
+	MOVQ      $+0, DI
+	MOVQ      BX, R8
+	SUBQ      $+1, R8
+	CMPQ      BX, $+0
+	CMOVQNE   R8, SI
+	ANDQ      $-8, SI
+	MOVQ      BX, R8
+	SUBQ      SI, R8
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVQ     R9, K1
+	VPBLENDMQ (CX)(SI*8), Z0, K1, Z2
+	MOVQ      $+0, R8
+	VMOVAPS   Z2, Z4
+	VMOVAPS   Z2, Z5
+	CMPQ      DI, SI
+	JGE       l5
+
+l6:
+	VMOVUPS    (CX)(DI*8), Z5
+	PREFETCHT0 2048(CX)(DI*8)
+	VPMINSQ    Z5, Z4, Z4
+	ADDQ       $+8, DI
+	CMPQ       DI, SI
+	JLT        l6
+
+l5:
+	VPERMD  Z4, Z1, Z5
+	VPMINSQ Z5, Z4, Z4
+	VPERMD  Z4, Z3, Z5
+	VPMINSQ Z5, Z4, Z4
+	VPSHUFD $+78, Z4, Z5
+	VPMINSQ Z5, Z4, Z4
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l7
+
+l8:
+	VMOVUPS (CX)(DI*8), Z5
+	VPCMPQ  $+0, Z4, Z5, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l4
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     l8
+
+l7:
+	VPCMPQ $+0, Z4, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+
+l4:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*8), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l3
+	JMP    l1
+
+l2:
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTQ constants<>+568(SB), Z0
+	VPBROADCASTQ constants<>+592(SB), Z1
+	VXORPS       Z1, Z0, Z0
+	VPMOVZXBD    constants<>+16(SB), Z1
+	VPERMD       Z0, Z1, Z2
+	VPMAXSQ      Z2, Z0, Z2
+	VPMOVZXBD    constants<>+32(SB), Z3
+	VPERMD       Z2, Z3, Z4
+	VPMAXSQ      Z4, Z2, Z2
+	VPSHUFD      $+78, Z2, Z4
+	VPMAXSQ      Z4, Z2, Z2
+
+l9:
+	MOVQ      8(DX), BX
+	SUBQ      (DX), BX
+	MOVQ      $+0, SI
+	MOVQ      $+0, DI
+	MOVQ      BX, R8
+	SUBQ      $+1, R8
+	CMPQ      BX, $+0
+	CMOVQNE   R8, SI
+	ANDQ      $-8, SI
+	MOVQ      BX, R8
+	SUBQ      SI, R8
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVQ     R9, K1
+	VPBLENDMQ (CX)(SI*8), Z0, K1, Z2
+	MOVQ      $+0, R8
+	VMOVAPS   Z2, Z4
+	VMOVAPS   Z2, Z5
+	CMPQ      DI, SI
+	JGE       l11
+
+l12:
+	VMOVUPS    (CX)(DI*8), Z5
+	PREFETCHT0 2048(CX)(DI*8)
+	VPMAXSQ    Z5, Z4, Z4
+	ADDQ       $+8, DI
+	CMPQ       DI, SI
+	JLT        l12
+
+l11:
+	VPERMD  Z4, Z1, Z5
+	VPMAXSQ Z5, Z4, Z4
+	VPERMD  Z4, Z3, Z5
+	VPMAXSQ Z5, Z4, Z4
+	VPSHUFD $+78, Z4, Z5
+	VPMAXSQ Z5, Z4, Z4
+	MOVQ    $+0, DI
+	CMPQ    DI, SI
+	JGE     l13
+
+l14:
+	VMOVUPS (CX)(DI*8), Z5
+	VPCMPQ  $+0, Z4, Z5, K1
+	KMOVQ   K1, R8
+	CMPQ    R8, $+0
+	JNE     l10
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     l14
+
+l13:
+	VPCMPQ $+0, Z4, Z2, K1
+	KMOVQ  K1, SI
+	MOVQ   SI, R8
+
+l10:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*8), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l9
+
+l1:
+	VZEROUPPER
+	RET
+
+avx2:
+	CMPB         least+32(FP), $+0
+	JEQ          l16
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTQ constants<>+568(SB), Y0
+	VPERMQ       $+78, Y0, Y1
+	VPCMPGTQ     Y0, Y1, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y1
+	VPSHUFD      $+78, Y1, Y2
+	VPCMPGTQ     Y1, Y2, Y3
+	VBLENDVPD    Y3, Y1, Y2, Y1
+
+l17:
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-4, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	NEGQ       R8
+	LEAQ       constants<>+312(SB), R9
+	LEAQ       (R9)(R8*8), R8
+	VMOVUPS    (R8), Y1
+	VMASKMOVPS (CX)(SI*8), Y1, Y2
+	VBLENDVPS  Y1, Y2, Y0, Y1
+	MOVQ       $+0, R8
+	VMOVAPS    Y1, Y2
+	VMOVAPS    Y1, Y3
+	CMPQ       DI, SI
+	JGE        l19
+
+l20:
+	VMOVUPS    (CX)(DI*8), Y3
+	PREFETCHT0 2048(CX)(DI*8)
+	VPCMPGTQ   Y2, Y3, Y4
+	VBLENDVPD  Y4, Y2, Y3, Y2
+	ADDQ       $+4, DI
+	CMPQ       DI, SI
+	JLT        l20
+
+l19:
+	VPERMQ    $+78, Y2, Y3
+	VPCMPGTQ  Y2, Y3, Y4
+	VBLENDVPD Y4, Y2, Y3, Y2
+	VPSHUFD   $+78, Y2, Y3
+	VPCMPGTQ  Y2, Y3, Y4
+	VBLENDVPD Y4, Y2, Y3, Y2
+	MOVQ      $+0, DI
+	CMPQ      DI, SI
+	JGE       l21
+
+l22:
+	VMOVUPS   (CX)(DI*8), Y3
+	VPCMPEQQ  Y3, Y2, Y3
+	VMOVMSKPD Y3, R8
+	CMPQ      R8, $+0
+	JNE       l18
+	ADDQ      $+4, DI
+	CMPQ      DI, SI
+	JLT       l22
+
+l21:
+	VPCMPEQQ  Y1, Y2, Y1
+	VMOVMSKPD Y1, SI
+	MOVQ      SI, R8
+
+l18:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*8), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l17
+	JMP    l15
+
+l16:
+	MOVQ         out+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	VPBROADCASTQ constants<>+568(SB), Y0
+	VPBROADCASTQ constants<>+592(SB), Y1
+	VXORPS       Y1, Y0, Y0
+	VPERMQ       $+78, Y0, Y1
+	VPCMPGTQ     Y0, Y1, Y2
+	VBLENDVPD    Y2, Y1, Y0, Y1
+	VPSHUFD      $+78, Y1, Y2
+	VPCMPGTQ     Y1, Y2, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y1
+
+l23:
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-4, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	NEGQ       R8
+	LEAQ       constants<>+312(SB), R9
+	LEAQ       (R9)(R8*8), R8
+	VMOVUPS    (R8), Y1
+	VMASKMOVPS (CX)(SI*8), Y1, Y2
+	VBLENDVPS  Y1, Y2, Y0, Y1
+	MOVQ       $+0, R8
+	VMOVAPS    Y1, Y2
+	VMOVAPS    Y1, Y3
+	CMPQ       DI, SI
+	JGE        l25
+
+l26:
+	VMOVUPS    (CX)(DI*8), Y3
+	PREFETCHT0 2048(CX)(DI*8)
+	VPCMPGTQ   Y2, Y3, Y4
+	VBLENDVPD  Y4, Y3, Y2, Y2
+	ADDQ       $+4, DI
+	CMPQ       DI, SI
+	JLT        l26
+
+l25:
+	VPERMQ    $+78, Y2, Y3
+	VPCMPGTQ  Y2, Y3, Y4
+	VBLENDVPD Y4, Y3, Y2, Y2
+	VPSHUFD   $+78, Y2, Y3
+	VPCMPGTQ  Y2, Y3, Y4
+	VBLENDVPD Y4, Y3, Y2, Y2
+	MOVQ      $+0, DI
+	CMPQ      DI, SI
+	JGE       l27
+
+l28:
+	VMOVUPS   (CX)(DI*8), Y3
+	VPCMPEQQ  Y3, Y2, Y3
+	VMOVMSKPD Y3, R8
+	CMPQ      R8, $+0
+	JNE       l24
+	ADDQ      $+4, DI
+	CMPQ      DI, SI
+	JLT       l28
+
+l27:
+	VPCMPEQQ  Y1, Y2, Y1
+	VMOVMSKPD Y1, SI
+	MOVQ      SI, R8
+
+l24:
+	TZCNTQ R8, R8
+	LEAQ   (DI)(R8*1), SI
+	MOVQ   SI, (AX)
+	LEAQ   (CX)(BX*8), CX
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   sequences+24(FP)
+	JNE    l23
+
+l15:
+	VZEROUPPER
+	RET
+
+DATA constants<>+0(SB)/8, $0x000000007fffffff
+DATA constants<>+8(SB)/8, $0x000000007f800000
+DATA constants<>+16(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+24(SB)/8, $0x0706050403020100
+DATA constants<>+32(SB)/8, $0x0302010007060504
+DATA constants<>+40(SB)/8, $0x0b0a09080f0e0d0c
+DATA constants<>+48(SB)/8, $0x00000000ff800000
 DATA constants<>+56(SB)/8, $0xffffffffffffffff
 DATA constants<>+64(SB)/8, $0xffffffffffffffff
 DATA constants<>+72(SB)/8, $0xffffffffffffffff
@@ -470,13 +1628,13 @@ DATA constants<>+224(SB)/8, $0xffffffffffffffff
 DATA constants<>+232(SB)/8, $0xffffffffffffffff
 DATA constants<>+240(SB)/8, $0xffffffffffffffff
 DATA constants<>+248(SB)/8, $0xffffffffffffffff
-DATA constants<>+256(SB)/8, $0x0000000000000000
-DATA constants<>+264(SB)/8, $0x0000000000000000
-DATA constants<>+272(SB)/8, $0x0000000000000000
-DATA constants<>+280(SB)/8, $0x0000000000000000
-DATA constants<>+288(SB)/8, $0x0000000000000000
-DATA constants<>+296(SB)/8, $0x0000000000000000
-DATA constants<>+304(SB)/8, $0x0000000000000000
+DATA constants<>+256(SB)/8, $0xffffffffffffffff
+DATA constants<>+264(SB)/8, $0xffffffffffffffff
+DATA constants<>+272(SB)/8, $0xffffffffffffffff
+DATA constants<>+280(SB)/8, $0xffffffffffffffff
+DATA constants<>+288(SB)/8, $0xffffffffffffffff
+DATA constants<>+296(SB)/8, $0xffffffffffffffff
+DATA constants<>+304(SB)/8, $0xffffffffffffffff
 DATA constants<>+312(SB)/8, $0x0000000000000000
 DATA constants<>+320(SB)/8, $0x0000000000000000
 DATA constants<>+328(SB)/8, $0x0000000000000000
@@ -502,4 +1660,15 @@ DATA constants<>+480(SB)/8, $0x0000000000000000
 DATA constants<>+488(SB)/8, $0x0000000000000000
 DATA constants<>+496(SB)/8, $0x0000000000000000
 DATA constants<>+504(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $512
+DATA constants<>+512(SB)/8, $0x0000000000000000
+DATA constants<>+520(SB)/8, $0x0000000000000000
+DATA constants<>+528(SB)/8, $0x0000000000000000
+DATA constants<>+536(SB)/8, $0x0000000000000000
+DATA constants<>+544(SB)/8, $0x0000000000000000
+DATA constants<>+552(SB)/8, $0x0000000000000000
+DATA constants<>+560(SB)/8, $0x0000000000000000
+DATA constants<>+568(SB)/8, $0x7fffffffffffffff
+DATA constants<>+576(SB)/8, $0x7ff0000000000000
+DATA constants<>+584(SB)/8, $0xfff0000000000000
+DATA constants<>+592(SB)/8, $0xffffffffffffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $600

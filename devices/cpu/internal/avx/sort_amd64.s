@@ -4475,23 +4475,22 @@ TEXT ·MirrorInt32(SB), NOSPLIT, $0-41
 	VPBROADCASTD constants<>+0(SB), Z2
 	VPBROADCASTD constants<>+2664(SB), Z3
 	VPXORD       X4, X4, X4
-	VPXORD       X5, X5, X5
 	CMPQ         DX, $+16
 	JLE          l1
 
 l2:
-	VMOVUPS   (CX), Z6
-	VPCMPD    $+1, Z4, Z6, K1
-	VXORPS    Z2, Z6, Z7
-	VPBLENDMD Z7, Z6, K1, Z7
-	VXORPS    Z0, Z7, Z7
-	VMOVUPS   Z7, (AX)
-	VANDPS    Z2, Z6, Z7
-	VPSUBD    Z7, Z1, Z8
-	VPSUBD    Z3, Z7, Z7
-	VANDPS    Z7, Z6, Z6
-	VORPS     Z6, Z8, Z6
-	VORPS     Z6, Z5, Z5
+	VMOVUPS   (CX), Z5
+	VPMOVD2M  Z5, K1
+	VXORPS    Z2, Z5, Z6
+	VPBLENDMD Z6, Z5, K1, Z6
+	VXORPS    Z0, Z6, Z6
+	VMOVUPS   Z6, (AX)
+	VANDPS    Z2, Z5, Z6
+	VPSUBD    Z6, Z1, Z7
+	VPSUBD    Z3, Z6, Z6
+	VANDPS    Z6, Z5, Z5
+	VORPS     Z5, Z7, Z5
+	VORPS     Z5, Z4, Z4
 	ADDQ      $+64, AX
 	ADDQ      $+64, CX
 	ADDQ      $-16, DX
@@ -4502,19 +4501,19 @@ l1:
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVQ       BX, K1
-	VMOVDQU32.Z (CX), K1, Z6
-	VPCMPD      $+1, Z4, Z6, K2
-	VXORPS      Z2, Z6, Z7
-	VPBLENDMD   Z7, Z6, K2, Z7
-	VXORPS      Z0, Z7, Z0
+	VMOVDQU32.Z (CX), K1, Z5
+	VPMOVD2M    Z5, K2
+	VXORPS      Z2, Z5, Z6
+	VPBLENDMD   Z6, Z5, K2, Z6
+	VXORPS      Z0, Z6, Z0
 	VMOVDQU32   Z0, K1, (AX)
-	VANDPS      Z2, Z6, Z0
+	VANDPS      Z2, Z5, Z0
 	VPSUBD      Z0, Z1, Z1
 	VPSUBD      Z3, Z0, Z0
-	VANDPS      Z0, Z6, Z0
+	VANDPS      Z0, Z5, Z0
 	VORPS       Z0, Z1, Z0
-	VORPS       Z0, Z5, Z5
-	VPCMPD      $+1, Z4, Z5, K1
+	VORPS       Z0, Z4, Z4
+	VPMOVD2M    Z4, K1
 	KMOVQ       K1, AX
 	CMPQ        AX, $+0
 	SETNE       disguised+40(FP)
@@ -4530,23 +4529,21 @@ avx2:
 	VPBROADCASTD constants<>+0(SB), Y2
 	VPBROADCASTD constants<>+2664(SB), Y3
 	VPXOR        X4, X4, X4
-	VPXOR        X5, X5, X5
 	CMPQ         DX, $+8
 	JLE          l3
 
 l4:
-	VMOVUPS   (CX), Y6
-	VPCMPGTD  Y6, Y4, Y7
-	VXORPS    Y2, Y6, Y8
-	VBLENDVPS Y7, Y8, Y6, Y7
-	VXORPS    Y0, Y7, Y7
-	VMOVUPS   Y7, (AX)
-	VANDPS    Y2, Y6, Y7
-	VPSUBD    Y7, Y1, Y8
-	VPSUBD    Y3, Y7, Y7
-	VANDPS    Y7, Y6, Y6
-	VORPS     Y6, Y8, Y6
-	VORPS     Y6, Y5, Y5
+	VMOVUPS   (CX), Y5
+	VXORPS    Y2, Y5, Y6
+	VBLENDVPS Y5, Y6, Y5, Y6
+	VXORPS    Y0, Y6, Y6
+	VMOVUPS   Y6, (AX)
+	VANDPS    Y2, Y5, Y6
+	VPSUBD    Y6, Y1, Y7
+	VPSUBD    Y3, Y6, Y6
+	VANDPS    Y6, Y5, Y5
+	VORPS     Y5, Y7, Y5
+	VORPS     Y5, Y4, Y4
 	ADDQ      $+32, AX
 	ADDQ      $+32, CX
 	ADDQ      $-8, DX
@@ -4557,22 +4554,20 @@ l3:
 	NEGQ       DX
 	LEAQ       constants<>+360(SB), BX
 	LEAQ       (BX)(DX*4), DX
+	VMOVUPS    (DX), Y5
+	VMASKMOVPS (CX), Y5, Y5
+	VXORPS     Y2, Y5, Y6
+	VBLENDVPS  Y5, Y6, Y5, Y6
+	VXORPS     Y0, Y6, Y0
 	VMOVUPS    (DX), Y6
-	VMASKMOVPS (CX), Y6, Y6
-	VPCMPGTD   Y6, Y4, Y7
-	VXORPS     Y2, Y6, Y8
-	VBLENDVPS  Y7, Y8, Y6, Y7
-	VXORPS     Y0, Y7, Y0
-	VMOVUPS    (DX), Y7
-	VMASKMOVPS Y0, Y7, (AX)
-	VANDPS     Y2, Y6, Y0
+	VMASKMOVPS Y0, Y6, (AX)
+	VANDPS     Y2, Y5, Y0
 	VPSUBD     Y0, Y1, Y1
 	VPSUBD     Y3, Y0, Y0
-	VANDPS     Y0, Y6, Y0
+	VANDPS     Y0, Y5, Y0
 	VORPS      Y0, Y1, Y0
-	VORPS      Y0, Y5, Y5
-	VPCMPGTD   Y5, Y4, Y0
-	VMOVMSKPS  Y0, AX
+	VORPS      Y0, Y4, Y4
+	VMOVMSKPS  Y4, AX
 	CMPQ       AX, $+0
 	SETNE      disguised+40(FP)
 	VZEROUPPER
@@ -8323,23 +8318,22 @@ TEXT ·MirrorInt64(SB), NOSPLIT, $0-41
 	VPBROADCASTQ constants<>+2672(SB), Z2
 	VPBROADCASTQ constants<>+2664(SB), Z3
 	VPXORD       X4, X4, X4
-	VPXORD       X5, X5, X5
 	CMPQ         DX, $+8
 	JLE          l1
 
 l2:
-	VMOVUPS   (CX), Z6
-	VPCMPQ    $+1, Z4, Z6, K1
-	VXORPS    Z2, Z6, Z7
-	VPBLENDMQ Z7, Z6, K1, Z7
-	VXORPS    Z0, Z7, Z7
-	VMOVUPS   Z7, (AX)
-	VANDPS    Z2, Z6, Z7
-	VPSUBQ    Z7, Z1, Z8
-	VPSUBQ    Z3, Z7, Z7
-	VANDPS    Z7, Z6, Z6
-	VORPS     Z6, Z8, Z6
-	VORPS     Z6, Z5, Z5
+	VMOVUPS   (CX), Z5
+	VPMOVQ2M  Z5, K1
+	VXORPS    Z2, Z5, Z6
+	VPBLENDMQ Z6, Z5, K1, Z6
+	VXORPS    Z0, Z6, Z6
+	VMOVUPS   Z6, (AX)
+	VANDPS    Z2, Z5, Z6
+	VPSUBQ    Z6, Z1, Z7
+	VPSUBQ    Z3, Z6, Z6
+	VANDPS    Z6, Z5, Z5
+	VORPS     Z5, Z7, Z5
+	VORPS     Z5, Z4, Z4
 	ADDQ      $+64, AX
 	ADDQ      $+64, CX
 	ADDQ      $-8, DX
@@ -8350,19 +8344,19 @@ l1:
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVQ       BX, K1
-	VMOVDQU64.Z (CX), K1, Z6
-	VPCMPQ      $+1, Z4, Z6, K2
-	VXORPS      Z2, Z6, Z7
-	VPBLENDMQ   Z7, Z6, K2, Z7
-	VXORPS      Z0, Z7, Z0
+	VMOVDQU64.Z (CX), K1, Z5
+	VPMOVQ2M    Z5, K2
+	VXORPS      Z2, Z5, Z6
+	VPBLENDMQ   Z6, Z5, K2, Z6
+	VXORPS      Z0, Z6, Z0
 	VMOVDQU64   Z0, K1, (AX)
-	VANDPS      Z2, Z6, Z0
+	VANDPS      Z2, Z5, Z0
 	VPSUBQ      Z0, Z1, Z1
 	VPSUBQ      Z3, Z0, Z0
-	VANDPS      Z0, Z6, Z0
+	VANDPS      Z0, Z5, Z0
 	VORPS       Z0, Z1, Z0
-	VORPS       Z0, Z5, Z5
-	VPCMPQ      $+1, Z4, Z5, K1
+	VORPS       Z0, Z4, Z4
+	VPMOVQ2M    Z4, K1
 	KMOVQ       K1, AX
 	CMPQ        AX, $+0
 	SETNE       disguised+40(FP)
@@ -8378,23 +8372,21 @@ avx2:
 	VPBROADCASTQ constants<>+2672(SB), Y2
 	VPBROADCASTQ constants<>+2664(SB), Y3
 	VPXOR        X4, X4, X4
-	VPXOR        X5, X5, X5
 	CMPQ         DX, $+4
 	JLE          l3
 
 l4:
-	VMOVUPS   (CX), Y6
-	VPCMPGTQ  Y6, Y4, Y7
-	VXORPS    Y2, Y6, Y8
-	VBLENDVPD Y7, Y8, Y6, Y7
-	VXORPS    Y0, Y7, Y7
-	VMOVUPS   Y7, (AX)
-	VANDPS    Y2, Y6, Y7
-	VPSUBQ    Y7, Y1, Y8
-	VPSUBQ    Y3, Y7, Y7
-	VANDPS    Y7, Y6, Y6
-	VORPS     Y6, Y8, Y6
-	VORPS     Y6, Y5, Y5
+	VMOVUPS   (CX), Y5
+	VXORPS    Y2, Y5, Y6
+	VBLENDVPD Y5, Y6, Y5, Y6
+	VXORPS    Y0, Y6, Y6
+	VMOVUPS   Y6, (AX)
+	VANDPS    Y2, Y5, Y6
+	VPSUBQ    Y6, Y1, Y7
+	VPSUBQ    Y3, Y6, Y6
+	VANDPS    Y6, Y5, Y5
+	VORPS     Y5, Y7, Y5
+	VORPS     Y5, Y4, Y4
 	ADDQ      $+32, AX
 	ADDQ      $+32, CX
 	ADDQ      $-4, DX
@@ -8405,22 +8397,20 @@ l3:
 	NEGQ       DX
 	LEAQ       constants<>+360(SB), BX
 	LEAQ       (BX)(DX*8), DX
+	VMOVUPS    (DX), Y5
+	VMASKMOVPS (CX), Y5, Y5
+	VXORPS     Y2, Y5, Y6
+	VBLENDVPD  Y5, Y6, Y5, Y6
+	VXORPS     Y0, Y6, Y0
 	VMOVUPS    (DX), Y6
-	VMASKMOVPS (CX), Y6, Y6
-	VPCMPGTQ   Y6, Y4, Y7
-	VXORPS     Y2, Y6, Y8
-	VBLENDVPD  Y7, Y8, Y6, Y7
-	VXORPS     Y0, Y7, Y0
-	VMOVUPS    (DX), Y7
-	VMASKMOVPS Y0, Y7, (AX)
-	VANDPS     Y2, Y6, Y0
+	VMASKMOVPS Y0, Y6, (AX)
+	VANDPS     Y2, Y5, Y0
 	VPSUBQ     Y0, Y1, Y1
 	VPSUBQ     Y3, Y0, Y0
-	VANDPS     Y0, Y6, Y0
+	VANDPS     Y0, Y5, Y0
 	VORPS      Y0, Y1, Y0
-	VORPS      Y0, Y5, Y5
-	VPCMPGTQ   Y5, Y4, Y0
-	VMOVMSKPD  Y0, AX
+	VORPS      Y0, Y4, Y4
+	VMOVMSKPD  Y4, AX
 	CMPQ       AX, $+0
 	SETNE      disguised+40(FP)
 	VZEROUPPER

@@ -26,6 +26,7 @@ var families = []struct {
 	{"progress", progressKernels},
 	{"scatter", scatterKernels},
 	{"sort", sortKernels},
+	{"text", textKernels},
 	{"search", searchKernels},
 	{"map", mapKernels},
 	{"cast", castKernels},

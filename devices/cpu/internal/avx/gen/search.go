@@ -1,48 +1,83 @@
 package main
 
+import "math"
+
 func searchKernels() {
 	for _, t := range []lanes{f32, f64, i32, i64} {
-		kernel("Locate"+t.name, "(out *int, src, wanted *byte, offsets *int, sequences int)",
-			"finds where each sequence first has NaN or what is wanted of it. Only an empty one has neither, and gives 0.\n"+
-				"Src starts at offsets[0], and there is at least one sequence.", func() { locate(t) })
+		kernel("Locate"+t.name, "(out *int, src *byte, offsets *int, sequences int, least bool)",
+			"finds where each sequence first has NaN, or else its greatest or least value. An empty one gives 0.\n"+
+				"Src starts at offsets[0], and there is at least one sequence.", func() {
+				either(flag("least"), func() { locate(t, "MIN") }, func() { locate(t, "MAX") })
+			})
 	}
 }
 
-// matches returns a bit for each lane of v that is NaN or equals wanted.
-func (t lanes) matches(v, wanted vector) integer {
-	const equal, unordered = 0, 3
-	switch {
-	case avx512:
-		k, nan := registers.K(), registers.K()
-		if set(t.packed("CMP"), imm(equal), wanted, v, k); t.float {
-			set(t.packed("CMP"), imm(unordered), v, v, nan)
-			set("KORW", nan, k, k)
+// throughout combines the lanes of v into every one of them.
+func (s shuffler) throughout(v vector, combine func(a, b vector) vector) vector {
+	for flip := s.count() / 2; flip > 0; flip /= 2 {
+		v = combine(v, s.swapped(v, flip))
+	}
+	return v
+}
+
+// locate reads a sequence once for its extreme, and again, from the cache, for where that is.
+func locate(t lanes, which string) {
+	out, src, offsets, s := argument("out"), argument("src"), argument("offsets"), newShuffler(t)
+	better := func(a, b vector) vector {
+		if t.float { // NaN is looked for apart
+			return compute(t.packed(which), b, a)
 		}
-		return t.laneBits(k)
-	case t.float:
-		return t.laneBits(or(compute(t.packed("CMP"), imm(equal), wanted, v), compute(t.packed("CMP"), imm(unordered), v, v)))
+		return t.extreme(which, a, b)
 	}
-	return t.laneBits(compute(t.packed("CMPEQ"), wanted, v))
-}
+	isNaN := func(v vector) verdict { return t.compare(differs, v, v) }
+	worst := t.greatestInteger()
+	if t.float {
+		worst = t.all(math.Inf(1))
+	}
+	if which == "MAX" && t.float {
+		worst = t.all(math.Inf(-1))
+	} else if which == "MAX" {
+		worst = xor(worst, t.all(-1))
+	}
+	s.throughout(worst, better) // loads the permutations, outside the loop
 
-func locate(t lanes) {
-	out, src, wanted, offsets := argument("out"), argument("src"), argument("wanted"), argument("offsets")
 	countDown(parameter("sequences"), func() {
-		length, extreme := minus(at(offsets, 8), at(offsets, 0)), repeated(t.size, at(wanted, 0))
-		i, found, lastStart, done := copyOf(imm(0)), copyOf(imm(0)), minus(length, imm(t.count())), newLabel()
+		// The last vector of a sequence is the only one that may be short.
+		length, lastStart, i := minus(at(offsets, 8), at(offsets, 0)), copyOf(imm(0)), copyOf(imm(0))
+		moveIf(nonZero(length), minus(length, imm(1)), lastStart)
+		update("ANDQ", imm(-t.count()), lastStart)
+		lastVector := firstItems(minus(length, lastStart), t.size, vectorBytes(), 1)[0].loadOver(element(src, lastStart, t.size), worst)
+		next := func() vector { return load(vectorBytes(), element(src, i, t.size)) }
+		found, done := copyOf(imm(0)), newLabel()
+		first := func(matches func(v vector) verdict) {
+			set("MOVQ", imm(0), i)
+			while(less(i, lastStart), func() {
+				set("MOVQ", t.bitsOf(matches(next())), found)
+				jumpIf(nonZero(found), done)
+				advance(imm(t.count()), i)
+			})
+			set("MOVQ", t.bitsOf(matches(lastVector)), found)
+			jump(done)
+		}
+
+		best, spoiled := clone(lastVector), clone(lastVector)
 		while(less(i, lastStart), func() {
-			set("MOVQ", t.matches(load(vectorBytes(), element(src, i, t.size)), extreme), found)
-			jumpIf(nonZero(found), done)
+			v := next()
+			prefetch(element(src, i, t.size).Offset(farAhead))
+			if assign(best, better(best, v)); t.float {
+				assign(spoiled, t.choose(isNaN(v), v, spoiled))
+			}
 			advance(imm(t.count()), i)
 		})
-		// The lanes past the end match, which gives an empty sequence its 0.
-		rest := firstItems(minus(length, i), t.size, vectorBytes(), 1)[0].loadOver(element(src, i, t.size), extreme)
-		set("MOVQ", t.matches(rest, extreme), found)
+		if t.float {
+			when(nonZero(t.bitsOf(isNaN(spoiled))), func() { first(isNaN) })
+		}
+		extreme := s.throughout(best, better)
+		first(func(v vector) verdict { return t.compare(equals, v, extreme) })
 		place(done)
 		update("TZCNTQ", found, found)
 		set("MOVQ", addressOf(element(i, found, 1)), at(out, 0))
 		set("LEAQ", element(src, length, t.size), src)
 		advance(imm(8), out, offsets)
-		advance(imm(t.size), wanted)
 	})
 }

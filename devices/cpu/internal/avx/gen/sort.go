@@ -25,20 +25,13 @@ func sortVectors() int { return byTier(16, 8) }
 
 func (t lanes) greatestInteger() vector { return t.bits(math.MaxInt64 >> (64 - 8*t.size)) }
 
-// laneBits returns a bit for each lane of a verdict.
-func (t lanes) laneBits(v verdict) integer {
-	mask := registers.GP64()
-	set(byTier("KMOVQ", "VMOVMSK"+t.floatSuffix()), v, mask)
-	return mask
-}
-
 func mirror(t lanes) {
 	dst, src, n := argument("dst"), argument("src"), argument("n")
 	flip, infinity := repeated(t.size, parameter("flip")), repeated(t.size, parameter("infinity"))
-	unsigned, one, zero, alarms := t.greatestInteger(), t.bits(1), zeros(), zeros()
+	unsigned, one, alarms := t.greatestInteger(), t.bits(1), zeros()
 	step := func(s span) {
 		v := s.load(at(src, 0))
-		s.store(xor(t.choose(t.less(v, zero), xor(v, unsigned), v), flip), at(dst, 0))
+		s.store(xor(t.choose(t.negative(v), xor(v, unsigned), v), flip), at(dst, 0))
 		magnitude := and(v, unsigned)
 		assign(alarms, or(alarms, or(t.sub(infinity, magnitude), and(v, t.sub(magnitude, one))))) // in the signs
 	}
@@ -48,8 +41,7 @@ func mirror(t lanes) {
 		advance(imm(-t.count()), n)
 	})
 	step(firstItems(n, t.size, vectorBytes(), 1)[0])
-	use("CMPQ", t.laneBits(t.less(alarms, zero)), imm(0))
-	set("SETNE", result("disguised"))
+	t.reportAny(alarms, "disguised")
 }
 
 // shuffler exchanges lanes, and loads each permutation only once.
@@ -172,12 +164,12 @@ func splitter(t lanes, pivot vector) func(v vector) (vector, integer) {
 			set("KNOTW", lows, highs)
 			both := s.swapped(computeIn(vectorBytes(), compress+".Z", v, highs), t.count()-1)
 			update(compress, v, lows, both)
-			return both, count(t.laneBits(lows))
+			return both, count(t.bitsOf(lows))
 		}
 	}
 	table := addressOf(constant(splitOrders(t)...))
 	return func(v vector) (vector, integer) {
-		mask := t.laneBits(t.less(v, pivot))
+		mask := t.bitsOf(t.less(v, pivot))
 		return compute("VPERMD", v, computeIn(vectorBytes(), "VPMOVZXBD", element(table, mask, 8))), count(mask)
 	}
 }
