@@ -68,7 +68,7 @@ func (e *Engine) describe(ctx context.Context, f *host.Fault) *repl.Failure {
 	case host.Panicked:
 		kind, message = e.describePanic(ctx, f.Value)
 	}
-	lines := located(innermost.Place, message, !innermost.Unchecked)
+	lines := append(located(innermost.Place, message, !innermost.Unchecked), f.Compiled...)
 	if len(frames) > 0 && frames[0].Function != "" {
 		lines = append(lines, callStack(f.Stack)...)
 	}

@@ -12,6 +12,7 @@ type Fault struct {
 	Kind        Kind
 	Value       any // the panic's value, or the exit status
 	Stack       Stack
+	Compiled    []string // the calls in a user's compiled packages that a panic left, as lines to show
 	InGoroutine bool
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/goroutine"
+	"github.com/tensorrepl/tensorrepl/repl/symbols"
 )
 
 // Runtime runs the goroutines of one engine.
@@ -143,7 +144,7 @@ func (rt *Runtime) serve(g *group, f func(), end func(*Fault)) {
 		case g.stopped.Load():
 			result = &Fault{Kind: Interrupted}
 		case value != nil:
-			result = &Fault{Kind: Panicked, Value: r.authentic(value)}
+			result = &Fault{Kind: Panicked, Value: r.authentic(value), Compiled: symbols.AddedCalls()}
 		}
 		if result != nil {
 			result.Stack = r.stack
