@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -38,6 +39,7 @@ type client struct {
 	t                     *testing.T
 	kernel                *exec.Cmd
 	logs                  strings.Builder
+	last                  string // request on the shell
 	prefix                string // of the sockets' paths
 	shell, control, iopub *zmtptest.Conn
 }
@@ -61,8 +63,9 @@ func launch(t *testing.T) *client {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		_ = c.kernel.Process.Kill()
-		_ = c.kernel.Wait()
+		if stacks := c.quit(); t.Failed() {
+			t.Logf("the last request was %s\n%s", c.last, stacks)
+		}
 	})
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
 		if _, err := os.Stat(c.address(heartbeatPort).Name); err == nil { // the last to open
@@ -71,6 +74,13 @@ func launch(t *testing.T) *client {
 	}
 	c.connect()
 	return c
+}
+
+// quit ends the front process, and returns its last words, which list its goroutines.
+func (c *client) quit() string {
+	_ = c.kernel.Process.Signal(syscall.SIGQUIT)
+	_ = c.kernel.Wait()
+	return c.logs.String()
 }
 
 func (c *client) address(port int) *net.UnixAddr {
@@ -98,6 +108,9 @@ func (c *client) reconnect() {
 func (c *client) send(on *zmtptest.Conn, kind string, body object) string {
 	id := rand.Text()
 	content, _ := json.Marshal(body)
+	if on == c.shell {
+		c.last = kind + string(content)
+	}
 	parts := []string{fmt.Sprintf(`{"msg_id": %q, "msg_type": %q, "session": "client"}`, id, kind), "{}", "{}", string(content)}
 	mac := hmac.New(sha256.New, []byte(key))
 	mac.Write([]byte(strings.Join(parts, "")))

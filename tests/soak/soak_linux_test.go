@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 )
@@ -123,9 +122,8 @@ func (c *client) holdings(pid int) (memory, descriptors int) {
 	return kilobytes << 10, len(open)
 }
 
-// lastGoroutines ends the front process, and counts the goroutines that are not the runtime's in its last words.
+// lastGoroutines ends the front process, and counts the goroutines that are not the runtime's.
 func (c *client) lastGoroutines() int {
-	_ = c.kernel.Process.Signal(syscall.SIGQUIT)
-	_ = c.kernel.Wait()
-	return strings.Count(c.logs.String(), "\ncreated by ") - strings.Count(c.logs.String(), "\ncreated by runtime.")
+	stacks := c.quit()
+	return strings.Count(stacks, "\ncreated by ") - strings.Count(stacks, "\ncreated by runtime.")
 }
