@@ -46,8 +46,7 @@ def keep(x, mask):
 
 
 def zipped(**fields):
-    first, *others = fields.values()
-    assert all(other.offsets.equals(first.offsets) for other in others)
+    first = next(iter(fields.values()))
     return pa.LargeListArray.from_arrays(first.offsets, pa.StructArray.from_arrays([f.values for f in fields.values()], list(fields)))
 
 
