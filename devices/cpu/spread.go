@@ -40,7 +40,7 @@ func (job spreading) withRow(dst, whole, row device.Buffer) {
 }
 
 // longRow is the size from which a row is worth a call of a kernel. Shorter ones are first repeated in the cache.
-const longRow = 512
+const longRow = 4096
 
 // fill is given the rows from offsets[0] on.
 func (job spreading) fill(dst, whole, rows device.Buffer, offsets []int) {

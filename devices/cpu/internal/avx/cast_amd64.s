@@ -16,6 +16,7 @@ TEXT ·castBoolFloat32(SB), NOSPLIT, $256-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VPXORD       X1, X1, X1
@@ -30,7 +31,6 @@ l2:
 
 l3:
 	ADDQ $+16, AX
-	ADDQ $+64, DX
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l1
@@ -42,6 +42,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -74,6 +75,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VPXOR        X1, X1, X1
@@ -87,7 +89,6 @@ l9:
 	JLT          l13
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         $+32, DX
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l8
@@ -101,6 +102,7 @@ l12:
 	LEAQ       (DI)(SI*4), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l13:
@@ -149,6 +151,7 @@ TEXT ·castFloat64Float32(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l2:
 	VCVTPS2PD Y0, Z0
@@ -160,7 +163,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+32, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -172,6 +174,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
 	JMP         l2
 
 l4:
@@ -204,6 +207,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
 
 l9:
 	VCVTPS2PD X0, Y0
@@ -215,7 +219,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+16, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -229,6 +232,7 @@ l12:
 	LEAQ       (DI)(SI*4), SI
 	VMOVUPS    (SI), X0
 	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
 	JMP        l9
 
 l11:
@@ -266,6 +270,7 @@ TEXT ·castInt32Float32(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VCVTTPS2DQ Z0, Z0
@@ -277,7 +282,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+64, DX
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l1
@@ -289,6 +293,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -321,6 +326,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VCVTTPS2DQ Y0, Y0
@@ -332,7 +338,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+32, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l8
@@ -346,6 +351,7 @@ l12:
 	LEAQ       (DI)(SI*4), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -383,6 +389,7 @@ TEXT ·castInt64Float32(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l2:
 	VCVTPS2PD    Y0, Z0
@@ -394,7 +401,9 @@ l2:
 	VANDNPS      Z0, Z2, Z0
 	VPBROADCASTQ constants<>+536(SB), Z2
 	VCMPPD       $+5, Z2, Z0, K1
-	KMOVQ        K1, BX
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
 	CMPQ         CX, $+8
 	JLT          l6
 	CMPB         stream+34(FP), $+0
@@ -405,7 +414,6 @@ l3:
 	CMPQ BX, $+0
 	JNE  l7
 	ADDQ $+64, AX
-	ADDQ $+32, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -413,10 +421,11 @@ l3:
 l5:
 	CMPQ        CX, $+0
 	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
 	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
 	JMP         l2
 
 l4:
@@ -449,6 +458,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
 
 l9:
 	VCVTPS2PD    X0, Y0
@@ -460,7 +470,9 @@ l9:
 	VANDNPS      Y0, Y2, Y0
 	VPBROADCASTQ constants<>+536(SB), Y2
 	VCMPPD       $+5, Y2, Y0, Y0
-	VMOVMSKPD    Y0, BX
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y0, SI
+	ORQ          SI, BX
 	CMPQ         CX, $+4
 	JLT          l13
 	CMPB         stream+34(FP), $+0
@@ -471,7 +483,6 @@ l10:
 	CMPQ BX, $+0
 	JNE  l14
 	ADDQ $+32, AX
-	ADDQ $+16, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -479,12 +490,13 @@ l10:
 l12:
 	CMPQ       CX, $+0
 	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+264(SB), SI
-	LEAQ       (SI)(BX*4), BX
-	VMOVUPS    (BX), X0
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+264(SB), DI
+	LEAQ       (DI)(SI*4), SI
+	VMOVUPS    (SI), X0
 	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
 	JMP        l9
 
 l11:
@@ -522,6 +534,7 @@ TEXT ·castBoolFloat64(SB), NOSPLIT, $256-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VPXORD       X1, X1, X1
@@ -532,7 +545,6 @@ l2:
 	JLT          l6
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         $+64, DX
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l1
@@ -544,6 +556,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l6:
@@ -572,6 +585,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VPXOR        X1, X1, X1
@@ -586,7 +600,6 @@ l9:
 	JLT          l13
 	VMOVD        X0, (AX)
 	ADDQ         $+4, AX
-	ADDQ         $+32, DX
 	ADDQ         $-4, CX
 	CMPQ         CX, $+4
 	JGE          l8
@@ -600,6 +613,7 @@ l12:
 	LEAQ       (DI)(SI*8), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l13:
@@ -648,6 +662,7 @@ TEXT ·castFloat32Float64(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VCVTPD2PS Z0, Y0
@@ -659,7 +674,6 @@ l2:
 
 l3:
 	ADDQ $+32, AX
-	ADDQ $+64, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -671,6 +685,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -703,6 +718,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VCVTPD2PSY Y0, X0
@@ -714,7 +730,6 @@ l9:
 
 l10:
 	ADDQ $+16, AX
-	ADDQ $+32, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -728,6 +743,7 @@ l12:
 	LEAQ       (DI)(SI*8), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -765,6 +781,7 @@ TEXT ·castInt32Float64(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VCVTTPD2DQ Z0, Y0
@@ -776,7 +793,6 @@ l2:
 
 l3:
 	ADDQ $+32, AX
-	ADDQ $+64, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -788,6 +804,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -820,6 +837,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VCVTTPD2DQY Y0, X0
@@ -831,7 +849,6 @@ l9:
 
 l10:
 	ADDQ $+16, AX
-	ADDQ $+32, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -845,6 +862,7 @@ l12:
 	LEAQ       (DI)(SI*8), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -882,6 +900,7 @@ TEXT ·castInt64Float64(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VPBROADCASTQ constants<>+520(SB), Z1
@@ -892,7 +911,9 @@ l2:
 	VANDNPS      Z0, Z2, Z0
 	VPBROADCASTQ constants<>+536(SB), Z2
 	VCMPPD       $+5, Z2, Z0, K1
-	KMOVQ        K1, BX
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
 	CMPQ         CX, $+8
 	JLT          l6
 	CMPB         stream+34(FP), $+0
@@ -903,7 +924,6 @@ l3:
 	CMPQ BX, $+0
 	JNE  l7
 	ADDQ $+64, AX
-	ADDQ $+64, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -911,10 +931,11 @@ l3:
 l5:
 	CMPQ        CX, $+0
 	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -947,6 +968,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VPBROADCASTQ constants<>+520(SB), Y1
@@ -957,7 +979,9 @@ l9:
 	VANDNPS      Y0, Y2, Y0
 	VPBROADCASTQ constants<>+536(SB), Y2
 	VCMPPD       $+5, Y2, Y0, Y0
-	VMOVMSKPD    Y0, BX
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y0, SI
+	ORQ          SI, BX
 	CMPQ         CX, $+4
 	JLT          l13
 	CMPB         stream+34(FP), $+0
@@ -968,7 +992,6 @@ l10:
 	CMPQ BX, $+0
 	JNE  l14
 	ADDQ $+32, AX
-	ADDQ $+32, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -976,12 +999,13 @@ l10:
 l12:
 	CMPQ       CX, $+0
 	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+264(SB), SI
-	LEAQ       (SI)(BX*8), BX
-	VMOVUPS    (BX), Y0
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+264(SB), DI
+	LEAQ       (DI)(SI*8), SI
+	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -1019,6 +1043,7 @@ TEXT ·castBoolInt32(SB), NOSPLIT, $256-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VPXORD       X1, X1, X1
@@ -1033,7 +1058,6 @@ l2:
 
 l3:
 	ADDQ $+16, AX
-	ADDQ $+64, DX
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l1
@@ -1045,6 +1069,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -1077,6 +1102,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VPXOR        X1, X1, X1
@@ -1092,7 +1118,6 @@ l9:
 	JLT          l13
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         $+32, DX
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l8
@@ -1106,6 +1131,7 @@ l12:
 	LEAQ       (DI)(SI*4), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l13:
@@ -1154,6 +1180,7 @@ TEXT ·castFloat32Int32(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VCVTDQ2PS Z0, Z0
@@ -1165,7 +1192,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+64, DX
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l1
@@ -1177,6 +1203,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -1209,6 +1236,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VCVTDQ2PS Y0, Y0
@@ -1220,7 +1248,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+32, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l8
@@ -1234,6 +1261,7 @@ l12:
 	LEAQ       (DI)(SI*4), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -1271,6 +1299,7 @@ TEXT ·castFloat64Int32(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l2:
 	VCVTDQ2PD Y0, Z0
@@ -1282,7 +1311,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+32, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -1294,6 +1322,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
 	JMP         l2
 
 l4:
@@ -1326,6 +1355,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
 
 l9:
 	VCVTDQ2PD X0, Y0
@@ -1337,7 +1367,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+16, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -1351,6 +1380,7 @@ l12:
 	LEAQ       (DI)(SI*4), SI
 	VMOVUPS    (SI), X0
 	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
 	JMP        l9
 
 l11:
@@ -1388,6 +1418,7 @@ TEXT ·castInt64Int32(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l2:
 	VPMOVSXDQ Y0, Z0
@@ -1399,7 +1430,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+32, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -1411,6 +1441,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
 	JMP         l2
 
 l4:
@@ -1443,6 +1474,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
 
 l9:
 	VPMOVSXDQ X0, Y0
@@ -1454,7 +1486,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+16, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -1468,6 +1499,7 @@ l12:
 	LEAQ       (DI)(SI*4), SI
 	VMOVUPS    (SI), X0
 	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
 	JMP        l9
 
 l11:
@@ -1505,6 +1537,7 @@ TEXT ·castBoolInt64(SB), NOSPLIT, $256-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VPXORD       X1, X1, X1
@@ -1515,7 +1548,6 @@ l2:
 	JLT          l6
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         $+64, DX
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l1
@@ -1527,6 +1559,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l6:
@@ -1555,6 +1588,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VPXOR        X1, X1, X1
@@ -1571,7 +1605,6 @@ l9:
 	JLT          l13
 	VMOVD        X0, (AX)
 	ADDQ         $+4, AX
-	ADDQ         $+32, DX
 	ADDQ         $-4, CX
 	CMPQ         CX, $+4
 	JGE          l8
@@ -1585,6 +1618,7 @@ l12:
 	LEAQ       (DI)(SI*8), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l13:
@@ -1633,6 +1667,7 @@ TEXT ·castFloat32Int64(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VPBROADCASTQ constants<>+520(SB), Z1
@@ -1644,7 +1679,9 @@ l2:
 	VPADDQ       Z1, Z0, Z0
 	VSUBPD       Z1, Z0, Z0
 	VCVTPD2PS    Z0, Y0
-	KMOVQ        K1, BX
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
 	CMPQ         CX, $+8
 	JLT          l6
 	CMPB         stream+34(FP), $+0
@@ -1655,7 +1692,6 @@ l3:
 	CMPQ BX, $+0
 	JNE  l7
 	ADDQ $+32, AX
-	ADDQ $+64, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -1663,10 +1699,11 @@ l3:
 l5:
 	CMPQ        CX, $+0
 	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -1699,6 +1736,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VPBROADCASTQ constants<>+520(SB), Y1
@@ -1712,7 +1750,9 @@ l9:
 	VPADDQ       Y1, Y0, Y0
 	VSUBPD       Y1, Y0, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVMSKPD    Y2, BX
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y2, SI
+	ORQ          SI, BX
 	CMPQ         CX, $+4
 	JLT          l13
 	CMPB         stream+34(FP), $+0
@@ -1723,7 +1763,6 @@ l10:
 	CMPQ BX, $+0
 	JNE  l14
 	ADDQ $+16, AX
-	ADDQ $+32, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -1731,12 +1770,13 @@ l10:
 l12:
 	CMPQ       CX, $+0
 	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+264(SB), SI
-	LEAQ       (SI)(BX*8), BX
-	VMOVUPS    (BX), Y0
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+264(SB), DI
+	LEAQ       (DI)(SI*8), SI
+	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -1774,6 +1814,7 @@ TEXT ·castFloat64Int64(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VPBROADCASTQ constants<>+520(SB), Z1
@@ -1784,7 +1825,9 @@ l2:
 	VPCMPQ       $+4, Z3, Z2, K1
 	VPADDQ       Z1, Z0, Z0
 	VSUBPD       Z1, Z0, Z0
-	KMOVQ        K1, BX
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
 	CMPQ         CX, $+8
 	JLT          l6
 	CMPB         stream+34(FP), $+0
@@ -1795,7 +1838,6 @@ l3:
 	CMPQ BX, $+0
 	JNE  l7
 	ADDQ $+64, AX
-	ADDQ $+64, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -1803,10 +1845,11 @@ l3:
 l5:
 	CMPQ        CX, $+0
 	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -1839,6 +1882,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VPBROADCASTQ constants<>+520(SB), Y1
@@ -1851,7 +1895,9 @@ l9:
 	VXORPS       Y3, Y2, Y2
 	VPADDQ       Y1, Y0, Y0
 	VSUBPD       Y1, Y0, Y0
-	VMOVMSKPD    Y2, BX
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y2, SI
+	ORQ          SI, BX
 	CMPQ         CX, $+4
 	JLT          l13
 	CMPB         stream+34(FP), $+0
@@ -1862,7 +1908,6 @@ l10:
 	CMPQ BX, $+0
 	JNE  l14
 	ADDQ $+32, AX
-	ADDQ $+32, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -1870,12 +1915,13 @@ l10:
 l12:
 	CMPQ       CX, $+0
 	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+264(SB), SI
-	LEAQ       (SI)(BX*8), BX
-	VMOVUPS    (BX), Y0
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+264(SB), DI
+	LEAQ       (DI)(SI*8), SI
+	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -1913,6 +1959,7 @@ TEXT ·castInt32Int64(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VPMOVQD Z0, Y0
@@ -1924,7 +1971,6 @@ l2:
 
 l3:
 	ADDQ $+32, AX
-	ADDQ $+64, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -1936,6 +1982,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -1968,6 +2015,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VEXTRACTF128 $+1, Y0, X1
@@ -1980,7 +2028,6 @@ l9:
 
 l10:
 	ADDQ $+16, AX
-	ADDQ $+32, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -1994,6 +2041,7 @@ l12:
 	LEAQ       (DI)(SI*8), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -2031,6 +2079,7 @@ TEXT ·castBoolUint8(SB), NOSPLIT, $256-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VPXORD       X1, X1, X1
@@ -2045,7 +2094,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+64, DX
 	ADDQ $-64, CX
 	CMPQ CX, $+64
 	JGE  l1
@@ -2057,6 +2105,7 @@ l5:
 	BZHIQ      CX, SI, SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (DX), K1, Z0
+	ADDQ       $+64, DX
 	JMP        l2
 
 l4:
@@ -2089,6 +2138,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VPXOR        X1, X1, X1
@@ -2105,7 +2155,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+32, DX
 	ADDQ $-32, CX
 	CMPQ CX, $+32
 	JGE  l8
@@ -2136,6 +2185,7 @@ l16:
 
 l15:
 	VMOVUPS (SI), Y0
+	ADDQ    $+32, DX
 	JMP     l9
 
 l11:
@@ -2188,6 +2238,7 @@ TEXT ·castFloat32Uint8(SB), NOSPLIT, $256-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
 
 l2:
 	VPMOVZXBD X0, Z0
@@ -2200,7 +2251,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+16, DX
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l1
@@ -2212,6 +2262,7 @@ l5:
 	BZHIQ      CX, SI, SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (DX), K1, X0
+	ADDQ       $+16, DX
 	JMP        l2
 
 l4:
@@ -2244,6 +2295,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVQ      (DX), X0
+	ADDQ       $+8, DX
 
 l9:
 	VPMOVZXBD X0, Y0
@@ -2256,7 +2308,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+8, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l8
@@ -2287,6 +2338,7 @@ l16:
 
 l15:
 	VMOVQ (SI), X0
+	ADDQ  $+8, DX
 	JMP   l9
 
 l11:
@@ -2324,6 +2376,7 @@ TEXT ·castFloat64Uint8(SB), NOSPLIT, $256-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVQ      (DX), X0
+	ADDQ       $+8, DX
 
 l2:
 	VPMOVZXBQ    X0, Z0
@@ -2343,7 +2396,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+8, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -2355,6 +2407,7 @@ l5:
 	BZHIQ      CX, SI, SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (DX), K1, X0
+	ADDQ       $+8, DX
 	JMP        l2
 
 l4:
@@ -2387,6 +2440,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVD      (DX), X0
+	ADDQ       $+4, DX
 
 l9:
 	VPMOVZXBQ    X0, Y0
@@ -2408,7 +2462,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+4, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -2439,6 +2492,7 @@ l16:
 
 l15:
 	VMOVD (SI), X0
+	ADDQ  $+4, DX
 	JMP   l9
 
 l11:
@@ -2476,6 +2530,7 @@ TEXT ·castInt32Uint8(SB), NOSPLIT, $256-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
 
 l2:
 	VPMOVZXBD X0, Z0
@@ -2487,7 +2542,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+16, DX
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l1
@@ -2499,6 +2553,7 @@ l5:
 	BZHIQ      CX, SI, SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (DX), K1, X0
+	ADDQ       $+16, DX
 	JMP        l2
 
 l4:
@@ -2531,6 +2586,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVQ      (DX), X0
+	ADDQ       $+8, DX
 
 l9:
 	VPMOVZXBD X0, Y0
@@ -2542,7 +2598,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+8, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l8
@@ -2573,6 +2628,7 @@ l16:
 
 l15:
 	VMOVQ (SI), X0
+	ADDQ  $+8, DX
 	JMP   l9
 
 l11:
@@ -2610,6 +2666,7 @@ TEXT ·castInt64Uint8(SB), NOSPLIT, $256-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVQ      (DX), X0
+	ADDQ       $+8, DX
 
 l2:
 	VPMOVZXBQ X0, Z0
@@ -2621,7 +2678,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+8, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -2633,6 +2689,7 @@ l5:
 	BZHIQ      CX, SI, SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (DX), K1, X0
+	ADDQ       $+8, DX
 	JMP        l2
 
 l4:
@@ -2665,6 +2722,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVD      (DX), X0
+	ADDQ       $+4, DX
 
 l9:
 	VPMOVZXBQ X0, Y0
@@ -2676,7 +2734,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+4, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -2707,6 +2764,7 @@ l16:
 
 l15:
 	VMOVD (SI), X0
+	ADDQ  $+4, DX
 	JMP   l9
 
 l11:

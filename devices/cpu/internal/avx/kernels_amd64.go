@@ -139,7 +139,7 @@ func LocateInt32(out *int, src *byte, offsets *int, sequences int, least bool)
 func LocateInt64(out *int, src *byte, offsets *int, sequences int, least bool)
 
 // Map fills n elements from those of a and b, of which either may be a single one. To stream, dst starts a cache line.
-// If it meets elements that it cannot work out, such as the sine of 1e300, it stops after their vector:
+// If it meets elements that it cannot work out, such as the sine of 1e300, it stops soon after:
 // bit i of hard is set if element at+i holds rubbish. Those before the highest such bit are otherwise done.
 type Map func(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
@@ -180,16 +180,13 @@ func mapSqrtFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at i
 func mapFloorFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
-func mapRemFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
-
-//go:noescape
-func mapPowFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
-
-//go:noescape
-func mapAtan2Float32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
-
-//go:noescape
 func mapExpFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapTanhFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSigmoidFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
 func mapLogFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
@@ -201,16 +198,19 @@ func mapSinFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at in
 func mapCosFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
+func mapPowFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
 func mapSinhFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
 func mapCoshFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
-func mapTanhFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+func mapRemFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
-func mapSigmoidFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+func mapAtan2Float32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
 func mapAddFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
@@ -249,16 +249,13 @@ func mapSqrtFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at i
 func mapFloorFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
-func mapRemFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
-
-//go:noescape
-func mapPowFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
-
-//go:noescape
-func mapAtan2Float64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
-
-//go:noescape
 func mapExpFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapTanhFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSigmoidFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
 func mapLogFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
@@ -270,16 +267,19 @@ func mapSinFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at in
 func mapCosFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
+func mapPowFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
 func mapSinhFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
 func mapCoshFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
-func mapTanhFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+func mapRemFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
-func mapSigmoidFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+func mapAtan2Float64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
 func mapAddInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)

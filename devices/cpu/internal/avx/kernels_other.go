@@ -99,7 +99,7 @@ func LocateInt32(out *int, src *byte, offsets *int, sequences int, least bool) {
 func LocateInt64(out *int, src *byte, offsets *int, sequences int, least bool) { panic(None) }
 
 // Map fills n elements from those of a and b, of which either may be a single one. To stream, dst starts a cache line.
-// If it meets elements that it cannot work out, such as the sine of 1e300, it stops after their vector:
+// If it meets elements that it cannot work out, such as the sine of 1e300, it stops soon after:
 // bit i of hard is set if element at+i holds rubbish. Those before the highest such bit are otherwise done.
 type Map func(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 

@@ -38,9 +38,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VADDPS  Z1, Z0, Z0
@@ -52,8 +54,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -65,10 +65,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -123,9 +125,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VADDPS  Y1, Y0, Y0
@@ -137,8 +141,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -152,12 +154,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -217,9 +221,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VSUBPS  Z1, Z0, Z0
@@ -231,8 +237,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -244,10 +248,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -302,9 +308,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VSUBPS  Y1, Y0, Y0
@@ -316,8 +324,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -331,12 +337,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -396,9 +404,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VMAXPS  Z1, Z0, Z2
@@ -414,8 +424,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -427,10 +435,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -485,9 +495,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VMAXPS  Y1, Y0, Y2
@@ -503,8 +515,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -518,12 +528,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -583,9 +595,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VMINPS  Z1, Z0, Z2
@@ -599,8 +613,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -612,10 +624,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -670,9 +684,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VMINPS  Y1, Y0, Y2
@@ -686,8 +702,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -701,12 +715,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -755,6 +771,7 @@ l1:
 l2:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
 
 l3:
 	CMPQ    CX, $+16
@@ -765,7 +782,6 @@ l3:
 
 l4:
 	ADDQ $+64, AX
-	ADDQ BX, DX
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l2
@@ -777,6 +793,7 @@ l6:
 	BZHIQ       CX, DI, DI
 	KMOVQ       DI, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	JMP         l3
 
 l5:
@@ -820,6 +837,7 @@ l9:
 l10:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
 
 l11:
 	CMPQ    CX, $+8
@@ -830,7 +848,6 @@ l11:
 
 l12:
 	ADDQ $+32, AX
-	ADDQ BX, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l10
@@ -844,6 +861,7 @@ l14:
 	LEAQ       (R8)(DI*4), DI
 	VMOVUPS    (DI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	JMP        l11
 
 l13:
@@ -903,9 +921,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VCMPPS       $+1, Z1, Z0, K1
@@ -919,8 +939,6 @@ l4:
 
 l5:
 	ADDQ $+16, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -932,10 +950,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -990,9 +1010,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VCMPPS       $+1, Y1, Y0, Y0
@@ -1005,8 +1027,6 @@ l13:
 	JLT          l17
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l12
@@ -1020,12 +1040,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -1096,9 +1118,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VCMPPS       $+2, Z1, Z0, K1
@@ -1112,8 +1136,6 @@ l4:
 
 l5:
 	ADDQ $+16, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -1125,10 +1147,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -1183,9 +1207,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VCMPPS       $+2, Y1, Y0, Y0
@@ -1198,8 +1224,6 @@ l13:
 	JLT          l17
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l12
@@ -1213,12 +1237,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -1289,9 +1315,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VCMPPS       $+0, Z1, Z0, K1
@@ -1305,8 +1333,6 @@ l4:
 
 l5:
 	ADDQ $+16, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -1318,10 +1344,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -1376,9 +1404,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VCMPPS       $+0, Y1, Y0, Y0
@@ -1391,8 +1421,6 @@ l13:
 	JLT          l17
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l12
@@ -1406,12 +1434,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -1482,9 +1512,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VMULPS  Z1, Z0, Z0
@@ -1496,8 +1528,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -1509,10 +1539,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -1567,9 +1599,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VMULPS  Y1, Y0, Y0
@@ -1581,8 +1615,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -1596,12 +1628,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -1661,9 +1695,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VDIVPS  Z1, Z0, Z0
@@ -1675,8 +1711,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -1688,10 +1722,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -1746,9 +1782,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VDIVPS  Y1, Y0, Y0
@@ -1760,8 +1798,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -1775,12 +1811,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -1818,6 +1856,7 @@ TEXT ·mapSqrtFloat32(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VSQRTPS Z0, Z0
@@ -1829,7 +1868,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+64, DX
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l1
@@ -1841,6 +1879,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -1873,6 +1912,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VSQRTPS Y0, Y0
@@ -1884,7 +1924,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+32, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l8
@@ -1898,6 +1937,7 @@ l12:
 	LEAQ       (DI)(SI*4), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -1935,6 +1975,7 @@ TEXT ·mapFloorFloat32(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VRNDSCALEPS $+1, Z0, Z0
@@ -1946,7 +1987,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+64, DX
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l1
@@ -1958,6 +1998,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -1990,6 +2031,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VROUNDPS $+1, Y0, Y0
@@ -2001,7 +2043,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+32, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l8
@@ -2015,6 +2056,7 @@ l12:
 	LEAQ       (DI)(SI*4), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -2028,6 +2070,2834 @@ l13:
 	LEAQ       (SI)(DX*4), DX
 	VMOVUPS    (DX), Y1
 	VMASKMOVPS Y0, Y1, (AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapExpFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapExpFloat32(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+32
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       $+32, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       $+32, DX
+
+l2:
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z6
+	VPBROADCASTQ constants<>+520(SB), Z3
+	VPBROADCASTQ constants<>+520(SB), Z4
+	VPBROADCASTQ constants<>+520(SB), Z5
+	VPBROADCASTQ constants<>+520(SB), Z7
+	VMAXPD       Z0, Z3, Z0
+	VMAXPD       Z1, Z4, Z1
+	VMAXPD       Z2, Z5, Z2
+	VMAXPD       Z6, Z7, Z6
+	VPBROADCASTQ constants<>+528(SB), Z3
+	VPBROADCASTQ constants<>+528(SB), Z4
+	VPBROADCASTQ constants<>+528(SB), Z5
+	VPBROADCASTQ constants<>+528(SB), Z7
+	VMINPD       Z0, Z3, Z0
+	VMINPD       Z1, Z4, Z1
+	VMINPD       Z2, Z5, Z2
+	VMINPD       Z6, Z7, Z6
+	VPBROADCASTQ constants<>+536(SB), Z3
+	VPBROADCASTQ constants<>+536(SB), Z4
+	VPBROADCASTQ constants<>+536(SB), Z5
+	VPBROADCASTQ constants<>+536(SB), Z7
+	VMULPD       Z3, Z0, Z3
+	VMULPD       Z4, Z1, Z4
+	VMULPD       Z5, Z2, Z5
+	VMULPD       Z7, Z6, Z7
+	VRNDSCALEPD  $+0, Z3, Z3
+	VRNDSCALEPD  $+0, Z4, Z4
+	VRNDSCALEPD  $+0, Z5, Z5
+	VRNDSCALEPD  $+0, Z7, Z7
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z6, Z10
+	VPBROADCASTQ constants<>+544(SB), Z6
+	VPBROADCASTQ constants<>+544(SB), Z8
+	VPBROADCASTQ constants<>+544(SB), Z9
+	VPBROADCASTQ constants<>+544(SB), Z11
+	VFNMADD231PD Z3, Z6, Z0
+	VFNMADD231PD Z4, Z8, Z1
+	VFNMADD231PD Z5, Z9, Z2
+	VFNMADD231PD Z7, Z11, Z10
+	VPBROADCASTQ constants<>+552(SB), Z6
+	VPBROADCASTQ constants<>+552(SB), Z9
+	VPBROADCASTQ constants<>+552(SB), Z12
+	VPBROADCASTQ constants<>+552(SB), Z14
+	VPBROADCASTQ constants<>+560(SB), Z8
+	VPBROADCASTQ constants<>+560(SB), Z11
+	VPBROADCASTQ constants<>+560(SB), Z13
+	VPBROADCASTQ constants<>+560(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+568(SB), Z6
+	VPBROADCASTQ constants<>+568(SB), Z9
+	VPBROADCASTQ constants<>+568(SB), Z12
+	VPBROADCASTQ constants<>+568(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+576(SB), Z8
+	VPBROADCASTQ constants<>+576(SB), Z11
+	VPBROADCASTQ constants<>+576(SB), Z13
+	VPBROADCASTQ constants<>+576(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+584(SB), Z6
+	VPBROADCASTQ constants<>+584(SB), Z9
+	VPBROADCASTQ constants<>+584(SB), Z12
+	VPBROADCASTQ constants<>+584(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+592(SB), Z8
+	VPBROADCASTQ constants<>+592(SB), Z11
+	VPBROADCASTQ constants<>+592(SB), Z13
+	VPBROADCASTQ constants<>+592(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+600(SB), Z6
+	VPBROADCASTQ constants<>+600(SB), Z9
+	VPBROADCASTQ constants<>+600(SB), Z12
+	VPBROADCASTQ constants<>+600(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+608(SB), Z8
+	VPBROADCASTQ constants<>+608(SB), Z11
+	VPBROADCASTQ constants<>+608(SB), Z13
+	VPBROADCASTQ constants<>+608(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VMULPD       Z0, Z0, Z6
+	VMULPD       Z1, Z1, Z9
+	VMULPD       Z2, Z2, Z12
+	VMULPD       Z10, Z10, Z14
+	VFMADD231PD  Z8, Z6, Z0
+	VFMADD231PD  Z11, Z9, Z1
+	VFMADD231PD  Z13, Z12, Z2
+	VFMADD231PD  Z15, Z14, Z10
+	VPBROADCASTQ constants<>+616(SB), Z6
+	VPBROADCASTQ constants<>+616(SB), Z8
+	VPBROADCASTQ constants<>+616(SB), Z9
+	VPBROADCASTQ constants<>+616(SB), Z11
+	VADDPD       Z6, Z0, Z0
+	VADDPD       Z8, Z1, Z1
+	VADDPD       Z9, Z2, Z2
+	VADDPD       Z11, Z10, Z6
+	VSCALEFPD    Z3, Z0, Z0
+	VSCALEFPD    Z4, Z1, Z1
+	VSCALEFPD    Z5, Z2, Z2
+	VSCALEFPD    Z7, Z6, Z3
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
+	CMPQ         CX, $+32
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+
+l3:
+	ADDQ $+128, AX
+	ADDQ $-32, CX
+	CMPQ CX, $+32
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	KSHIFTRQ    $+16, K1, K3
+	KSHIFTRQ    $+24, K1, K4
+	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K2, Y1
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K3, Y2
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K4, Y3
+	ADDQ        $+32, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	KSHIFTRQ  $+16, K1, K3
+	KSHIFTRQ  $+24, K1, K4
+	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K2, 32(AX)
+	VMOVDQU32 Y2, K3, 64(AX)
+	VMOVDQU32 Y3, K4, 96(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+8
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
+	VMOVUPS    (DX), X1
+	ADDQ       $+16, DX
+
+l9:
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y2
+	VPBROADCASTQ constants<>+520(SB), Y1
+	VPBROADCASTQ constants<>+520(SB), Y3
+	VMAXPD       Y0, Y1, Y0
+	VMAXPD       Y2, Y3, Y2
+	VPBROADCASTQ constants<>+528(SB), Y1
+	VPBROADCASTQ constants<>+528(SB), Y3
+	VMINPD       Y0, Y1, Y0
+	VMINPD       Y2, Y3, Y2
+	VPBROADCASTQ constants<>+536(SB), Y1
+	VPBROADCASTQ constants<>+536(SB), Y3
+	VMULPD       Y1, Y0, Y1
+	VMULPD       Y3, Y2, Y3
+	VROUNDPD     $+0, Y1, Y1
+	VROUNDPD     $+0, Y3, Y3
+	VMOVAPS      Y0, Y0
+	VMOVAPS      Y2, Y4
+	VPBROADCASTQ constants<>+544(SB), Y2
+	VPBROADCASTQ constants<>+544(SB), Y5
+	VFNMADD231PD Y1, Y2, Y0
+	VFNMADD231PD Y3, Y5, Y4
+	VPBROADCASTQ constants<>+552(SB), Y2
+	VPBROADCASTQ constants<>+552(SB), Y6
+	VPBROADCASTQ constants<>+560(SB), Y5
+	VPBROADCASTQ constants<>+560(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+568(SB), Y2
+	VPBROADCASTQ constants<>+568(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+576(SB), Y5
+	VPBROADCASTQ constants<>+576(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+584(SB), Y2
+	VPBROADCASTQ constants<>+584(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+592(SB), Y5
+	VPBROADCASTQ constants<>+592(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+600(SB), Y2
+	VPBROADCASTQ constants<>+600(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+608(SB), Y5
+	VPBROADCASTQ constants<>+608(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y4, Y4, Y6
+	VFMADD231PD  Y5, Y2, Y0
+	VFMADD231PD  Y7, Y6, Y4
+	VPBROADCASTQ constants<>+616(SB), Y2
+	VPBROADCASTQ constants<>+616(SB), Y5
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y5, Y4, Y4
+	VPBROADCASTQ constants<>+624(SB), Y2
+	VPBROADCASTQ constants<>+624(SB), Y5
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y5, Y3, Y2
+	VPSLLQ       $+52, Y1, Y1
+	VPSLLQ       $+52, Y2, Y2
+	VMULPD       Y1, Y0, Y0
+	VMULPD       Y2, Y4, Y1
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	CMPQ         CX, $+8
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      X0, (AX)
+	VMOVUPS      X1, 16(AX)
+
+l10:
+	ADDQ $+32, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*4), SI
+	VMOVUPS    (SI), X0
+	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
+	VMOVUPS    16(SI), X1
+	VMASKMOVPS (DX), X1, X1
+	ADDQ       $+16, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*4), DX
+	VMOVUPS    (DX), X2
+	VMASKMOVPS X0, X2, (AX)
+	VMOVUPS    16(DX), X0
+	VMASKMOVPS X1, X0, 16(AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapTanhFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapTanhFloat32(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+32
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       $+32, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       $+32, DX
+
+l2:
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z6
+	VPBROADCASTQ constants<>+632(SB), Z3
+	VPBROADCASTQ constants<>+632(SB), Z4
+	VPBROADCASTQ constants<>+632(SB), Z5
+	VPBROADCASTQ constants<>+632(SB), Z7
+	VANDNPS      Z0, Z3, Z3
+	VANDNPS      Z1, Z4, Z4
+	VANDNPS      Z2, Z5, Z5
+	VANDNPS      Z6, Z7, Z10
+	VPBROADCASTQ constants<>+640(SB), Z7
+	VPBROADCASTQ constants<>+640(SB), Z8
+	VPBROADCASTQ constants<>+640(SB), Z9
+	VPBROADCASTQ constants<>+640(SB), Z11
+	VMINPD       Z3, Z7, Z3
+	VMINPD       Z4, Z8, Z4
+	VMINPD       Z5, Z9, Z5
+	VMINPD       Z10, Z11, Z7
+	VADDPD       Z3, Z3, Z3
+	VADDPD       Z4, Z4, Z4
+	VADDPD       Z5, Z5, Z5
+	VADDPD       Z7, Z7, Z10
+	VPBROADCASTQ constants<>+536(SB), Z7
+	VPBROADCASTQ constants<>+536(SB), Z8
+	VPBROADCASTQ constants<>+536(SB), Z9
+	VPBROADCASTQ constants<>+536(SB), Z11
+	VMULPD       Z7, Z3, Z7
+	VMULPD       Z8, Z4, Z8
+	VMULPD       Z9, Z5, Z9
+	VMULPD       Z11, Z10, Z11
+	VRNDSCALEPD  $+0, Z7, Z7
+	VRNDSCALEPD  $+0, Z8, Z8
+	VRNDSCALEPD  $+0, Z9, Z9
+	VRNDSCALEPD  $+0, Z11, Z11
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z10, Z14
+	VPBROADCASTQ constants<>+544(SB), Z10
+	VPBROADCASTQ constants<>+544(SB), Z12
+	VPBROADCASTQ constants<>+544(SB), Z13
+	VPBROADCASTQ constants<>+544(SB), Z15
+	VFNMADD231PD Z7, Z10, Z3
+	VFNMADD231PD Z8, Z12, Z4
+	VFNMADD231PD Z9, Z13, Z5
+	VFNMADD231PD Z11, Z15, Z14
+	VPBROADCASTQ constants<>+552(SB), Z10
+	VPBROADCASTQ constants<>+552(SB), Z13
+	VPBROADCASTQ constants<>+552(SB), Z16
+	VPBROADCASTQ constants<>+552(SB), Z18
+	VPBROADCASTQ constants<>+560(SB), Z12
+	VPBROADCASTQ constants<>+560(SB), Z15
+	VPBROADCASTQ constants<>+560(SB), Z17
+	VPBROADCASTQ constants<>+560(SB), Z19
+	VFMADD231PD  Z10, Z3, Z12
+	VFMADD231PD  Z13, Z4, Z15
+	VFMADD231PD  Z16, Z5, Z17
+	VFMADD231PD  Z18, Z14, Z19
+	VPBROADCASTQ constants<>+568(SB), Z10
+	VPBROADCASTQ constants<>+568(SB), Z13
+	VPBROADCASTQ constants<>+568(SB), Z16
+	VPBROADCASTQ constants<>+568(SB), Z18
+	VFMADD231PD  Z12, Z3, Z10
+	VFMADD231PD  Z15, Z4, Z13
+	VFMADD231PD  Z17, Z5, Z16
+	VFMADD231PD  Z19, Z14, Z18
+	VPBROADCASTQ constants<>+576(SB), Z12
+	VPBROADCASTQ constants<>+576(SB), Z15
+	VPBROADCASTQ constants<>+576(SB), Z17
+	VPBROADCASTQ constants<>+576(SB), Z19
+	VFMADD231PD  Z10, Z3, Z12
+	VFMADD231PD  Z13, Z4, Z15
+	VFMADD231PD  Z16, Z5, Z17
+	VFMADD231PD  Z18, Z14, Z19
+	VPBROADCASTQ constants<>+584(SB), Z10
+	VPBROADCASTQ constants<>+584(SB), Z13
+	VPBROADCASTQ constants<>+584(SB), Z16
+	VPBROADCASTQ constants<>+584(SB), Z18
+	VFMADD231PD  Z12, Z3, Z10
+	VFMADD231PD  Z15, Z4, Z13
+	VFMADD231PD  Z17, Z5, Z16
+	VFMADD231PD  Z19, Z14, Z18
+	VPBROADCASTQ constants<>+592(SB), Z12
+	VPBROADCASTQ constants<>+592(SB), Z15
+	VPBROADCASTQ constants<>+592(SB), Z17
+	VPBROADCASTQ constants<>+592(SB), Z19
+	VFMADD231PD  Z10, Z3, Z12
+	VFMADD231PD  Z13, Z4, Z15
+	VFMADD231PD  Z16, Z5, Z17
+	VFMADD231PD  Z18, Z14, Z19
+	VPBROADCASTQ constants<>+600(SB), Z10
+	VPBROADCASTQ constants<>+600(SB), Z13
+	VPBROADCASTQ constants<>+600(SB), Z16
+	VPBROADCASTQ constants<>+600(SB), Z18
+	VFMADD231PD  Z12, Z3, Z10
+	VFMADD231PD  Z15, Z4, Z13
+	VFMADD231PD  Z17, Z5, Z16
+	VFMADD231PD  Z19, Z14, Z18
+	VPBROADCASTQ constants<>+608(SB), Z12
+	VPBROADCASTQ constants<>+608(SB), Z15
+	VPBROADCASTQ constants<>+608(SB), Z17
+	VPBROADCASTQ constants<>+608(SB), Z19
+	VFMADD231PD  Z10, Z3, Z12
+	VFMADD231PD  Z13, Z4, Z15
+	VFMADD231PD  Z16, Z5, Z17
+	VFMADD231PD  Z18, Z14, Z19
+	VMULPD       Z3, Z3, Z10
+	VMULPD       Z4, Z4, Z13
+	VMULPD       Z5, Z5, Z16
+	VMULPD       Z14, Z14, Z18
+	VFMADD231PD  Z12, Z10, Z3
+	VFMADD231PD  Z15, Z13, Z4
+	VFMADD231PD  Z17, Z16, Z5
+	VFMADD231PD  Z19, Z18, Z14
+	VPBROADCASTQ constants<>+624(SB), Z10
+	VPBROADCASTQ constants<>+624(SB), Z12
+	VPBROADCASTQ constants<>+624(SB), Z13
+	VPBROADCASTQ constants<>+624(SB), Z15
+	VADDPD       Z10, Z7, Z7
+	VADDPD       Z12, Z8, Z8
+	VADDPD       Z13, Z9, Z9
+	VADDPD       Z15, Z11, Z10
+	VPSLLQ       $+52, Z7, Z7
+	VPSLLQ       $+52, Z8, Z8
+	VPSLLQ       $+52, Z9, Z9
+	VPSLLQ       $+52, Z10, Z13
+	VPBROADCASTQ constants<>+616(SB), Z10
+	VPBROADCASTQ constants<>+616(SB), Z11
+	VPBROADCASTQ constants<>+616(SB), Z12
+	VPBROADCASTQ constants<>+616(SB), Z15
+	VSUBPD       Z10, Z7, Z10
+	VSUBPD       Z11, Z8, Z11
+	VSUBPD       Z12, Z9, Z12
+	VSUBPD       Z15, Z13, Z15
+	VFMADD231PD  Z7, Z3, Z10
+	VFMADD231PD  Z8, Z4, Z11
+	VFMADD231PD  Z9, Z5, Z12
+	VFMADD231PD  Z13, Z14, Z15
+	VPBROADCASTQ constants<>+648(SB), Z3
+	VPBROADCASTQ constants<>+648(SB), Z4
+	VPBROADCASTQ constants<>+648(SB), Z5
+	VPBROADCASTQ constants<>+648(SB), Z7
+	VADDPD       Z3, Z10, Z3
+	VADDPD       Z4, Z11, Z4
+	VADDPD       Z5, Z12, Z5
+	VADDPD       Z7, Z15, Z7
+	VDIVPD       Z3, Z10, Z3
+	VDIVPD       Z4, Z11, Z4
+	VDIVPD       Z5, Z12, Z5
+	VDIVPD       Z7, Z15, Z10
+	VPBROADCASTQ constants<>+632(SB), Z7
+	VPBROADCASTQ constants<>+632(SB), Z8
+	VPBROADCASTQ constants<>+632(SB), Z9
+	VPBROADCASTQ constants<>+632(SB), Z11
+	VANDPS       Z7, Z0, Z0
+	VANDPS       Z8, Z1, Z1
+	VANDPS       Z9, Z2, Z2
+	VANDPS       Z11, Z6, Z6
+	VORPS        Z0, Z3, Z0
+	VORPS        Z1, Z4, Z1
+	VORPS        Z2, Z5, Z2
+	VORPS        Z6, Z10, Z3
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
+	CMPQ         CX, $+32
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+
+l3:
+	ADDQ $+128, AX
+	ADDQ $-32, CX
+	CMPQ CX, $+32
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	KSHIFTRQ    $+16, K1, K3
+	KSHIFTRQ    $+24, K1, K4
+	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K2, Y1
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K3, Y2
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K4, Y3
+	ADDQ        $+32, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	KSHIFTRQ  $+16, K1, K3
+	KSHIFTRQ  $+24, K1, K4
+	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K2, 32(AX)
+	VMOVDQU32 Y2, K3, 64(AX)
+	VMOVDQU32 Y3, K4, 96(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+8
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
+	VMOVUPS    (DX), X1
+	ADDQ       $+16, DX
+
+l9:
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y2
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VANDNPS      Y0, Y1, Y1
+	VANDNPS      Y2, Y3, Y4
+	VPBROADCASTQ constants<>+640(SB), Y3
+	VPBROADCASTQ constants<>+640(SB), Y5
+	VMINPD       Y1, Y3, Y1
+	VMINPD       Y4, Y5, Y3
+	VADDPD       Y1, Y1, Y1
+	VADDPD       Y3, Y3, Y4
+	VPBROADCASTQ constants<>+536(SB), Y3
+	VPBROADCASTQ constants<>+536(SB), Y5
+	VMULPD       Y3, Y1, Y3
+	VMULPD       Y5, Y4, Y5
+	VROUNDPD     $+0, Y3, Y3
+	VROUNDPD     $+0, Y5, Y5
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y4, Y6
+	VPBROADCASTQ constants<>+544(SB), Y4
+	VPBROADCASTQ constants<>+544(SB), Y7
+	VFNMADD231PD Y3, Y4, Y1
+	VFNMADD231PD Y5, Y7, Y6
+	VPBROADCASTQ constants<>+552(SB), Y4
+	VPBROADCASTQ constants<>+552(SB), Y8
+	VPBROADCASTQ constants<>+560(SB), Y7
+	VPBROADCASTQ constants<>+560(SB), Y9
+	VFMADD231PD  Y4, Y1, Y7
+	VFMADD231PD  Y8, Y6, Y9
+	VPBROADCASTQ constants<>+568(SB), Y4
+	VPBROADCASTQ constants<>+568(SB), Y8
+	VFMADD231PD  Y7, Y1, Y4
+	VFMADD231PD  Y9, Y6, Y8
+	VPBROADCASTQ constants<>+576(SB), Y7
+	VPBROADCASTQ constants<>+576(SB), Y9
+	VFMADD231PD  Y4, Y1, Y7
+	VFMADD231PD  Y8, Y6, Y9
+	VPBROADCASTQ constants<>+584(SB), Y4
+	VPBROADCASTQ constants<>+584(SB), Y8
+	VFMADD231PD  Y7, Y1, Y4
+	VFMADD231PD  Y9, Y6, Y8
+	VPBROADCASTQ constants<>+592(SB), Y7
+	VPBROADCASTQ constants<>+592(SB), Y9
+	VFMADD231PD  Y4, Y1, Y7
+	VFMADD231PD  Y8, Y6, Y9
+	VPBROADCASTQ constants<>+600(SB), Y4
+	VPBROADCASTQ constants<>+600(SB), Y8
+	VFMADD231PD  Y7, Y1, Y4
+	VFMADD231PD  Y9, Y6, Y8
+	VPBROADCASTQ constants<>+608(SB), Y7
+	VPBROADCASTQ constants<>+608(SB), Y9
+	VFMADD231PD  Y4, Y1, Y7
+	VFMADD231PD  Y8, Y6, Y9
+	VMULPD       Y1, Y1, Y4
+	VMULPD       Y6, Y6, Y8
+	VFMADD231PD  Y7, Y4, Y1
+	VFMADD231PD  Y9, Y8, Y6
+	VPBROADCASTQ constants<>+624(SB), Y4
+	VPBROADCASTQ constants<>+624(SB), Y7
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y7, Y5, Y4
+	VPSLLQ       $+52, Y3, Y3
+	VPSLLQ       $+52, Y4, Y5
+	VPBROADCASTQ constants<>+616(SB), Y4
+	VPBROADCASTQ constants<>+616(SB), Y7
+	VSUBPD       Y4, Y3, Y4
+	VSUBPD       Y7, Y5, Y7
+	VFMADD231PD  Y3, Y1, Y4
+	VFMADD231PD  Y5, Y6, Y7
+	VPBROADCASTQ constants<>+648(SB), Y1
+	VPBROADCASTQ constants<>+648(SB), Y3
+	VADDPD       Y1, Y4, Y1
+	VADDPD       Y3, Y7, Y3
+	VDIVPD       Y1, Y4, Y1
+	VDIVPD       Y3, Y7, Y4
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y5
+	VANDPS       Y3, Y0, Y0
+	VANDPS       Y5, Y2, Y2
+	VORPS        Y0, Y1, Y0
+	VORPS        Y2, Y4, Y1
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	CMPQ         CX, $+8
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      X0, (AX)
+	VMOVUPS      X1, 16(AX)
+
+l10:
+	ADDQ $+32, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*4), SI
+	VMOVUPS    (SI), X0
+	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
+	VMOVUPS    16(SI), X1
+	VMASKMOVPS (DX), X1, X1
+	ADDQ       $+16, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*4), DX
+	VMOVUPS    (DX), X2
+	VMASKMOVPS X0, X2, (AX)
+	VMOVUPS    16(DX), X0
+	VMASKMOVPS X1, X0, 16(AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapSigmoidFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapSigmoidFloat32(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+32
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       $+32, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       $+32, DX
+
+l2:
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z6
+	VPBROADCASTQ constants<>+632(SB), Z3
+	VPBROADCASTQ constants<>+632(SB), Z4
+	VPBROADCASTQ constants<>+632(SB), Z5
+	VPBROADCASTQ constants<>+632(SB), Z7
+	VXORPS       Z3, Z0, Z0
+	VXORPS       Z4, Z1, Z1
+	VXORPS       Z5, Z2, Z2
+	VXORPS       Z7, Z6, Z6
+	VPBROADCASTQ constants<>+520(SB), Z3
+	VPBROADCASTQ constants<>+520(SB), Z4
+	VPBROADCASTQ constants<>+520(SB), Z5
+	VPBROADCASTQ constants<>+520(SB), Z7
+	VMAXPD       Z0, Z3, Z0
+	VMAXPD       Z1, Z4, Z1
+	VMAXPD       Z2, Z5, Z2
+	VMAXPD       Z6, Z7, Z6
+	VPBROADCASTQ constants<>+528(SB), Z3
+	VPBROADCASTQ constants<>+528(SB), Z4
+	VPBROADCASTQ constants<>+528(SB), Z5
+	VPBROADCASTQ constants<>+528(SB), Z7
+	VMINPD       Z0, Z3, Z0
+	VMINPD       Z1, Z4, Z1
+	VMINPD       Z2, Z5, Z2
+	VMINPD       Z6, Z7, Z6
+	VPBROADCASTQ constants<>+536(SB), Z3
+	VPBROADCASTQ constants<>+536(SB), Z4
+	VPBROADCASTQ constants<>+536(SB), Z5
+	VPBROADCASTQ constants<>+536(SB), Z7
+	VMULPD       Z3, Z0, Z3
+	VMULPD       Z4, Z1, Z4
+	VMULPD       Z5, Z2, Z5
+	VMULPD       Z7, Z6, Z7
+	VRNDSCALEPD  $+0, Z3, Z3
+	VRNDSCALEPD  $+0, Z4, Z4
+	VRNDSCALEPD  $+0, Z5, Z5
+	VRNDSCALEPD  $+0, Z7, Z7
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z6, Z10
+	VPBROADCASTQ constants<>+544(SB), Z6
+	VPBROADCASTQ constants<>+544(SB), Z8
+	VPBROADCASTQ constants<>+544(SB), Z9
+	VPBROADCASTQ constants<>+544(SB), Z11
+	VFNMADD231PD Z3, Z6, Z0
+	VFNMADD231PD Z4, Z8, Z1
+	VFNMADD231PD Z5, Z9, Z2
+	VFNMADD231PD Z7, Z11, Z10
+	VPBROADCASTQ constants<>+552(SB), Z6
+	VPBROADCASTQ constants<>+552(SB), Z9
+	VPBROADCASTQ constants<>+552(SB), Z12
+	VPBROADCASTQ constants<>+552(SB), Z14
+	VPBROADCASTQ constants<>+560(SB), Z8
+	VPBROADCASTQ constants<>+560(SB), Z11
+	VPBROADCASTQ constants<>+560(SB), Z13
+	VPBROADCASTQ constants<>+560(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+568(SB), Z6
+	VPBROADCASTQ constants<>+568(SB), Z9
+	VPBROADCASTQ constants<>+568(SB), Z12
+	VPBROADCASTQ constants<>+568(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+576(SB), Z8
+	VPBROADCASTQ constants<>+576(SB), Z11
+	VPBROADCASTQ constants<>+576(SB), Z13
+	VPBROADCASTQ constants<>+576(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+584(SB), Z6
+	VPBROADCASTQ constants<>+584(SB), Z9
+	VPBROADCASTQ constants<>+584(SB), Z12
+	VPBROADCASTQ constants<>+584(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+592(SB), Z8
+	VPBROADCASTQ constants<>+592(SB), Z11
+	VPBROADCASTQ constants<>+592(SB), Z13
+	VPBROADCASTQ constants<>+592(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+600(SB), Z6
+	VPBROADCASTQ constants<>+600(SB), Z9
+	VPBROADCASTQ constants<>+600(SB), Z12
+	VPBROADCASTQ constants<>+600(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+608(SB), Z8
+	VPBROADCASTQ constants<>+608(SB), Z11
+	VPBROADCASTQ constants<>+608(SB), Z13
+	VPBROADCASTQ constants<>+608(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VMULPD       Z0, Z0, Z6
+	VMULPD       Z1, Z1, Z9
+	VMULPD       Z2, Z2, Z12
+	VMULPD       Z10, Z10, Z14
+	VFMADD231PD  Z8, Z6, Z0
+	VFMADD231PD  Z11, Z9, Z1
+	VFMADD231PD  Z13, Z12, Z2
+	VFMADD231PD  Z15, Z14, Z10
+	VPBROADCASTQ constants<>+616(SB), Z6
+	VPBROADCASTQ constants<>+616(SB), Z8
+	VPBROADCASTQ constants<>+616(SB), Z9
+	VPBROADCASTQ constants<>+616(SB), Z11
+	VADDPD       Z6, Z0, Z0
+	VADDPD       Z8, Z1, Z1
+	VADDPD       Z9, Z2, Z2
+	VADDPD       Z11, Z10, Z6
+	VSCALEFPD    Z3, Z0, Z0
+	VSCALEFPD    Z4, Z1, Z1
+	VSCALEFPD    Z5, Z2, Z2
+	VSCALEFPD    Z7, Z6, Z6
+	VPBROADCASTQ constants<>+616(SB), Z3
+	VPBROADCASTQ constants<>+616(SB), Z4
+	VPBROADCASTQ constants<>+616(SB), Z5
+	VPBROADCASTQ constants<>+616(SB), Z7
+	VADDPD       Z3, Z0, Z0
+	VADDPD       Z4, Z1, Z1
+	VADDPD       Z5, Z2, Z2
+	VADDPD       Z7, Z6, Z6
+	VDIVPD       Z0, Z3, Z0
+	VDIVPD       Z1, Z4, Z1
+	VDIVPD       Z2, Z5, Z2
+	VDIVPD       Z6, Z7, Z3
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
+	CMPQ         CX, $+32
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+
+l3:
+	ADDQ $+128, AX
+	ADDQ $-32, CX
+	CMPQ CX, $+32
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	KSHIFTRQ    $+16, K1, K3
+	KSHIFTRQ    $+24, K1, K4
+	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K2, Y1
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K3, Y2
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K4, Y3
+	ADDQ        $+32, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	KSHIFTRQ  $+16, K1, K3
+	KSHIFTRQ  $+24, K1, K4
+	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K2, 32(AX)
+	VMOVDQU32 Y2, K3, 64(AX)
+	VMOVDQU32 Y3, K4, 96(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+8
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
+	VMOVUPS    (DX), X1
+	ADDQ       $+16, DX
+
+l9:
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y2
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VXORPS       Y1, Y0, Y0
+	VXORPS       Y3, Y2, Y2
+	VPBROADCASTQ constants<>+520(SB), Y1
+	VPBROADCASTQ constants<>+520(SB), Y3
+	VMAXPD       Y0, Y1, Y0
+	VMAXPD       Y2, Y3, Y2
+	VPBROADCASTQ constants<>+528(SB), Y1
+	VPBROADCASTQ constants<>+528(SB), Y3
+	VMINPD       Y0, Y1, Y0
+	VMINPD       Y2, Y3, Y2
+	VPBROADCASTQ constants<>+536(SB), Y1
+	VPBROADCASTQ constants<>+536(SB), Y3
+	VMULPD       Y1, Y0, Y1
+	VMULPD       Y3, Y2, Y3
+	VROUNDPD     $+0, Y1, Y1
+	VROUNDPD     $+0, Y3, Y3
+	VMOVAPS      Y0, Y0
+	VMOVAPS      Y2, Y4
+	VPBROADCASTQ constants<>+544(SB), Y2
+	VPBROADCASTQ constants<>+544(SB), Y5
+	VFNMADD231PD Y1, Y2, Y0
+	VFNMADD231PD Y3, Y5, Y4
+	VPBROADCASTQ constants<>+552(SB), Y2
+	VPBROADCASTQ constants<>+552(SB), Y6
+	VPBROADCASTQ constants<>+560(SB), Y5
+	VPBROADCASTQ constants<>+560(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+568(SB), Y2
+	VPBROADCASTQ constants<>+568(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+576(SB), Y5
+	VPBROADCASTQ constants<>+576(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+584(SB), Y2
+	VPBROADCASTQ constants<>+584(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+592(SB), Y5
+	VPBROADCASTQ constants<>+592(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+600(SB), Y2
+	VPBROADCASTQ constants<>+600(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+608(SB), Y5
+	VPBROADCASTQ constants<>+608(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y4, Y4, Y6
+	VFMADD231PD  Y5, Y2, Y0
+	VFMADD231PD  Y7, Y6, Y4
+	VPBROADCASTQ constants<>+616(SB), Y2
+	VPBROADCASTQ constants<>+616(SB), Y5
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y5, Y4, Y4
+	VPBROADCASTQ constants<>+624(SB), Y2
+	VPBROADCASTQ constants<>+624(SB), Y5
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y5, Y3, Y2
+	VPSLLQ       $+52, Y1, Y1
+	VPSLLQ       $+52, Y2, Y2
+	VMULPD       Y1, Y0, Y0
+	VMULPD       Y2, Y4, Y2
+	VPBROADCASTQ constants<>+616(SB), Y1
+	VPBROADCASTQ constants<>+616(SB), Y3
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y2
+	VDIVPD       Y0, Y1, Y0
+	VDIVPD       Y2, Y3, Y1
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	CMPQ         CX, $+8
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      X0, (AX)
+	VMOVUPS      X1, 16(AX)
+
+l10:
+	ADDQ $+32, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*4), SI
+	VMOVUPS    (SI), X0
+	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
+	VMOVUPS    16(SI), X1
+	VMASKMOVPS (DX), X1, X1
+	ADDQ       $+16, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*4), DX
+	VMOVUPS    (DX), X2
+	VMASKMOVPS X0, X2, (AX)
+	VMOVUPS    16(DX), X0
+	VMASKMOVPS X1, X0, 16(AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapLogFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapLogFloat32(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+16
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       $+32, DX
+
+l2:
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z2
+	VPBROADCASTQ constants<>+656(SB), Z1
+	VPBROADCASTQ constants<>+656(SB), Z3
+	VPADDQ       Z1, Z0, Z1
+	VPADDQ       Z3, Z2, Z5
+	VPSRLQ       $+52, Z1, Z3
+	VPSRLQ       $+52, Z5, Z6
+	VPBROADCASTQ constants<>+664(SB), Z4
+	VPBROADCASTQ constants<>+664(SB), Z7
+	VORPS        Z4, Z3, Z3
+	VORPS        Z7, Z6, Z6
+	VPBROADCASTQ constants<>+672(SB), Z4
+	VPBROADCASTQ constants<>+672(SB), Z7
+	VSUBPD       Z4, Z3, Z3
+	VSUBPD       Z7, Z6, Z6
+	VPBROADCASTQ constants<>+680(SB), Z4
+	VPBROADCASTQ constants<>+680(SB), Z7
+	VANDPS       Z4, Z1, Z1
+	VANDPS       Z7, Z5, Z5
+	VPBROADCASTQ constants<>+688(SB), Z4
+	VPBROADCASTQ constants<>+688(SB), Z7
+	VPADDQ       Z4, Z1, Z1
+	VPADDQ       Z7, Z5, Z5
+	VPBROADCASTQ constants<>+616(SB), Z4
+	VPBROADCASTQ constants<>+616(SB), Z7
+	VSUBPD       Z4, Z1, Z1
+	VSUBPD       Z7, Z5, Z5
+	VPBROADCASTQ constants<>+648(SB), Z4
+	VPBROADCASTQ constants<>+648(SB), Z7
+	VADDPD       Z4, Z1, Z4
+	VADDPD       Z7, Z5, Z7
+	VDIVPD       Z4, Z1, Z1
+	VDIVPD       Z7, Z5, Z5
+	VPBROADCASTQ constants<>+544(SB), Z4
+	VPBROADCASTQ constants<>+544(SB), Z7
+	VMULPD       Z4, Z3, Z3
+	VMULPD       Z7, Z6, Z8
+	VMULPD       Z1, Z1, Z4
+	VMULPD       Z5, Z5, Z9
+	VPBROADCASTQ constants<>+696(SB), Z6
+	VPBROADCASTQ constants<>+696(SB), Z10
+	VPBROADCASTQ constants<>+704(SB), Z7
+	VPBROADCASTQ constants<>+704(SB), Z11
+	VFMADD231PD  Z6, Z4, Z7
+	VFMADD231PD  Z10, Z9, Z11
+	VPBROADCASTQ constants<>+712(SB), Z6
+	VPBROADCASTQ constants<>+712(SB), Z10
+	VFMADD231PD  Z7, Z4, Z6
+	VFMADD231PD  Z11, Z9, Z10
+	VPBROADCASTQ constants<>+720(SB), Z7
+	VPBROADCASTQ constants<>+720(SB), Z11
+	VFMADD231PD  Z6, Z4, Z7
+	VFMADD231PD  Z10, Z9, Z11
+	VPBROADCASTQ constants<>+728(SB), Z6
+	VPBROADCASTQ constants<>+728(SB), Z10
+	VFMADD231PD  Z7, Z4, Z6
+	VFMADD231PD  Z11, Z9, Z10
+	VPBROADCASTQ constants<>+736(SB), Z7
+	VPBROADCASTQ constants<>+736(SB), Z11
+	VFMADD231PD  Z6, Z4, Z7
+	VFMADD231PD  Z10, Z9, Z11
+	VPBROADCASTQ constants<>+744(SB), Z6
+	VPBROADCASTQ constants<>+744(SB), Z10
+	VFMADD231PD  Z7, Z4, Z6
+	VFMADD231PD  Z11, Z9, Z10
+	VPBROADCASTQ constants<>+648(SB), Z7
+	VPBROADCASTQ constants<>+648(SB), Z11
+	VFMADD231PD  Z6, Z4, Z7
+	VFMADD231PD  Z10, Z9, Z11
+	VFMADD231PD  Z1, Z7, Z3
+	VFMADD231PD  Z5, Z11, Z8
+	VPBROADCASTQ constants<>+752(SB), Z1
+	VPBROADCASTQ constants<>+752(SB), Z4
+	VCMPPD       $+1, Z1, Z0, K1
+	VCMPPD       $+1, Z4, Z2, K2
+	VPBLENDMQ    Z3, Z0, K1, Z1
+	VPBLENDMQ    Z8, Z2, K2, Z4
+	VPXORD       X3, X3, X3
+	VPXORD       X5, X5, X5
+	VCMPPD       $+0, Z3, Z0, K1
+	VCMPPD       $+0, Z5, Z2, K2
+	VPBROADCASTQ constants<>+760(SB), Z3
+	VPBROADCASTQ constants<>+760(SB), Z5
+	VPBLENDMQ    Z3, Z1, K1, Z1
+	VPBLENDMQ    Z5, Z4, K2, Z4
+	VPXORD       X3, X3, X3
+	VPXORD       X5, X5, X5
+	VCMPPD       $+1, Z3, Z0, K1
+	VCMPPD       $+1, Z5, Z2, K2
+	VPBROADCASTQ constants<>+768(SB), Z0
+	VPBROADCASTQ constants<>+768(SB), Z2
+	VPBLENDMQ    Z0, Z1, K1, Z0
+	VPBLENDMQ    Z2, Z4, K2, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	CMPQ         CX, $+16
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+
+l3:
+	ADDQ $+64, AX
+	ADDQ $-16, CX
+	CMPQ CX, $+16
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K2, Y1
+	ADDQ        $+32, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K2, 32(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+4
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
+
+l9:
+	VCVTPS2PD    X0, Y0
+	VPBROADCASTQ constants<>+656(SB), Y1
+	VPADDQ       Y1, Y0, Y1
+	VPSRLQ       $+52, Y1, Y2
+	VPBROADCASTQ constants<>+664(SB), Y3
+	VORPS        Y3, Y2, Y2
+	VPBROADCASTQ constants<>+672(SB), Y3
+	VSUBPD       Y3, Y2, Y2
+	VPBROADCASTQ constants<>+680(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VPBROADCASTQ constants<>+688(SB), Y3
+	VPADDQ       Y3, Y1, Y1
+	VPBROADCASTQ constants<>+616(SB), Y3
+	VSUBPD       Y3, Y1, Y1
+	VPBROADCASTQ constants<>+648(SB), Y3
+	VADDPD       Y3, Y1, Y3
+	VDIVPD       Y3, Y1, Y1
+	VPBROADCASTQ constants<>+544(SB), Y3
+	VMULPD       Y3, Y2, Y2
+	VMULPD       Y1, Y1, Y3
+	VPBROADCASTQ constants<>+696(SB), Y4
+	VPBROADCASTQ constants<>+704(SB), Y5
+	VFMADD231PD  Y4, Y3, Y5
+	VPBROADCASTQ constants<>+712(SB), Y4
+	VFMADD231PD  Y5, Y3, Y4
+	VPBROADCASTQ constants<>+720(SB), Y5
+	VFMADD231PD  Y4, Y3, Y5
+	VPBROADCASTQ constants<>+728(SB), Y4
+	VFMADD231PD  Y5, Y3, Y4
+	VPBROADCASTQ constants<>+736(SB), Y5
+	VFMADD231PD  Y4, Y3, Y5
+	VPBROADCASTQ constants<>+744(SB), Y4
+	VFMADD231PD  Y5, Y3, Y4
+	VPBROADCASTQ constants<>+648(SB), Y5
+	VFMADD231PD  Y4, Y3, Y5
+	VFMADD231PD  Y1, Y5, Y2
+	VPBROADCASTQ constants<>+752(SB), Y1
+	VCMPPD       $+1, Y1, Y0, Y1
+	VBLENDVPD    Y1, Y2, Y0, Y1
+	VPXOR        X2, X2, X2
+	VCMPPD       $+0, Y2, Y0, Y2
+	VPBROADCASTQ constants<>+760(SB), Y3
+	VBLENDVPD    Y2, Y3, Y1, Y1
+	VPXOR        X2, X2, X2
+	VCMPPD       $+1, Y2, Y0, Y0
+	VPBROADCASTQ constants<>+768(SB), Y2
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      X0, (AX)
+
+l10:
+	ADDQ $+16, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*4), SI
+	VMOVUPS    (SI), X0
+	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS X0, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*4), DX
+	VMOVUPS    (DX), X1
+	VMASKMOVPS X0, X1, (AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapSinFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapSinFloat32(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+16
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       $+32, DX
+
+l2:
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z2
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VPBROADCASTQ constants<>+632(SB), Z3
+	VANDNPS      Z0, Z1, Z1
+	VANDNPS      Z2, Z3, Z6
+	VPBROADCASTQ constants<>+776(SB), Z3
+	VPBROADCASTQ constants<>+776(SB), Z7
+	VMOVAPS      Z3, Z4
+	VMOVAPS      Z7, Z8
+	VPBROADCASTQ constants<>+784(SB), Z5
+	VPBROADCASTQ constants<>+784(SB), Z9
+	VFMADD231PD  Z1, Z5, Z4
+	VFMADD231PD  Z6, Z9, Z8
+	VSUBPD       Z3, Z4, Z3
+	VSUBPD       Z7, Z8, Z9
+	VMOVAPS      Z1, Z5
+	VMOVAPS      Z6, Z10
+	VPBROADCASTQ constants<>+792(SB), Z7
+	VPBROADCASTQ constants<>+792(SB), Z11
+	VFNMADD231PD Z3, Z7, Z5
+	VFNMADD231PD Z9, Z11, Z10
+	VPBROADCASTQ constants<>+800(SB), Z7
+	VPBROADCASTQ constants<>+800(SB), Z11
+	VFNMADD231PD Z3, Z7, Z5
+	VFNMADD231PD Z9, Z11, Z10
+	VMULPD       Z5, Z5, Z3
+	VMULPD       Z10, Z10, Z11
+	VPBROADCASTQ constants<>+808(SB), Z7
+	VPBROADCASTQ constants<>+808(SB), Z12
+	VPBROADCASTQ constants<>+552(SB), Z9
+	VPBROADCASTQ constants<>+552(SB), Z13
+	VFMADD231PD  Z7, Z3, Z9
+	VFMADD231PD  Z12, Z11, Z13
+	VPBROADCASTQ constants<>+816(SB), Z7
+	VPBROADCASTQ constants<>+816(SB), Z12
+	VFMADD231PD  Z9, Z3, Z7
+	VFMADD231PD  Z13, Z11, Z12
+	VPBROADCASTQ constants<>+584(SB), Z9
+	VPBROADCASTQ constants<>+584(SB), Z13
+	VFMADD231PD  Z7, Z3, Z9
+	VFMADD231PD  Z12, Z11, Z13
+	VPBROADCASTQ constants<>+824(SB), Z7
+	VPBROADCASTQ constants<>+824(SB), Z12
+	VFMADD231PD  Z9, Z3, Z7
+	VFMADD231PD  Z13, Z11, Z12
+	VMULPD       Z7, Z3, Z7
+	VMULPD       Z12, Z11, Z13
+	VPBROADCASTQ constants<>+832(SB), Z9
+	VPBROADCASTQ constants<>+832(SB), Z14
+	VPBROADCASTQ constants<>+840(SB), Z12
+	VPBROADCASTQ constants<>+840(SB), Z15
+	VFMADD231PD  Z9, Z3, Z12
+	VFMADD231PD  Z14, Z11, Z15
+	VPBROADCASTQ constants<>+560(SB), Z9
+	VPBROADCASTQ constants<>+560(SB), Z14
+	VFMADD231PD  Z12, Z3, Z9
+	VFMADD231PD  Z15, Z11, Z14
+	VPBROADCASTQ constants<>+848(SB), Z12
+	VPBROADCASTQ constants<>+848(SB), Z15
+	VFMADD231PD  Z9, Z3, Z12
+	VFMADD231PD  Z14, Z11, Z15
+	VPBROADCASTQ constants<>+592(SB), Z9
+	VPBROADCASTQ constants<>+592(SB), Z14
+	VFMADD231PD  Z12, Z3, Z9
+	VFMADD231PD  Z15, Z11, Z14
+	VMOVAPS      Z5, Z12
+	VMOVAPS      Z10, Z15
+	VFMADD231PD  Z5, Z7, Z12
+	VFMADD231PD  Z10, Z13, Z15
+	VPBROADCASTQ constants<>+616(SB), Z5
+	VPBROADCASTQ constants<>+616(SB), Z10
+	VPBROADCASTQ constants<>+856(SB), Z7
+	VPBROADCASTQ constants<>+856(SB), Z13
+	VFMADD231PD  Z3, Z9, Z7
+	VFMADD231PD  Z11, Z14, Z13
+	VFMADD231PD  Z3, Z7, Z5
+	VFMADD231PD  Z11, Z13, Z10
+	VPSLLQ       $+63, Z4, Z3
+	VPSLLQ       $+63, Z8, Z7
+	VPMOVQ2M     Z3, K1
+	VPMOVQ2M     Z7, K2
+	VPBLENDMQ    Z5, Z12, K1, Z3
+	VPBLENDMQ    Z10, Z15, K2, Z5
+	VPSLLQ       $+62, Z4, Z4
+	VPSLLQ       $+62, Z8, Z8
+	VPBROADCASTQ constants<>+632(SB), Z7
+	VPBROADCASTQ constants<>+632(SB), Z9
+	VANDPS       Z7, Z4, Z4
+	VANDPS       Z9, Z8, Z7
+	VXORPS       Z4, Z3, Z3
+	VXORPS       Z7, Z5, Z5
+	VPBROADCASTQ constants<>+864(SB), Z4
+	VPBROADCASTQ constants<>+864(SB), Z7
+	VCMPPD       $+2, Z1, Z4, K1
+	VCMPPD       $+2, Z6, Z7, K2
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VPBROADCASTQ constants<>+632(SB), Z4
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z4, Z2, Z1
+	VXORPS       Z0, Z3, Z0
+	VXORPS       Z1, Z5, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	SHLQ         $+8, BX
+	KMOVQ        K2, SI
+	ORQ          SI, BX
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+16
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+
+l3:
+	CMPQ BX, $+0
+	JNE  l7
+	ADDQ $+64, AX
+	ADDQ $-16, CX
+	CMPQ CX, $+16
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K2, Y1
+	ADDQ        $+32, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K2, 32(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+4
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
+
+l9:
+	VCVTPS2PD    X0, Y0
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VANDNPS      Y0, Y1, Y1
+	VPBROADCASTQ constants<>+776(SB), Y2
+	VMOVAPS      Y2, Y3
+	VPBROADCASTQ constants<>+784(SB), Y4
+	VFMADD231PD  Y1, Y4, Y3
+	VSUBPD       Y2, Y3, Y2
+	VMOVAPS      Y1, Y4
+	VPBROADCASTQ constants<>+792(SB), Y5
+	VFNMADD231PD Y2, Y5, Y4
+	VPBROADCASTQ constants<>+800(SB), Y5
+	VFNMADD231PD Y2, Y5, Y4
+	VMULPD       Y4, Y4, Y2
+	VPBROADCASTQ constants<>+808(SB), Y5
+	VPBROADCASTQ constants<>+552(SB), Y6
+	VFMADD231PD  Y5, Y2, Y6
+	VPBROADCASTQ constants<>+816(SB), Y5
+	VFMADD231PD  Y6, Y2, Y5
+	VPBROADCASTQ constants<>+584(SB), Y6
+	VFMADD231PD  Y5, Y2, Y6
+	VPBROADCASTQ constants<>+824(SB), Y5
+	VFMADD231PD  Y6, Y2, Y5
+	VMULPD       Y5, Y2, Y5
+	VPBROADCASTQ constants<>+832(SB), Y6
+	VPBROADCASTQ constants<>+840(SB), Y7
+	VFMADD231PD  Y6, Y2, Y7
+	VPBROADCASTQ constants<>+560(SB), Y6
+	VFMADD231PD  Y7, Y2, Y6
+	VPBROADCASTQ constants<>+848(SB), Y7
+	VFMADD231PD  Y6, Y2, Y7
+	VPBROADCASTQ constants<>+592(SB), Y6
+	VFMADD231PD  Y7, Y2, Y6
+	VMOVAPS      Y4, Y7
+	VFMADD231PD  Y4, Y5, Y7
+	VPBROADCASTQ constants<>+616(SB), Y4
+	VPBROADCASTQ constants<>+856(SB), Y5
+	VFMADD231PD  Y2, Y6, Y5
+	VFMADD231PD  Y2, Y5, Y4
+	VPSLLQ       $+63, Y3, Y2
+	VBLENDVPD    Y2, Y4, Y7, Y2
+	VPSLLQ       $+62, Y3, Y3
+	VPBROADCASTQ constants<>+632(SB), Y4
+	VANDPS       Y4, Y3, Y3
+	VXORPS       Y3, Y2, Y2
+	VPBROADCASTQ constants<>+864(SB), Y3
+	VCMPPD       $+2, Y1, Y3, Y1
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VANDPS       Y3, Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VCVTPD2PSY   Y0, X0
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      X0, (AX)
+
+l10:
+	CMPQ BX, $+0
+	JNE  l14
+	ADDQ $+16, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*4), SI
+	VMOVUPS    (SI), X0
+	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS X0, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*4), DX
+	VMOVUPS    (DX), X1
+	VMASKMOVPS X0, X1, (AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapCosFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapCosFloat32(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+16
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       $+32, DX
+
+l2:
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z2
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VPBROADCASTQ constants<>+632(SB), Z3
+	VANDNPS      Z0, Z1, Z0
+	VANDNPS      Z2, Z3, Z4
+	VPBROADCASTQ constants<>+872(SB), Z1
+	VPBROADCASTQ constants<>+872(SB), Z5
+	VMOVAPS      Z1, Z2
+	VMOVAPS      Z5, Z6
+	VPBROADCASTQ constants<>+784(SB), Z3
+	VPBROADCASTQ constants<>+784(SB), Z7
+	VFMADD231PD  Z0, Z3, Z2
+	VFMADD231PD  Z4, Z7, Z6
+	VSUBPD       Z1, Z2, Z1
+	VSUBPD       Z5, Z6, Z7
+	VMOVAPS      Z0, Z3
+	VMOVAPS      Z4, Z8
+	VPBROADCASTQ constants<>+792(SB), Z5
+	VPBROADCASTQ constants<>+792(SB), Z9
+	VFNMADD231PD Z1, Z5, Z3
+	VFNMADD231PD Z7, Z9, Z8
+	VPBROADCASTQ constants<>+800(SB), Z5
+	VPBROADCASTQ constants<>+800(SB), Z9
+	VFNMADD231PD Z1, Z5, Z3
+	VFNMADD231PD Z7, Z9, Z8
+	VMULPD       Z3, Z3, Z1
+	VMULPD       Z8, Z8, Z9
+	VPBROADCASTQ constants<>+808(SB), Z5
+	VPBROADCASTQ constants<>+808(SB), Z10
+	VPBROADCASTQ constants<>+552(SB), Z7
+	VPBROADCASTQ constants<>+552(SB), Z11
+	VFMADD231PD  Z5, Z1, Z7
+	VFMADD231PD  Z10, Z9, Z11
+	VPBROADCASTQ constants<>+816(SB), Z5
+	VPBROADCASTQ constants<>+816(SB), Z10
+	VFMADD231PD  Z7, Z1, Z5
+	VFMADD231PD  Z11, Z9, Z10
+	VPBROADCASTQ constants<>+584(SB), Z7
+	VPBROADCASTQ constants<>+584(SB), Z11
+	VFMADD231PD  Z5, Z1, Z7
+	VFMADD231PD  Z10, Z9, Z11
+	VPBROADCASTQ constants<>+824(SB), Z5
+	VPBROADCASTQ constants<>+824(SB), Z10
+	VFMADD231PD  Z7, Z1, Z5
+	VFMADD231PD  Z11, Z9, Z10
+	VMULPD       Z5, Z1, Z5
+	VMULPD       Z10, Z9, Z11
+	VPBROADCASTQ constants<>+832(SB), Z7
+	VPBROADCASTQ constants<>+832(SB), Z12
+	VPBROADCASTQ constants<>+840(SB), Z10
+	VPBROADCASTQ constants<>+840(SB), Z13
+	VFMADD231PD  Z7, Z1, Z10
+	VFMADD231PD  Z12, Z9, Z13
+	VPBROADCASTQ constants<>+560(SB), Z7
+	VPBROADCASTQ constants<>+560(SB), Z12
+	VFMADD231PD  Z10, Z1, Z7
+	VFMADD231PD  Z13, Z9, Z12
+	VPBROADCASTQ constants<>+848(SB), Z10
+	VPBROADCASTQ constants<>+848(SB), Z13
+	VFMADD231PD  Z7, Z1, Z10
+	VFMADD231PD  Z12, Z9, Z13
+	VPBROADCASTQ constants<>+592(SB), Z7
+	VPBROADCASTQ constants<>+592(SB), Z12
+	VFMADD231PD  Z10, Z1, Z7
+	VFMADD231PD  Z13, Z9, Z12
+	VMOVAPS      Z3, Z10
+	VMOVAPS      Z8, Z13
+	VFMADD231PD  Z3, Z5, Z10
+	VFMADD231PD  Z8, Z11, Z13
+	VPBROADCASTQ constants<>+616(SB), Z3
+	VPBROADCASTQ constants<>+616(SB), Z8
+	VPBROADCASTQ constants<>+856(SB), Z5
+	VPBROADCASTQ constants<>+856(SB), Z11
+	VFMADD231PD  Z1, Z7, Z5
+	VFMADD231PD  Z9, Z12, Z11
+	VFMADD231PD  Z1, Z5, Z3
+	VFMADD231PD  Z9, Z11, Z8
+	VPSLLQ       $+63, Z2, Z1
+	VPSLLQ       $+63, Z6, Z5
+	VPMOVQ2M     Z1, K1
+	VPMOVQ2M     Z5, K2
+	VPBLENDMQ    Z3, Z10, K1, Z1
+	VPBLENDMQ    Z8, Z13, K2, Z3
+	VPSLLQ       $+62, Z2, Z2
+	VPSLLQ       $+62, Z6, Z6
+	VPBROADCASTQ constants<>+632(SB), Z5
+	VPBROADCASTQ constants<>+632(SB), Z7
+	VANDPS       Z5, Z2, Z2
+	VANDPS       Z7, Z6, Z5
+	VXORPS       Z2, Z1, Z1
+	VXORPS       Z5, Z3, Z3
+	VPBROADCASTQ constants<>+864(SB), Z2
+	VPBROADCASTQ constants<>+864(SB), Z5
+	VCMPPD       $+2, Z0, Z2, K1
+	VCMPPD       $+2, Z4, Z5, K2
+	VCVTPD2PS    Z1, Y0
+	VCVTPD2PS    Z3, Y1
+	SHLQ         $+8, BX
+	KMOVQ        K2, SI
+	ORQ          SI, BX
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+16
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+
+l3:
+	CMPQ BX, $+0
+	JNE  l7
+	ADDQ $+64, AX
+	ADDQ $-16, CX
+	CMPQ CX, $+16
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
+	VMOVDQU32.Z (DX), K2, Y1
+	ADDQ        $+32, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K2, 32(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+4
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
+
+l9:
+	VCVTPS2PD    X0, Y0
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VANDNPS      Y0, Y1, Y0
+	VPBROADCASTQ constants<>+872(SB), Y1
+	VMOVAPS      Y1, Y2
+	VPBROADCASTQ constants<>+784(SB), Y3
+	VFMADD231PD  Y0, Y3, Y2
+	VSUBPD       Y1, Y2, Y1
+	VMOVAPS      Y0, Y3
+	VPBROADCASTQ constants<>+792(SB), Y4
+	VFNMADD231PD Y1, Y4, Y3
+	VPBROADCASTQ constants<>+800(SB), Y4
+	VFNMADD231PD Y1, Y4, Y3
+	VMULPD       Y3, Y3, Y1
+	VPBROADCASTQ constants<>+808(SB), Y4
+	VPBROADCASTQ constants<>+552(SB), Y5
+	VFMADD231PD  Y4, Y1, Y5
+	VPBROADCASTQ constants<>+816(SB), Y4
+	VFMADD231PD  Y5, Y1, Y4
+	VPBROADCASTQ constants<>+584(SB), Y5
+	VFMADD231PD  Y4, Y1, Y5
+	VPBROADCASTQ constants<>+824(SB), Y4
+	VFMADD231PD  Y5, Y1, Y4
+	VMULPD       Y4, Y1, Y4
+	VPBROADCASTQ constants<>+832(SB), Y5
+	VPBROADCASTQ constants<>+840(SB), Y6
+	VFMADD231PD  Y5, Y1, Y6
+	VPBROADCASTQ constants<>+560(SB), Y5
+	VFMADD231PD  Y6, Y1, Y5
+	VPBROADCASTQ constants<>+848(SB), Y6
+	VFMADD231PD  Y5, Y1, Y6
+	VPBROADCASTQ constants<>+592(SB), Y5
+	VFMADD231PD  Y6, Y1, Y5
+	VMOVAPS      Y3, Y6
+	VFMADD231PD  Y3, Y4, Y6
+	VPBROADCASTQ constants<>+616(SB), Y3
+	VPBROADCASTQ constants<>+856(SB), Y4
+	VFMADD231PD  Y1, Y5, Y4
+	VFMADD231PD  Y1, Y4, Y3
+	VPSLLQ       $+63, Y2, Y1
+	VBLENDVPD    Y1, Y3, Y6, Y1
+	VPSLLQ       $+62, Y2, Y2
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VANDPS       Y3, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VPBROADCASTQ constants<>+864(SB), Y2
+	VCMPPD       $+2, Y0, Y2, Y0
+	VCVTPD2PSY   Y1, X1
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y0, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      X1, (AX)
+
+l10:
+	CMPQ BX, $+0
+	JNE  l14
+	ADDQ $+16, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*4), SI
+	VMOVUPS    (SI), X0
+	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS X1, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*4), DX
+	VMOVUPS    (DX), X0
+	VMASKMOVPS X1, X0, (AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapPowFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapPowFloat32(SB), NOSPLIT, $256-56
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+32, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l1
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l1:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+32, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l2
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTD (SI), Z0
+	VMOVUPS      Z0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l2:
+	MOVQ $+0, R8
+	CMPQ CX, $+8
+	JLT  l7
+
+l3:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
+
+l4:
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VPBROADCASTQ constants<>+632(SB), Z2
+	VANDNPS      Z0, Z2, Z2
+	VPBROADCASTQ constants<>+656(SB), Z3
+	VPADDQ       Z3, Z2, Z3
+	VPSRLQ       $+52, Z3, Z4
+	VPBROADCASTQ constants<>+664(SB), Z5
+	VORPS        Z5, Z4, Z4
+	VPBROADCASTQ constants<>+672(SB), Z5
+	VSUBPD       Z5, Z4, Z4
+	VPBROADCASTQ constants<>+680(SB), Z5
+	VANDPS       Z5, Z3, Z3
+	VPBROADCASTQ constants<>+688(SB), Z5
+	VPADDQ       Z5, Z3, Z3
+	VPBROADCASTQ constants<>+616(SB), Z5
+	VSUBPD       Z5, Z3, Z3
+	VPBROADCASTQ constants<>+648(SB), Z5
+	VADDPD       Z5, Z3, Z5
+	VDIVPD       Z5, Z3, Z3
+	VPBROADCASTQ constants<>+544(SB), Z5
+	VMULPD       Z5, Z4, Z4
+	VMULPD       Z3, Z3, Z5
+	VPBROADCASTQ constants<>+696(SB), Z6
+	VPBROADCASTQ constants<>+704(SB), Z7
+	VFMADD231PD  Z6, Z5, Z7
+	VPBROADCASTQ constants<>+712(SB), Z6
+	VFMADD231PD  Z7, Z5, Z6
+	VPBROADCASTQ constants<>+720(SB), Z7
+	VFMADD231PD  Z6, Z5, Z7
+	VPBROADCASTQ constants<>+728(SB), Z6
+	VFMADD231PD  Z7, Z5, Z6
+	VPBROADCASTQ constants<>+736(SB), Z7
+	VFMADD231PD  Z6, Z5, Z7
+	VPBROADCASTQ constants<>+744(SB), Z6
+	VFMADD231PD  Z7, Z5, Z6
+	VPBROADCASTQ constants<>+648(SB), Z7
+	VFMADD231PD  Z6, Z5, Z7
+	VFMADD231PD  Z3, Z7, Z4
+	VMULPD       Z1, Z4, Z3
+	VPBROADCASTQ constants<>+520(SB), Z4
+	VMAXPD       Z3, Z4, Z4
+	VPBROADCASTQ constants<>+528(SB), Z5
+	VMINPD       Z4, Z5, Z4
+	VPBROADCASTQ constants<>+536(SB), Z5
+	VMULPD       Z5, Z4, Z5
+	VRNDSCALEPD  $+0, Z5, Z5
+	VMOVAPS      Z4, Z4
+	VPBROADCASTQ constants<>+544(SB), Z6
+	VFNMADD231PD Z5, Z6, Z4
+	VPBROADCASTQ constants<>+552(SB), Z6
+	VPBROADCASTQ constants<>+560(SB), Z7
+	VFMADD231PD  Z6, Z4, Z7
+	VPBROADCASTQ constants<>+568(SB), Z6
+	VFMADD231PD  Z7, Z4, Z6
+	VPBROADCASTQ constants<>+576(SB), Z7
+	VFMADD231PD  Z6, Z4, Z7
+	VPBROADCASTQ constants<>+584(SB), Z6
+	VFMADD231PD  Z7, Z4, Z6
+	VPBROADCASTQ constants<>+592(SB), Z7
+	VFMADD231PD  Z6, Z4, Z7
+	VPBROADCASTQ constants<>+600(SB), Z6
+	VFMADD231PD  Z7, Z4, Z6
+	VPBROADCASTQ constants<>+608(SB), Z7
+	VFMADD231PD  Z6, Z4, Z7
+	VMULPD       Z4, Z4, Z6
+	VFMADD231PD  Z7, Z6, Z4
+	VPBROADCASTQ constants<>+616(SB), Z6
+	VADDPD       Z6, Z4, Z4
+	VSCALEFPD    Z5, Z4, Z4
+	VPBROADCASTQ constants<>+632(SB), Z5
+	VANDNPS      Z3, Z5, Z3
+	VPBROADCASTQ constants<>+880(SB), Z5
+	VCMPPD       $+5, Z5, Z3, K1
+	VPBROADCASTQ constants<>+632(SB), Z3
+	VANDNPS      Z0, Z3, Z3
+	VPBROADCASTQ constants<>+752(SB), Z5
+	VCMPPD       $+5, Z5, Z3, K2
+	KORQ         K2, K1, K1
+	VPBROADCASTQ constants<>+888(SB), Z3
+	VCMPPD       $+1, Z3, Z2, K2
+	KORQ         K2, K1, K1
+	VPXORD       X2, X2, X2
+	VCMPPD       $+0, Z2, Z0, K2
+	VPXORD       X2, X2, X2
+	VCMPPD       $+1, Z1, Z2, K3
+	KANDQ        K3, K2, K2
+	VPXORD       X2, X2, X2
+	VPBLENDMQ    Z2, Z4, K2, Z2
+	VRNDSCALEPD  $+3, Z1, Z3
+	VCMPPD       $+4, Z1, Z3, K3
+	VPBROADCASTQ constants<>+608(SB), Z3
+	VMULPD       Z3, Z1, Z1
+	VRNDSCALEPD  $+3, Z1, Z3
+	VCMPPD       $+4, Z1, Z3, K4
+	KANDNQ       K4, K3, K4
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VORPS        Z1, Z2, Z1
+	VPBLENDMQ    Z1, Z2, K4, Z1
+	VPXORD       X2, X2, X2
+	VCMPPD       $+1, Z2, Z0, K4
+	KANDQ        K4, K3, K3
+	VPBROADCASTQ constants<>+768(SB), Z0
+	VPBLENDMQ    Z0, Z1, K3, Z0
+	KANDNQ       K1, K2, K1
+	VCVTPD2PS    Z0, Y0
+	SHLQ         $+8, R8
+	KMOVQ        K1, R9
+	ORQ          R9, R8
+	CMPQ         CX, $+8
+	JLT          l8
+	CMPB         stream+34(FP), $+0
+	JNE          l6
+	VMOVUPS      Y0, (AX)
+
+l5:
+	CMPQ R8, $+0
+	JNE  l9
+	ADDQ $+32, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l3
+
+l7:
+	CMPQ        CX, $+0
+	JEQ         l9
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	VMOVDQU32.Z (SI), K1, Y1
+	ADDQ        DI, SI
+	JMP         l4
+
+l6:
+	VMOVNTPS Y0, (AX)
+	JMP      l5
+
+l8:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	VMOVDQU32 Y0, K1, (AX)
+	BZHIQ     CX, R8, R8
+
+l9:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+16, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l10
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l10:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+16, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l11
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTD (SI), Y0
+	VMOVUPS      Y0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l11:
+	MOVQ $+0, R8
+	CMPQ CX, $+4
+	JLT  l16
+
+l12:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), X0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), X1
+	ADDQ       DI, SI
+
+l13:
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VPBROADCASTQ constants<>+632(SB), Y2
+	VANDNPS      Y0, Y2, Y2
+	VPBROADCASTQ constants<>+656(SB), Y3
+	VPADDQ       Y3, Y2, Y3
+	VPSRLQ       $+52, Y3, Y4
+	VPBROADCASTQ constants<>+664(SB), Y5
+	VORPS        Y5, Y4, Y4
+	VPBROADCASTQ constants<>+672(SB), Y5
+	VSUBPD       Y5, Y4, Y4
+	VPBROADCASTQ constants<>+680(SB), Y5
+	VANDPS       Y5, Y3, Y3
+	VPBROADCASTQ constants<>+688(SB), Y5
+	VPADDQ       Y5, Y3, Y3
+	VPBROADCASTQ constants<>+616(SB), Y5
+	VSUBPD       Y5, Y3, Y3
+	VPBROADCASTQ constants<>+648(SB), Y5
+	VADDPD       Y5, Y3, Y5
+	VDIVPD       Y5, Y3, Y3
+	VPBROADCASTQ constants<>+544(SB), Y5
+	VMULPD       Y5, Y4, Y4
+	VMULPD       Y3, Y3, Y5
+	VPBROADCASTQ constants<>+696(SB), Y6
+	VPBROADCASTQ constants<>+704(SB), Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VPBROADCASTQ constants<>+712(SB), Y6
+	VFMADD231PD  Y7, Y5, Y6
+	VPBROADCASTQ constants<>+720(SB), Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VPBROADCASTQ constants<>+728(SB), Y6
+	VFMADD231PD  Y7, Y5, Y6
+	VPBROADCASTQ constants<>+736(SB), Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VPBROADCASTQ constants<>+744(SB), Y6
+	VFMADD231PD  Y7, Y5, Y6
+	VPBROADCASTQ constants<>+648(SB), Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VFMADD231PD  Y3, Y7, Y4
+	VMULPD       Y1, Y4, Y3
+	VPBROADCASTQ constants<>+520(SB), Y4
+	VMAXPD       Y3, Y4, Y4
+	VPBROADCASTQ constants<>+528(SB), Y5
+	VMINPD       Y4, Y5, Y4
+	VPBROADCASTQ constants<>+536(SB), Y5
+	VMULPD       Y5, Y4, Y5
+	VROUNDPD     $+0, Y5, Y5
+	VMOVAPS      Y4, Y4
+	VPBROADCASTQ constants<>+544(SB), Y6
+	VFNMADD231PD Y5, Y6, Y4
+	VPBROADCASTQ constants<>+552(SB), Y6
+	VPBROADCASTQ constants<>+560(SB), Y7
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+568(SB), Y6
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+576(SB), Y7
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+584(SB), Y6
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+592(SB), Y7
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+600(SB), Y6
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+608(SB), Y7
+	VFMADD231PD  Y6, Y4, Y7
+	VMULPD       Y4, Y4, Y6
+	VFMADD231PD  Y7, Y6, Y4
+	VPBROADCASTQ constants<>+616(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VPBROADCASTQ constants<>+624(SB), Y6
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $+52, Y5, Y5
+	VMULPD       Y5, Y4, Y4
+	VPBROADCASTQ constants<>+632(SB), Y5
+	VANDNPS      Y3, Y5, Y3
+	VPBROADCASTQ constants<>+880(SB), Y5
+	VCMPPD       $+5, Y5, Y3, Y3
+	VPBROADCASTQ constants<>+632(SB), Y5
+	VANDNPS      Y0, Y5, Y5
+	VPBROADCASTQ constants<>+752(SB), Y6
+	VCMPPD       $+5, Y6, Y5, Y5
+	VORPS        Y5, Y3, Y3
+	VPBROADCASTQ constants<>+888(SB), Y5
+	VCMPPD       $+1, Y5, Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VPXOR        X3, X3, X3
+	VCMPPD       $+0, Y3, Y0, Y3
+	VPXOR        X5, X5, X5
+	VCMPPD       $+1, Y1, Y5, Y5
+	VANDPS       Y5, Y3, Y3
+	VPXOR        X5, X5, X5
+	VBLENDVPD    Y3, Y5, Y4, Y4
+	VROUNDPD     $+3, Y1, Y5
+	VCMPPD       $+4, Y1, Y5, Y5
+	VPBROADCASTQ constants<>+608(SB), Y6
+	VMULPD       Y6, Y1, Y1
+	VROUNDPD     $+3, Y1, Y6
+	VCMPPD       $+4, Y1, Y6, Y1
+	VANDNPS      Y1, Y5, Y1
+	VPBROADCASTQ constants<>+632(SB), Y6
+	VANDPS       Y6, Y0, Y6
+	VORPS        Y6, Y4, Y6
+	VBLENDVPD    Y1, Y6, Y4, Y1
+	VPXOR        X4, X4, X4
+	VCMPPD       $+1, Y4, Y0, Y0
+	VANDPS       Y0, Y5, Y0
+	VPBROADCASTQ constants<>+768(SB), Y4
+	VBLENDVPD    Y0, Y4, Y1, Y0
+	VANDNPS      Y2, Y3, Y1
+	VCVTPD2PSY   Y0, X0
+	SHLQ         $+4, R8
+	VMOVMSKPD    Y1, R9
+	ORQ          R9, R8
+	CMPQ         CX, $+4
+	JLT          l17
+	CMPB         stream+34(FP), $+0
+	JNE          l15
+	VMOVUPS      X0, (AX)
+
+l14:
+	CMPQ R8, $+0
+	JNE  l18
+	ADDQ $+16, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l12
+
+l16:
+	CMPQ       CX, $+0
+	JEQ        l18
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X0
+	VMASKMOVPS (DX), X0, X0
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X1
+	VMASKMOVPS (SI), X1, X1
+	ADDQ       DI, SI
+	JMP        l13
+
+l15:
+	VMOVNTPS X0, (AX)
+	JMP      l14
+
+l17:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), BX
+	LEAQ       (BX)(DX*4), DX
+	VMOVUPS    (DX), X1
+	VMASKMOVPS X0, X1, (AX)
+	BZHIQ      CX, R8, R8
+
+l18:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapSinhFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapSinhFloat32(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+8
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+
+l2:
+	VCVTPS2PD    Y0, Z0
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VANDNPS      Z0, Z1, Z1
+	VPBROADCASTQ constants<>+536(SB), Z2
+	VMULPD       Z2, Z1, Z2
+	VRNDSCALEPD  $+0, Z2, Z2
+	VMOVAPS      Z1, Z1
+	VPBROADCASTQ constants<>+544(SB), Z3
+	VFNMADD231PD Z2, Z3, Z1
+	VPBROADCASTQ constants<>+552(SB), Z3
+	VPBROADCASTQ constants<>+560(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+568(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+576(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+584(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+592(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+600(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+608(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMULPD       Z1, Z1, Z3
+	VFMADD231PD  Z4, Z3, Z1
+	VPBROADCASTQ constants<>+624(SB), Z3
+	VADDPD       Z3, Z2, Z2
+	VPSLLQ       $+52, Z2, Z2
+	VPBROADCASTQ constants<>+616(SB), Z3
+	VSUBPD       Z3, Z2, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VPBROADCASTQ constants<>+616(SB), Z1
+	VADDPD       Z1, Z3, Z1
+	VDIVPD       Z1, Z3, Z1
+	VADDPD       Z1, Z3, Z1
+	VPBROADCASTQ constants<>+608(SB), Z2
+	VMULPD       Z2, Z1, Z1
+	VPBROADCASTQ constants<>+632(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VORPS        Z2, Z1, Z1
+	VPBROADCASTQ constants<>+632(SB), Z2
+	VANDNPS      Z0, Z2, Z0
+	VPBROADCASTQ constants<>+896(SB), Z2
+	VCMPPD       $+5, Z2, Z0, K1
+	VCVTPD2PS    Z1, Y0
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+8
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Y0, (AX)
+
+l3:
+	CMPQ BX, $+0
+	JNE  l7
+	ADDQ $+32, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Y0, (AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	VMOVDQU32 Y0, K1, (AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+4
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
+
+l9:
+	VCVTPS2PD    X0, Y0
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VANDNPS      Y0, Y1, Y1
+	VPBROADCASTQ constants<>+536(SB), Y2
+	VMULPD       Y2, Y1, Y2
+	VROUNDPD     $+0, Y2, Y2
+	VMOVAPS      Y1, Y1
+	VPBROADCASTQ constants<>+544(SB), Y3
+	VFNMADD231PD Y2, Y3, Y1
+	VPBROADCASTQ constants<>+552(SB), Y3
+	VPBROADCASTQ constants<>+560(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+568(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+576(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+584(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+592(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+600(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+608(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VMULPD       Y1, Y1, Y3
+	VFMADD231PD  Y4, Y3, Y1
+	VPBROADCASTQ constants<>+624(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $+52, Y2, Y2
+	VPBROADCASTQ constants<>+616(SB), Y3
+	VSUBPD       Y3, Y2, Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VPBROADCASTQ constants<>+616(SB), Y1
+	VADDPD       Y1, Y3, Y1
+	VDIVPD       Y1, Y3, Y1
+	VADDPD       Y1, Y3, Y1
+	VPBROADCASTQ constants<>+608(SB), Y2
+	VMULPD       Y2, Y1, Y1
+	VPBROADCASTQ constants<>+632(SB), Y2
+	VANDPS       Y2, Y0, Y2
+	VORPS        Y2, Y1, Y1
+	VPBROADCASTQ constants<>+632(SB), Y2
+	VANDNPS      Y0, Y2, Y0
+	VPBROADCASTQ constants<>+896(SB), Y2
+	VCMPPD       $+5, Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y0, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      X1, (AX)
+
+l10:
+	CMPQ BX, $+0
+	JNE  l14
+	ADDQ $+16, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*4), SI
+	VMOVUPS    (SI), X0
+	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS X1, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*4), DX
+	VMOVUPS    (DX), X0
+	VMASKMOVPS X1, X0, (AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapCoshFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapCoshFloat32(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+8
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+
+l2:
+	VCVTPS2PD    Y0, Z0
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VANDNPS      Z0, Z1, Z1
+	VPBROADCASTQ constants<>+520(SB), Z2
+	VMAXPD       Z1, Z2, Z1
+	VPBROADCASTQ constants<>+528(SB), Z2
+	VMINPD       Z1, Z2, Z1
+	VPBROADCASTQ constants<>+536(SB), Z2
+	VMULPD       Z2, Z1, Z2
+	VRNDSCALEPD  $+0, Z2, Z2
+	VMOVAPS      Z1, Z1
+	VPBROADCASTQ constants<>+544(SB), Z3
+	VFNMADD231PD Z2, Z3, Z1
+	VPBROADCASTQ constants<>+552(SB), Z3
+	VPBROADCASTQ constants<>+560(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+568(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+576(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+584(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+592(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+600(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+608(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMULPD       Z1, Z1, Z3
+	VFMADD231PD  Z4, Z3, Z1
+	VPBROADCASTQ constants<>+616(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VSCALEFPD    Z2, Z1, Z1
+	VPBROADCASTQ constants<>+608(SB), Z2
+	VDIVPD       Z1, Z2, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VANDNPS      Z0, Z1, Z0
+	VPBROADCASTQ constants<>+896(SB), Z1
+	VCMPPD       $+5, Z1, Z0, K1
+	VCVTPD2PS    Z3, Y0
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+8
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Y0, (AX)
+
+l3:
+	CMPQ BX, $+0
+	JNE  l7
+	ADDQ $+32, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        $+32, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Y0, (AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	VMOVDQU32 Y0, K1, (AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+4
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), X0
+	ADDQ       $+16, DX
+
+l9:
+	VCVTPS2PD    X0, Y0
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VANDNPS      Y0, Y1, Y1
+	VPBROADCASTQ constants<>+520(SB), Y2
+	VMAXPD       Y1, Y2, Y1
+	VPBROADCASTQ constants<>+528(SB), Y2
+	VMINPD       Y1, Y2, Y1
+	VPBROADCASTQ constants<>+536(SB), Y2
+	VMULPD       Y2, Y1, Y2
+	VROUNDPD     $+0, Y2, Y2
+	VMOVAPS      Y1, Y1
+	VPBROADCASTQ constants<>+544(SB), Y3
+	VFNMADD231PD Y2, Y3, Y1
+	VPBROADCASTQ constants<>+552(SB), Y3
+	VPBROADCASTQ constants<>+560(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+568(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+576(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+584(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+592(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+600(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+608(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VMULPD       Y1, Y1, Y3
+	VFMADD231PD  Y4, Y3, Y1
+	VPBROADCASTQ constants<>+616(SB), Y3
+	VADDPD       Y3, Y1, Y1
+	VPBROADCASTQ constants<>+624(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $+52, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VPBROADCASTQ constants<>+608(SB), Y2
+	VDIVPD       Y1, Y2, Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VANDNPS      Y0, Y1, Y0
+	VPBROADCASTQ constants<>+896(SB), Y1
+	VCMPPD       $+5, Y1, Y0, Y0
+	VCVTPD2PSY   Y3, X1
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y0, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      X1, (AX)
+
+l10:
+	CMPQ BX, $+0
+	JNE  l14
+	ADDQ $+16, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*4), SI
+	VMOVUPS    (SI), X0
+	VMASKMOVPS (DX), X0, X0
+	ADDQ       $+16, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS X1, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*4), DX
+	VMOVUPS    (DX), X0
+	VMASKMOVPS X1, X0, (AX)
 	BZHIQ      CX, BX, BX
 
 l14:
@@ -2074,16 +4944,18 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l4:
 	VCVTPS2PD    Y0, Z0
 	VCVTPS2PD    Y1, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z0, Z2, Z2
-	VPBROADCASTQ constants<>+520(SB), Z3
+	VPBROADCASTQ constants<>+632(SB), Z3
 	VANDNPS      Z1, Z3, Z1
 	VDIVPD       Z1, Z2, Z3
 	VRNDSCALEPD  $+3, Z3, Z3
@@ -2092,20 +4964,22 @@ l4:
 	VCMPPD       $+1, Z4, Z2, K1
 	VADDPD       Z1, Z2, Z4
 	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBROADCASTQ constants<>+520(SB), Z4
+	VPBROADCASTQ constants<>+632(SB), Z4
 	VANDPS       Z4, Z0, Z0
 	VORPS        Z0, Z2, Z0
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z3, Z2, Z2
-	VPBROADCASTQ constants<>+528(SB), Z3
+	VPBROADCASTQ constants<>+664(SB), Z3
 	VCMPPD       $+5, Z3, Z2, K1
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z1, Z2, Z1
-	VPBROADCASTQ constants<>+536(SB), Z2
+	VPBROADCASTQ constants<>+752(SB), Z2
 	VCMPPD       $+5, Z2, Z1, K2
 	KORQ         K2, K1, K1
 	VCVTPD2PS    Z0, Y0
-	KMOVQ        K1, R8
+	SHLQ         $+8, R8
+	KMOVQ        K1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+8
 	JLT          l8
 	CMPB         stream+34(FP), $+0
@@ -2116,8 +4990,6 @@ l5:
 	CMPQ R8, $+0
 	JNE  l9
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -2125,14 +4997,16 @@ l5:
 l7:
 	CMPQ        CX, $+0
 	JEQ         l9
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Y0
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Y1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -2187,16 +5061,18 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), X0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), X1
+	ADDQ       DI, SI
 
 l13:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y0, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y3
 	VANDNPS      Y1, Y3, Y1
 	VDIVPD       Y1, Y2, Y3
 	VROUNDPD     $+3, Y3, Y3
@@ -2205,20 +5081,22 @@ l13:
 	VCMPPD       $+1, Y4, Y2, Y4
 	VADDPD       Y1, Y2, Y5
 	VBLENDVPD    Y4, Y5, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y4
+	VPBROADCASTQ constants<>+632(SB), Y4
 	VANDPS       Y4, Y0, Y0
 	VORPS        Y0, Y2, Y0
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y3, Y2, Y2
-	VPBROADCASTQ constants<>+528(SB), Y3
+	VPBROADCASTQ constants<>+664(SB), Y3
 	VCMPPD       $+5, Y3, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y3
 	VANDNPS      Y1, Y3, Y1
-	VPBROADCASTQ constants<>+536(SB), Y3
+	VPBROADCASTQ constants<>+752(SB), Y3
 	VCMPPD       $+5, Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
 	VCVTPD2PSY   Y0, X0
-	VMOVMSKPD    Y1, R8
+	SHLQ         $+4, R8
+	VMOVMSKPD    Y1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+4
 	JLT          l17
 	CMPB         stream+34(FP), $+0
@@ -2229,8 +5107,6 @@ l14:
 	CMPQ R8, $+0
 	JNE  l18
 	ADDQ $+16, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -2238,418 +5114,20 @@ l14:
 l16:
 	CMPQ       CX, $+0
 	JEQ        l18
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*4), R8
-	VMOVUPS    (R8), X0
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X0
 	VMASKMOVPS (DX), X0, X0
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*4), R8
-	VMOVUPS    (R8), X1
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X1
 	VMASKMOVPS (SI), X1, X1
-	JMP        l13
-
-l15:
-	VMOVNTPS X0, (AX)
-	JMP      l14
-
-l17:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), BX
-	LEAQ       (BX)(DX*4), DX
-	VMOVUPS    (DX), X1
-	VMASKMOVPS X0, X1, (AX)
-	BZHIQ      CX, R8, R8
-
-l18:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ R8, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapPowFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapPowFloat32(SB), NOSPLIT, $256-56
-	CMPB         ·Active+0(SB), $+2
-	JNE          avx2
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+24(FP), CX
-	MOVQ         a+8(FP), DX
-	MOVQ         $+32, BX
-	CMPB         singleA+32(FP), $+0
-	JEQ          l1
-	LEAQ         64(SP), BX
-	ANDQ         $-64, BX
-	VPBROADCASTD (DX), Z0
-	VMOVUPS      Z0, (BX)
-	MOVQ         BX, DX
-	MOVQ         $+0, BX
-
-l1:
-	MOVQ         b+16(FP), SI
-	MOVQ         $+32, DI
-	CMPB         singleB+33(FP), $+0
-	JEQ          l2
-	LEAQ         128(SP), DI
-	ANDQ         $-64, DI
-	VPBROADCASTD (SI), Z0
-	VMOVUPS      Z0, (DI)
-	MOVQ         DI, SI
-	MOVQ         $+0, DI
-
-l2:
-	MOVQ $+0, R8
-	CMPQ CX, $+8
-	JLT  l7
-
-l3:
-	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
-	VMOVUPS    (DX), Y0
-	VMOVUPS    (SI), Y1
-
-l4:
-	VCVTPS2PD    Y0, Z0
-	VCVTPS2PD    Y1, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
-	VANDNPS      Z0, Z2, Z2
-	VPBROADCASTQ constants<>+544(SB), Z3
-	VPADDQ       Z3, Z2, Z3
-	VPSRLQ       $+52, Z3, Z4
-	VPBROADCASTQ constants<>+528(SB), Z5
-	VORPS        Z5, Z4, Z4
-	VPBROADCASTQ constants<>+552(SB), Z5
-	VSUBPD       Z5, Z4, Z4
-	VPBROADCASTQ constants<>+560(SB), Z5
-	VANDPS       Z5, Z3, Z3
-	VPBROADCASTQ constants<>+568(SB), Z5
-	VPADDQ       Z5, Z3, Z3
-	VPBROADCASTQ constants<>+576(SB), Z5
-	VSUBPD       Z5, Z3, Z3
-	VPBROADCASTQ constants<>+584(SB), Z5
-	VADDPD       Z5, Z3, Z5
-	VDIVPD       Z5, Z3, Z3
-	VPBROADCASTQ constants<>+592(SB), Z5
-	VMULPD       Z5, Z4, Z4
-	VMULPD       Z3, Z3, Z5
-	VPBROADCASTQ constants<>+600(SB), Z6
-	VPBROADCASTQ constants<>+608(SB), Z7
-	VFMADD231PD  Z6, Z5, Z7
-	VPBROADCASTQ constants<>+616(SB), Z6
-	VFMADD231PD  Z7, Z5, Z6
-	VPBROADCASTQ constants<>+624(SB), Z7
-	VFMADD231PD  Z6, Z5, Z7
-	VPBROADCASTQ constants<>+632(SB), Z6
-	VFMADD231PD  Z7, Z5, Z6
-	VPBROADCASTQ constants<>+640(SB), Z7
-	VFMADD231PD  Z6, Z5, Z7
-	VPBROADCASTQ constants<>+648(SB), Z6
-	VFMADD231PD  Z7, Z5, Z6
-	VPBROADCASTQ constants<>+584(SB), Z7
-	VFMADD231PD  Z6, Z5, Z7
-	VFMADD231PD  Z3, Z7, Z4
-	VMULPD       Z1, Z4, Z3
-	VPBROADCASTQ constants<>+656(SB), Z4
-	VMAXPD       Z3, Z4, Z4
-	VPBROADCASTQ constants<>+664(SB), Z5
-	VMINPD       Z4, Z5, Z4
-	VPBROADCASTQ constants<>+672(SB), Z5
-	VMULPD       Z5, Z4, Z5
-	VRNDSCALEPD  $+0, Z5, Z5
-	VMOVAPS      Z4, Z4
-	VPBROADCASTQ constants<>+592(SB), Z6
-	VFNMADD231PD Z5, Z6, Z4
-	VPBROADCASTQ constants<>+680(SB), Z6
-	VPBROADCASTQ constants<>+688(SB), Z7
-	VFMADD231PD  Z6, Z4, Z7
-	VPBROADCASTQ constants<>+696(SB), Z6
-	VFMADD231PD  Z7, Z4, Z6
-	VPBROADCASTQ constants<>+704(SB), Z7
-	VFMADD231PD  Z6, Z4, Z7
-	VPBROADCASTQ constants<>+712(SB), Z6
-	VFMADD231PD  Z7, Z4, Z6
-	VPBROADCASTQ constants<>+720(SB), Z7
-	VFMADD231PD  Z6, Z4, Z7
-	VPBROADCASTQ constants<>+728(SB), Z6
-	VFMADD231PD  Z7, Z4, Z6
-	VPBROADCASTQ constants<>+736(SB), Z7
-	VFMADD231PD  Z6, Z4, Z7
-	VMULPD       Z4, Z4, Z6
-	VFMADD231PD  Z7, Z6, Z4
-	VPBROADCASTQ constants<>+576(SB), Z6
-	VADDPD       Z6, Z4, Z4
-	VSCALEFPD    Z5, Z4, Z4
-	VPBROADCASTQ constants<>+520(SB), Z5
-	VANDNPS      Z3, Z5, Z3
-	VPBROADCASTQ constants<>+744(SB), Z5
-	VCMPPD       $+5, Z5, Z3, K1
-	VPBROADCASTQ constants<>+520(SB), Z3
-	VANDNPS      Z0, Z3, Z3
-	VPBROADCASTQ constants<>+536(SB), Z5
-	VCMPPD       $+5, Z5, Z3, K2
-	KORQ         K2, K1, K1
-	VPBROADCASTQ constants<>+752(SB), Z3
-	VCMPPD       $+1, Z3, Z2, K2
-	KORQ         K2, K1, K1
-	VPXORD       X2, X2, X2
-	VCMPPD       $+0, Z2, Z0, K2
-	VPXORD       X2, X2, X2
-	VCMPPD       $+1, Z1, Z2, K3
-	KANDQ        K3, K2, K2
-	VPXORD       X2, X2, X2
-	VPBLENDMQ    Z2, Z4, K2, Z2
-	VRNDSCALEPD  $+3, Z1, Z3
-	VCMPPD       $+4, Z1, Z3, K3
-	VPBROADCASTQ constants<>+736(SB), Z3
-	VMULPD       Z3, Z1, Z1
-	VRNDSCALEPD  $+3, Z1, Z3
-	VCMPPD       $+4, Z1, Z3, K4
-	KANDNQ       K4, K3, K4
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDPS       Z1, Z0, Z1
-	VORPS        Z1, Z2, Z1
-	VPBLENDMQ    Z1, Z2, K4, Z1
-	VPXORD       X2, X2, X2
-	VCMPPD       $+1, Z2, Z0, K4
-	KANDQ        K4, K3, K3
-	VPBROADCASTQ constants<>+760(SB), Z0
-	VPBLENDMQ    Z0, Z1, K3, Z0
-	KANDNQ       K1, K2, K1
-	VCVTPD2PS    Z0, Y0
-	KMOVQ        K1, R8
-	CMPQ         CX, $+8
-	JLT          l8
-	CMPB         stream+34(FP), $+0
-	JNE          l6
-	VMOVUPS      Y0, (AX)
-
-l5:
-	CMPQ R8, $+0
-	JNE  l9
-	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l3
-
-l7:
-	CMPQ        CX, $+0
-	JEQ         l9
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Y0
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (SI), K1, Y1
-	JMP         l4
-
-l6:
-	VMOVNTPS Y0, (AX)
-	JMP      l5
-
-l8:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
-	BZHIQ     CX, R8, R8
-
-l9:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ R8, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+24(FP), CX
-	MOVQ         a+8(FP), DX
-	MOVQ         $+16, BX
-	CMPB         singleA+32(FP), $+0
-	JEQ          l10
-	LEAQ         64(SP), BX
-	ANDQ         $-64, BX
-	VPBROADCASTD (DX), Y0
-	VMOVUPS      Y0, (BX)
-	MOVQ         BX, DX
-	MOVQ         $+0, BX
-
-l10:
-	MOVQ         b+16(FP), SI
-	MOVQ         $+16, DI
-	CMPB         singleB+33(FP), $+0
-	JEQ          l11
-	LEAQ         128(SP), DI
-	ANDQ         $-64, DI
-	VPBROADCASTD (SI), Y0
-	VMOVUPS      Y0, (DI)
-	MOVQ         DI, SI
-	MOVQ         $+0, DI
-
-l11:
-	MOVQ $+0, R8
-	CMPQ CX, $+4
-	JLT  l16
-
-l12:
-	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
-	VMOVUPS    (DX), X0
-	VMOVUPS    (SI), X1
-
-l13:
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
-	VANDNPS      Y0, Y2, Y2
-	VPBROADCASTQ constants<>+544(SB), Y3
-	VPADDQ       Y3, Y2, Y3
-	VPSRLQ       $+52, Y3, Y4
-	VPBROADCASTQ constants<>+528(SB), Y5
-	VORPS        Y5, Y4, Y4
-	VPBROADCASTQ constants<>+552(SB), Y5
-	VSUBPD       Y5, Y4, Y4
-	VPBROADCASTQ constants<>+560(SB), Y5
-	VANDPS       Y5, Y3, Y3
-	VPBROADCASTQ constants<>+568(SB), Y5
-	VPADDQ       Y5, Y3, Y3
-	VPBROADCASTQ constants<>+576(SB), Y5
-	VSUBPD       Y5, Y3, Y3
-	VPBROADCASTQ constants<>+584(SB), Y5
-	VADDPD       Y5, Y3, Y5
-	VDIVPD       Y5, Y3, Y3
-	VPBROADCASTQ constants<>+592(SB), Y5
-	VMULPD       Y5, Y4, Y4
-	VMULPD       Y3, Y3, Y5
-	VPBROADCASTQ constants<>+600(SB), Y6
-	VPBROADCASTQ constants<>+608(SB), Y7
-	VFMADD231PD  Y6, Y5, Y7
-	VPBROADCASTQ constants<>+616(SB), Y6
-	VFMADD231PD  Y7, Y5, Y6
-	VPBROADCASTQ constants<>+624(SB), Y7
-	VFMADD231PD  Y6, Y5, Y7
-	VPBROADCASTQ constants<>+632(SB), Y6
-	VFMADD231PD  Y7, Y5, Y6
-	VPBROADCASTQ constants<>+640(SB), Y7
-	VFMADD231PD  Y6, Y5, Y7
-	VPBROADCASTQ constants<>+648(SB), Y6
-	VFMADD231PD  Y7, Y5, Y6
-	VPBROADCASTQ constants<>+584(SB), Y7
-	VFMADD231PD  Y6, Y5, Y7
-	VFMADD231PD  Y3, Y7, Y4
-	VMULPD       Y1, Y4, Y3
-	VPBROADCASTQ constants<>+656(SB), Y4
-	VMAXPD       Y3, Y4, Y4
-	VPBROADCASTQ constants<>+664(SB), Y5
-	VMINPD       Y4, Y5, Y4
-	VPBROADCASTQ constants<>+672(SB), Y5
-	VMULPD       Y5, Y4, Y5
-	VROUNDPD     $+0, Y5, Y5
-	VMOVAPS      Y4, Y4
-	VPBROADCASTQ constants<>+592(SB), Y6
-	VFNMADD231PD Y5, Y6, Y4
-	VPBROADCASTQ constants<>+680(SB), Y6
-	VPBROADCASTQ constants<>+688(SB), Y7
-	VFMADD231PD  Y6, Y4, Y7
-	VPBROADCASTQ constants<>+696(SB), Y6
-	VFMADD231PD  Y7, Y4, Y6
-	VPBROADCASTQ constants<>+704(SB), Y7
-	VFMADD231PD  Y6, Y4, Y7
-	VPBROADCASTQ constants<>+712(SB), Y6
-	VFMADD231PD  Y7, Y4, Y6
-	VPBROADCASTQ constants<>+720(SB), Y7
-	VFMADD231PD  Y6, Y4, Y7
-	VPBROADCASTQ constants<>+728(SB), Y6
-	VFMADD231PD  Y7, Y4, Y6
-	VPBROADCASTQ constants<>+736(SB), Y7
-	VFMADD231PD  Y6, Y4, Y7
-	VMULPD       Y4, Y4, Y6
-	VFMADD231PD  Y7, Y6, Y4
-	VPBROADCASTQ constants<>+576(SB), Y6
-	VADDPD       Y6, Y4, Y4
-	VPBROADCASTQ constants<>+768(SB), Y6
-	VADDPD       Y6, Y5, Y5
-	VPSLLQ       $+52, Y5, Y5
-	VMULPD       Y5, Y4, Y4
-	VPBROADCASTQ constants<>+520(SB), Y5
-	VANDNPS      Y3, Y5, Y3
-	VPBROADCASTQ constants<>+744(SB), Y5
-	VCMPPD       $+5, Y5, Y3, Y3
-	VPBROADCASTQ constants<>+520(SB), Y5
-	VANDNPS      Y0, Y5, Y5
-	VPBROADCASTQ constants<>+536(SB), Y6
-	VCMPPD       $+5, Y6, Y5, Y5
-	VORPS        Y5, Y3, Y3
-	VPBROADCASTQ constants<>+752(SB), Y5
-	VCMPPD       $+1, Y5, Y2, Y2
-	VORPS        Y2, Y3, Y2
-	VPXOR        X3, X3, X3
-	VCMPPD       $+0, Y3, Y0, Y3
-	VPXOR        X5, X5, X5
-	VCMPPD       $+1, Y1, Y5, Y5
-	VANDPS       Y5, Y3, Y3
-	VPXOR        X5, X5, X5
-	VBLENDVPD    Y3, Y5, Y4, Y4
-	VROUNDPD     $+3, Y1, Y5
-	VCMPPD       $+4, Y1, Y5, Y5
-	VPBROADCASTQ constants<>+736(SB), Y6
-	VMULPD       Y6, Y1, Y1
-	VROUNDPD     $+3, Y1, Y6
-	VCMPPD       $+4, Y1, Y6, Y1
-	VANDNPS      Y1, Y5, Y1
-	VPBROADCASTQ constants<>+520(SB), Y6
-	VANDPS       Y6, Y0, Y6
-	VORPS        Y6, Y4, Y6
-	VBLENDVPD    Y1, Y6, Y4, Y1
-	VPXOR        X4, X4, X4
-	VCMPPD       $+1, Y4, Y0, Y0
-	VANDPS       Y0, Y5, Y0
-	VPBROADCASTQ constants<>+760(SB), Y4
-	VBLENDVPD    Y0, Y4, Y1, Y0
-	VANDNPS      Y2, Y3, Y1
-	VCVTPD2PSY   Y0, X0
-	VMOVMSKPD    Y1, R8
-	CMPQ         CX, $+4
-	JLT          l17
-	CMPB         stream+34(FP), $+0
-	JNE          l15
-	VMOVUPS      X0, (AX)
-
-l14:
-	CMPQ R8, $+0
-	JNE  l18
-	ADDQ $+16, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l12
-
-l16:
-	CMPQ       CX, $+0
-	JEQ        l18
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*4), R8
-	VMOVUPS    (R8), X0
-	VMASKMOVPS (DX), X0, X0
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*4), R8
-	VMOVUPS    (R8), X1
-	VMASKMOVPS (SI), X1, X1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -2709,21 +5187,23 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l4:
 	VCVTPS2PD    Y0, Z0
 	VCVTPS2PD    Y1, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z0, Z2, Z2
-	VPBROADCASTQ constants<>+520(SB), Z3
+	VPBROADCASTQ constants<>+632(SB), Z3
 	VANDNPS      Z1, Z3, Z3
 	VCMPPD       $+1, Z2, Z3, K1
 	VPBLENDMQ    Z3, Z2, K1, Z4
 	VPBLENDMQ    Z2, Z3, K1, Z5
-	VPBROADCASTQ constants<>+776(SB), Z6
+	VPBROADCASTQ constants<>+904(SB), Z6
 	VMULPD       Z6, Z5, Z6
 	VCMPPD       $+1, Z4, Z6, K2
 	VSUBPD       Z5, Z4, Z6
@@ -2732,63 +5212,65 @@ l4:
 	VPBLENDMQ    Z4, Z5, K2, Z4
 	VDIVPD       Z4, Z6, Z4
 	VMULPD       Z4, Z4, Z6
-	VPBROADCASTQ constants<>+784(SB), Z7
-	VPBROADCASTQ constants<>+792(SB), Z8
+	VPBROADCASTQ constants<>+912(SB), Z7
+	VPBROADCASTQ constants<>+920(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+800(SB), Z7
+	VPBROADCASTQ constants<>+928(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+808(SB), Z8
+	VPBROADCASTQ constants<>+936(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+816(SB), Z7
+	VPBROADCASTQ constants<>+944(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+824(SB), Z8
+	VPBROADCASTQ constants<>+952(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+832(SB), Z7
+	VPBROADCASTQ constants<>+960(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+840(SB), Z8
+	VPBROADCASTQ constants<>+968(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+848(SB), Z7
+	VPBROADCASTQ constants<>+976(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+856(SB), Z8
+	VPBROADCASTQ constants<>+984(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+864(SB), Z7
+	VPBROADCASTQ constants<>+992(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
 	VMOVAPS      Z4, Z8
 	VMULPD       Z6, Z4, Z4
 	VFMADD231PD  Z4, Z7, Z8
-	VPBROADCASTQ constants<>+576(SB), Z4
+	VPBROADCASTQ constants<>+616(SB), Z4
 	VPXORD       X6, X6, X6
 	VPBLENDMQ    Z4, Z6, K2, Z4
-	VPBROADCASTQ constants<>+520(SB), Z6
+	VPBROADCASTQ constants<>+632(SB), Z6
 	VXORPS       Z6, Z8, Z6
 	VPBLENDMQ    Z6, Z8, K1, Z6
-	VPBROADCASTQ constants<>+584(SB), Z7
+	VPBROADCASTQ constants<>+648(SB), Z7
 	VSUBPD       Z4, Z7, Z7
 	VPBLENDMQ    Z7, Z4, K1, Z4
 	VPMOVQ2M     Z1, K1
-	VPBROADCASTQ constants<>+520(SB), Z1
+	VPBROADCASTQ constants<>+632(SB), Z1
 	VXORPS       Z1, Z6, Z1
 	VPBLENDMQ    Z1, Z6, K1, Z1
-	VPBROADCASTQ constants<>+872(SB), Z6
+	VPBROADCASTQ constants<>+1000(SB), Z6
 	VSUBPD       Z4, Z6, Z6
 	VPBLENDMQ    Z6, Z4, K1, Z4
-	VPBROADCASTQ constants<>+880(SB), Z6
+	VPBROADCASTQ constants<>+1008(SB), Z6
 	VFMADD231PD  Z4, Z6, Z1
-	VPBROADCASTQ constants<>+888(SB), Z6
+	VPBROADCASTQ constants<>+1016(SB), Z6
 	VFMADD231PD  Z4, Z6, Z1
-	VPBROADCASTQ constants<>+520(SB), Z4
+	VPBROADCASTQ constants<>+632(SB), Z4
 	VANDPS       Z4, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VADDPD       Z2, Z3, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z1, Z2, Z1
-	VPBROADCASTQ constants<>+536(SB), Z2
+	VPBROADCASTQ constants<>+752(SB), Z2
 	VCMPPD       $+5, Z2, Z1, K1
-	VPBROADCASTQ constants<>+752(SB), Z1
+	VPBROADCASTQ constants<>+888(SB), Z1
 	VCMPPD       $+1, Z1, Z5, K2
 	KORQ         K2, K1, K1
 	VCVTPD2PS    Z0, Y0
-	KMOVQ        K1, R8
+	SHLQ         $+8, R8
+	KMOVQ        K1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+8
 	JLT          l8
 	CMPB         stream+34(FP), $+0
@@ -2799,8 +5281,6 @@ l5:
 	CMPQ R8, $+0
 	JNE  l9
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -2808,14 +5288,16 @@ l5:
 l7:
 	CMPQ        CX, $+0
 	JEQ         l9
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Y0
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Y1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -2870,21 +5352,23 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), X0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), X1
+	ADDQ       DI, SI
 
 l13:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y0, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y3
 	VANDNPS      Y1, Y3, Y3
 	VCMPPD       $+1, Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y5
 	VBLENDVPD    Y4, Y2, Y3, Y6
-	VPBROADCASTQ constants<>+776(SB), Y7
+	VPBROADCASTQ constants<>+904(SB), Y7
 	VMULPD       Y7, Y6, Y7
 	VCMPPD       $+1, Y5, Y7, Y7
 	VSUBPD       Y6, Y5, Y8
@@ -2893,62 +5377,64 @@ l13:
 	VBLENDVPD    Y7, Y5, Y6, Y5
 	VDIVPD       Y5, Y8, Y5
 	VMULPD       Y5, Y5, Y8
-	VPBROADCASTQ constants<>+784(SB), Y9
-	VPBROADCASTQ constants<>+792(SB), Y10
+	VPBROADCASTQ constants<>+912(SB), Y9
+	VPBROADCASTQ constants<>+920(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+800(SB), Y9
+	VPBROADCASTQ constants<>+928(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+808(SB), Y10
+	VPBROADCASTQ constants<>+936(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+816(SB), Y9
+	VPBROADCASTQ constants<>+944(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+824(SB), Y10
+	VPBROADCASTQ constants<>+952(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+832(SB), Y9
+	VPBROADCASTQ constants<>+960(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+840(SB), Y10
+	VPBROADCASTQ constants<>+968(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+848(SB), Y9
+	VPBROADCASTQ constants<>+976(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+856(SB), Y10
+	VPBROADCASTQ constants<>+984(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+864(SB), Y9
+	VPBROADCASTQ constants<>+992(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
 	VMOVAPS      Y5, Y10
 	VMULPD       Y8, Y5, Y5
 	VFMADD231PD  Y5, Y9, Y10
-	VPBROADCASTQ constants<>+576(SB), Y5
+	VPBROADCASTQ constants<>+616(SB), Y5
 	VPXOR        X8, X8, X8
 	VBLENDVPD    Y7, Y5, Y8, Y5
-	VPBROADCASTQ constants<>+520(SB), Y7
+	VPBROADCASTQ constants<>+632(SB), Y7
 	VXORPS       Y7, Y10, Y7
 	VBLENDVPD    Y4, Y7, Y10, Y7
-	VPBROADCASTQ constants<>+584(SB), Y8
+	VPBROADCASTQ constants<>+648(SB), Y8
 	VSUBPD       Y5, Y8, Y8
 	VBLENDVPD    Y4, Y8, Y5, Y4
-	VPBROADCASTQ constants<>+520(SB), Y5
+	VPBROADCASTQ constants<>+632(SB), Y5
 	VXORPS       Y5, Y7, Y5
 	VBLENDVPD    Y1, Y5, Y7, Y5
-	VPBROADCASTQ constants<>+872(SB), Y7
+	VPBROADCASTQ constants<>+1000(SB), Y7
 	VSUBPD       Y4, Y7, Y7
 	VBLENDVPD    Y1, Y7, Y4, Y1
-	VPBROADCASTQ constants<>+880(SB), Y4
+	VPBROADCASTQ constants<>+1008(SB), Y4
 	VFMADD231PD  Y1, Y4, Y5
-	VPBROADCASTQ constants<>+888(SB), Y4
+	VPBROADCASTQ constants<>+1016(SB), Y4
 	VFMADD231PD  Y1, Y4, Y5
-	VPBROADCASTQ constants<>+520(SB), Y1
+	VPBROADCASTQ constants<>+632(SB), Y1
 	VANDPS       Y1, Y0, Y0
 	VORPS        Y0, Y5, Y0
 	VADDPD       Y2, Y3, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y1, Y2, Y1
-	VPBROADCASTQ constants<>+536(SB), Y2
-	VCMPPD       $+5, Y2, Y1, Y1
 	VPBROADCASTQ constants<>+752(SB), Y2
+	VCMPPD       $+5, Y2, Y1, Y1
+	VPBROADCASTQ constants<>+888(SB), Y2
 	VCMPPD       $+1, Y2, Y6, Y2
 	VORPS        Y2, Y1, Y1
 	VCVTPD2PSY   Y0, X0
-	VMOVMSKPD    Y1, R8
+	SHLQ         $+4, R8
+	VMOVMSKPD    Y1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+4
 	JLT          l17
 	CMPB         stream+34(FP), $+0
@@ -2959,8 +5445,6 @@ l14:
 	CMPQ R8, $+0
 	JNE  l18
 	ADDQ $+16, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -2968,18 +5452,20 @@ l14:
 l16:
 	CMPQ       CX, $+0
 	JEQ        l18
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*4), R8
-	VMOVUPS    (R8), X0
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X0
 	VMASKMOVPS (DX), X0, X0
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*4), R8
-	VMOVUPS    (R8), X1
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X1
 	VMASKMOVPS (SI), X1, X1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -3000,1651 +5486,6 @@ l18:
 	SUBQ CX, AX
 	MOVQ AX, at+40(FP)
 	MOVQ R8, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapExpFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapExpFloat32(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l2:
-	VCVTPS2PD    Y0, Z0
-	VPBROADCASTQ constants<>+656(SB), Z1
-	VMAXPD       Z0, Z1, Z0
-	VPBROADCASTQ constants<>+664(SB), Z1
-	VMINPD       Z0, Z1, Z0
-	VPBROADCASTQ constants<>+672(SB), Z1
-	VMULPD       Z1, Z0, Z1
-	VRNDSCALEPD  $+0, Z1, Z1
-	VMOVAPS      Z0, Z0
-	VPBROADCASTQ constants<>+592(SB), Z2
-	VFNMADD231PD Z1, Z2, Z0
-	VPBROADCASTQ constants<>+680(SB), Z2
-	VPBROADCASTQ constants<>+688(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+696(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+704(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+712(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+720(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+728(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+736(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VMULPD       Z0, Z0, Z2
-	VFMADD231PD  Z3, Z2, Z0
-	VPBROADCASTQ constants<>+576(SB), Z2
-	VADDPD       Z2, Z0, Z0
-	VSCALEFPD    Z1, Z0, Z0
-	VCVTPD2PS    Z0, Y0
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Y0, (AX)
-
-l3:
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Y0
-	JMP         l2
-
-l4:
-	VMOVNTPS Y0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), X0
-
-l9:
-	VCVTPS2PD    X0, Y0
-	VPBROADCASTQ constants<>+656(SB), Y1
-	VMAXPD       Y0, Y1, Y0
-	VPBROADCASTQ constants<>+664(SB), Y1
-	VMINPD       Y0, Y1, Y0
-	VPBROADCASTQ constants<>+672(SB), Y1
-	VMULPD       Y1, Y0, Y1
-	VROUNDPD     $+0, Y1, Y1
-	VMOVAPS      Y0, Y0
-	VPBROADCASTQ constants<>+592(SB), Y2
-	VFNMADD231PD Y1, Y2, Y0
-	VPBROADCASTQ constants<>+680(SB), Y2
-	VPBROADCASTQ constants<>+688(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+696(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+704(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+712(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+720(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+728(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+736(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VMULPD       Y0, Y0, Y2
-	VFMADD231PD  Y3, Y2, Y0
-	VPBROADCASTQ constants<>+576(SB), Y2
-	VADDPD       Y2, Y0, Y0
-	VPBROADCASTQ constants<>+768(SB), Y2
-	VADDPD       Y2, Y1, Y1
-	VPSLLQ       $+52, Y1, Y1
-	VMULPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      X0, (AX)
-
-l10:
-	ADDQ $+16, AX
-	ADDQ $+16, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, SI
-	NEGQ       SI
-	LEAQ       constants<>+256(SB), DI
-	LEAQ       (DI)(SI*4), SI
-	VMOVUPS    (SI), X0
-	VMASKMOVPS (DX), X0, X0
-	JMP        l9
-
-l11:
-	VMOVNTPS X0, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), X1
-	VMASKMOVPS X0, X1, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapLogFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapLogFloat32(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l2:
-	VCVTPS2PD    Y0, Z0
-	VPBROADCASTQ constants<>+544(SB), Z1
-	VPADDQ       Z1, Z0, Z1
-	VPSRLQ       $+52, Z1, Z2
-	VPBROADCASTQ constants<>+528(SB), Z3
-	VORPS        Z3, Z2, Z2
-	VPBROADCASTQ constants<>+552(SB), Z3
-	VSUBPD       Z3, Z2, Z2
-	VPBROADCASTQ constants<>+560(SB), Z3
-	VANDPS       Z3, Z1, Z1
-	VPBROADCASTQ constants<>+568(SB), Z3
-	VPADDQ       Z3, Z1, Z1
-	VPBROADCASTQ constants<>+576(SB), Z3
-	VSUBPD       Z3, Z1, Z1
-	VPBROADCASTQ constants<>+584(SB), Z3
-	VADDPD       Z3, Z1, Z3
-	VDIVPD       Z3, Z1, Z1
-	VPBROADCASTQ constants<>+592(SB), Z3
-	VMULPD       Z3, Z2, Z2
-	VMULPD       Z1, Z1, Z3
-	VPBROADCASTQ constants<>+600(SB), Z4
-	VPBROADCASTQ constants<>+608(SB), Z5
-	VFMADD231PD  Z4, Z3, Z5
-	VPBROADCASTQ constants<>+616(SB), Z4
-	VFMADD231PD  Z5, Z3, Z4
-	VPBROADCASTQ constants<>+624(SB), Z5
-	VFMADD231PD  Z4, Z3, Z5
-	VPBROADCASTQ constants<>+632(SB), Z4
-	VFMADD231PD  Z5, Z3, Z4
-	VPBROADCASTQ constants<>+640(SB), Z5
-	VFMADD231PD  Z4, Z3, Z5
-	VPBROADCASTQ constants<>+648(SB), Z4
-	VFMADD231PD  Z5, Z3, Z4
-	VPBROADCASTQ constants<>+584(SB), Z5
-	VFMADD231PD  Z4, Z3, Z5
-	VFMADD231PD  Z1, Z5, Z2
-	VPBROADCASTQ constants<>+536(SB), Z1
-	VCMPPD       $+1, Z1, Z0, K1
-	VPBLENDMQ    Z2, Z0, K1, Z1
-	VPXORD       X2, X2, X2
-	VCMPPD       $+0, Z2, Z0, K1
-	VPBROADCASTQ constants<>+896(SB), Z2
-	VPBLENDMQ    Z2, Z1, K1, Z1
-	VPXORD       X2, X2, X2
-	VCMPPD       $+1, Z2, Z0, K1
-	VPBROADCASTQ constants<>+760(SB), Z0
-	VPBLENDMQ    Z0, Z1, K1, Z0
-	VCVTPD2PS    Z0, Y0
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Y0, (AX)
-
-l3:
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Y0
-	JMP         l2
-
-l4:
-	VMOVNTPS Y0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), X0
-
-l9:
-	VCVTPS2PD    X0, Y0
-	VPBROADCASTQ constants<>+544(SB), Y1
-	VPADDQ       Y1, Y0, Y1
-	VPSRLQ       $+52, Y1, Y2
-	VPBROADCASTQ constants<>+528(SB), Y3
-	VORPS        Y3, Y2, Y2
-	VPBROADCASTQ constants<>+552(SB), Y3
-	VSUBPD       Y3, Y2, Y2
-	VPBROADCASTQ constants<>+560(SB), Y3
-	VANDPS       Y3, Y1, Y1
-	VPBROADCASTQ constants<>+568(SB), Y3
-	VPADDQ       Y3, Y1, Y1
-	VPBROADCASTQ constants<>+576(SB), Y3
-	VSUBPD       Y3, Y1, Y1
-	VPBROADCASTQ constants<>+584(SB), Y3
-	VADDPD       Y3, Y1, Y3
-	VDIVPD       Y3, Y1, Y1
-	VPBROADCASTQ constants<>+592(SB), Y3
-	VMULPD       Y3, Y2, Y2
-	VMULPD       Y1, Y1, Y3
-	VPBROADCASTQ constants<>+600(SB), Y4
-	VPBROADCASTQ constants<>+608(SB), Y5
-	VFMADD231PD  Y4, Y3, Y5
-	VPBROADCASTQ constants<>+616(SB), Y4
-	VFMADD231PD  Y5, Y3, Y4
-	VPBROADCASTQ constants<>+624(SB), Y5
-	VFMADD231PD  Y4, Y3, Y5
-	VPBROADCASTQ constants<>+632(SB), Y4
-	VFMADD231PD  Y5, Y3, Y4
-	VPBROADCASTQ constants<>+640(SB), Y5
-	VFMADD231PD  Y4, Y3, Y5
-	VPBROADCASTQ constants<>+648(SB), Y4
-	VFMADD231PD  Y5, Y3, Y4
-	VPBROADCASTQ constants<>+584(SB), Y5
-	VFMADD231PD  Y4, Y3, Y5
-	VFMADD231PD  Y1, Y5, Y2
-	VPBROADCASTQ constants<>+536(SB), Y1
-	VCMPPD       $+1, Y1, Y0, Y1
-	VBLENDVPD    Y1, Y2, Y0, Y1
-	VPXOR        X2, X2, X2
-	VCMPPD       $+0, Y2, Y0, Y2
-	VPBROADCASTQ constants<>+896(SB), Y3
-	VBLENDVPD    Y2, Y3, Y1, Y1
-	VPXOR        X2, X2, X2
-	VCMPPD       $+1, Y2, Y0, Y0
-	VPBROADCASTQ constants<>+760(SB), Y2
-	VBLENDVPD    Y0, Y2, Y1, Y0
-	VCVTPD2PSY   Y0, X0
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      X0, (AX)
-
-l10:
-	ADDQ $+16, AX
-	ADDQ $+16, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, SI
-	NEGQ       SI
-	LEAQ       constants<>+256(SB), DI
-	LEAQ       (DI)(SI*4), SI
-	VMOVUPS    (SI), X0
-	VMASKMOVPS (DX), X0, X0
-	JMP        l9
-
-l11:
-	VMOVNTPS X0, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), X1
-	VMASKMOVPS X0, X1, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapSinFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapSinFloat32(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l2:
-	VCVTPS2PD    Y0, Z0
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z1
-	VPBROADCASTQ constants<>+904(SB), Z2
-	VMOVAPS      Z2, Z3
-	VPBROADCASTQ constants<>+912(SB), Z4
-	VFMADD231PD  Z1, Z4, Z3
-	VSUBPD       Z2, Z3, Z2
-	VMOVAPS      Z1, Z4
-	VPBROADCASTQ constants<>+920(SB), Z5
-	VFNMADD231PD Z2, Z5, Z4
-	VPBROADCASTQ constants<>+928(SB), Z5
-	VFNMADD231PD Z2, Z5, Z4
-	VMULPD       Z4, Z4, Z2
-	VPBROADCASTQ constants<>+936(SB), Z5
-	VPBROADCASTQ constants<>+680(SB), Z6
-	VFMADD231PD  Z5, Z2, Z6
-	VPBROADCASTQ constants<>+944(SB), Z5
-	VFMADD231PD  Z6, Z2, Z5
-	VPBROADCASTQ constants<>+712(SB), Z6
-	VFMADD231PD  Z5, Z2, Z6
-	VPBROADCASTQ constants<>+952(SB), Z5
-	VFMADD231PD  Z6, Z2, Z5
-	VMULPD       Z5, Z2, Z5
-	VPBROADCASTQ constants<>+960(SB), Z6
-	VPBROADCASTQ constants<>+968(SB), Z7
-	VFMADD231PD  Z6, Z2, Z7
-	VPBROADCASTQ constants<>+688(SB), Z6
-	VFMADD231PD  Z7, Z2, Z6
-	VPBROADCASTQ constants<>+976(SB), Z7
-	VFMADD231PD  Z6, Z2, Z7
-	VPBROADCASTQ constants<>+720(SB), Z6
-	VFMADD231PD  Z7, Z2, Z6
-	VMOVAPS      Z4, Z7
-	VFMADD231PD  Z4, Z5, Z7
-	VPBROADCASTQ constants<>+576(SB), Z4
-	VPBROADCASTQ constants<>+984(SB), Z5
-	VFMADD231PD  Z2, Z6, Z5
-	VFMADD231PD  Z2, Z5, Z4
-	VPSLLQ       $+63, Z3, Z2
-	VPMOVQ2M     Z2, K1
-	VPBLENDMQ    Z4, Z7, K1, Z2
-	VPSLLQ       $+62, Z3, Z3
-	VPBROADCASTQ constants<>+520(SB), Z4
-	VANDPS       Z4, Z3, Z3
-	VXORPS       Z3, Z2, Z2
-	VPBROADCASTQ constants<>+992(SB), Z3
-	VCMPPD       $+2, Z1, Z3, K1
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDPS       Z1, Z0, Z0
-	VXORPS       Z0, Z2, Z0
-	VCVTPD2PS    Z0, Y0
-	KMOVQ        K1, BX
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Y0, (AX)
-
-l3:
-	CMPQ BX, $+0
-	JNE  l7
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Y0
-	JMP         l2
-
-l4:
-	VMOVNTPS Y0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), X0
-
-l9:
-	VCVTPS2PD    X0, Y0
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y1
-	VPBROADCASTQ constants<>+904(SB), Y2
-	VMOVAPS      Y2, Y3
-	VPBROADCASTQ constants<>+912(SB), Y4
-	VFMADD231PD  Y1, Y4, Y3
-	VSUBPD       Y2, Y3, Y2
-	VMOVAPS      Y1, Y4
-	VPBROADCASTQ constants<>+920(SB), Y5
-	VFNMADD231PD Y2, Y5, Y4
-	VPBROADCASTQ constants<>+928(SB), Y5
-	VFNMADD231PD Y2, Y5, Y4
-	VMULPD       Y4, Y4, Y2
-	VPBROADCASTQ constants<>+936(SB), Y5
-	VPBROADCASTQ constants<>+680(SB), Y6
-	VFMADD231PD  Y5, Y2, Y6
-	VPBROADCASTQ constants<>+944(SB), Y5
-	VFMADD231PD  Y6, Y2, Y5
-	VPBROADCASTQ constants<>+712(SB), Y6
-	VFMADD231PD  Y5, Y2, Y6
-	VPBROADCASTQ constants<>+952(SB), Y5
-	VFMADD231PD  Y6, Y2, Y5
-	VMULPD       Y5, Y2, Y5
-	VPBROADCASTQ constants<>+960(SB), Y6
-	VPBROADCASTQ constants<>+968(SB), Y7
-	VFMADD231PD  Y6, Y2, Y7
-	VPBROADCASTQ constants<>+688(SB), Y6
-	VFMADD231PD  Y7, Y2, Y6
-	VPBROADCASTQ constants<>+976(SB), Y7
-	VFMADD231PD  Y6, Y2, Y7
-	VPBROADCASTQ constants<>+720(SB), Y6
-	VFMADD231PD  Y7, Y2, Y6
-	VMOVAPS      Y4, Y7
-	VFMADD231PD  Y4, Y5, Y7
-	VPBROADCASTQ constants<>+576(SB), Y4
-	VPBROADCASTQ constants<>+984(SB), Y5
-	VFMADD231PD  Y2, Y6, Y5
-	VFMADD231PD  Y2, Y5, Y4
-	VPSLLQ       $+63, Y3, Y2
-	VBLENDVPD    Y2, Y4, Y7, Y2
-	VPSLLQ       $+62, Y3, Y3
-	VPBROADCASTQ constants<>+520(SB), Y4
-	VANDPS       Y4, Y3, Y3
-	VXORPS       Y3, Y2, Y2
-	VPBROADCASTQ constants<>+992(SB), Y3
-	VCMPPD       $+2, Y1, Y3, Y1
-	VPBROADCASTQ constants<>+520(SB), Y3
-	VANDPS       Y3, Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVMSKPD    Y1, BX
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      X0, (AX)
-
-l10:
-	CMPQ BX, $+0
-	JNE  l14
-	ADDQ $+16, AX
-	ADDQ $+16, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(BX*4), BX
-	VMOVUPS    (BX), X0
-	VMASKMOVPS (DX), X0, X0
-	JMP        l9
-
-l11:
-	VMOVNTPS X0, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), X1
-	VMASKMOVPS X0, X1, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapCosFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapCosFloat32(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l2:
-	VCVTPS2PD    Y0, Z0
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z0
-	VPBROADCASTQ constants<>+1000(SB), Z1
-	VMOVAPS      Z1, Z2
-	VPBROADCASTQ constants<>+912(SB), Z3
-	VFMADD231PD  Z0, Z3, Z2
-	VSUBPD       Z1, Z2, Z1
-	VMOVAPS      Z0, Z3
-	VPBROADCASTQ constants<>+920(SB), Z4
-	VFNMADD231PD Z1, Z4, Z3
-	VPBROADCASTQ constants<>+928(SB), Z4
-	VFNMADD231PD Z1, Z4, Z3
-	VMULPD       Z3, Z3, Z1
-	VPBROADCASTQ constants<>+936(SB), Z4
-	VPBROADCASTQ constants<>+680(SB), Z5
-	VFMADD231PD  Z4, Z1, Z5
-	VPBROADCASTQ constants<>+944(SB), Z4
-	VFMADD231PD  Z5, Z1, Z4
-	VPBROADCASTQ constants<>+712(SB), Z5
-	VFMADD231PD  Z4, Z1, Z5
-	VPBROADCASTQ constants<>+952(SB), Z4
-	VFMADD231PD  Z5, Z1, Z4
-	VMULPD       Z4, Z1, Z4
-	VPBROADCASTQ constants<>+960(SB), Z5
-	VPBROADCASTQ constants<>+968(SB), Z6
-	VFMADD231PD  Z5, Z1, Z6
-	VPBROADCASTQ constants<>+688(SB), Z5
-	VFMADD231PD  Z6, Z1, Z5
-	VPBROADCASTQ constants<>+976(SB), Z6
-	VFMADD231PD  Z5, Z1, Z6
-	VPBROADCASTQ constants<>+720(SB), Z5
-	VFMADD231PD  Z6, Z1, Z5
-	VMOVAPS      Z3, Z6
-	VFMADD231PD  Z3, Z4, Z6
-	VPBROADCASTQ constants<>+576(SB), Z3
-	VPBROADCASTQ constants<>+984(SB), Z4
-	VFMADD231PD  Z1, Z5, Z4
-	VFMADD231PD  Z1, Z4, Z3
-	VPSLLQ       $+63, Z2, Z1
-	VPMOVQ2M     Z1, K1
-	VPBLENDMQ    Z3, Z6, K1, Z1
-	VPSLLQ       $+62, Z2, Z2
-	VPBROADCASTQ constants<>+520(SB), Z3
-	VANDPS       Z3, Z2, Z2
-	VXORPS       Z2, Z1, Z1
-	VPBROADCASTQ constants<>+992(SB), Z2
-	VCMPPD       $+2, Z0, Z2, K1
-	VCVTPD2PS    Z1, Y0
-	KMOVQ        K1, BX
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Y0, (AX)
-
-l3:
-	CMPQ BX, $+0
-	JNE  l7
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Y0
-	JMP         l2
-
-l4:
-	VMOVNTPS Y0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), X0
-
-l9:
-	VCVTPS2PD    X0, Y0
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y0
-	VPBROADCASTQ constants<>+1000(SB), Y1
-	VMOVAPS      Y1, Y2
-	VPBROADCASTQ constants<>+912(SB), Y3
-	VFMADD231PD  Y0, Y3, Y2
-	VSUBPD       Y1, Y2, Y1
-	VMOVAPS      Y0, Y3
-	VPBROADCASTQ constants<>+920(SB), Y4
-	VFNMADD231PD Y1, Y4, Y3
-	VPBROADCASTQ constants<>+928(SB), Y4
-	VFNMADD231PD Y1, Y4, Y3
-	VMULPD       Y3, Y3, Y1
-	VPBROADCASTQ constants<>+936(SB), Y4
-	VPBROADCASTQ constants<>+680(SB), Y5
-	VFMADD231PD  Y4, Y1, Y5
-	VPBROADCASTQ constants<>+944(SB), Y4
-	VFMADD231PD  Y5, Y1, Y4
-	VPBROADCASTQ constants<>+712(SB), Y5
-	VFMADD231PD  Y4, Y1, Y5
-	VPBROADCASTQ constants<>+952(SB), Y4
-	VFMADD231PD  Y5, Y1, Y4
-	VMULPD       Y4, Y1, Y4
-	VPBROADCASTQ constants<>+960(SB), Y5
-	VPBROADCASTQ constants<>+968(SB), Y6
-	VFMADD231PD  Y5, Y1, Y6
-	VPBROADCASTQ constants<>+688(SB), Y5
-	VFMADD231PD  Y6, Y1, Y5
-	VPBROADCASTQ constants<>+976(SB), Y6
-	VFMADD231PD  Y5, Y1, Y6
-	VPBROADCASTQ constants<>+720(SB), Y5
-	VFMADD231PD  Y6, Y1, Y5
-	VMOVAPS      Y3, Y6
-	VFMADD231PD  Y3, Y4, Y6
-	VPBROADCASTQ constants<>+576(SB), Y3
-	VPBROADCASTQ constants<>+984(SB), Y4
-	VFMADD231PD  Y1, Y5, Y4
-	VFMADD231PD  Y1, Y4, Y3
-	VPSLLQ       $+63, Y2, Y1
-	VBLENDVPD    Y1, Y3, Y6, Y1
-	VPSLLQ       $+62, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
-	VANDPS       Y3, Y2, Y2
-	VXORPS       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+992(SB), Y2
-	VCMPPD       $+2, Y0, Y2, Y0
-	VCVTPD2PSY   Y1, X1
-	VMOVMSKPD    Y0, BX
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      X1, (AX)
-
-l10:
-	CMPQ BX, $+0
-	JNE  l14
-	ADDQ $+16, AX
-	ADDQ $+16, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(BX*4), BX
-	VMOVUPS    (BX), X0
-	VMASKMOVPS (DX), X0, X0
-	JMP        l9
-
-l11:
-	VMOVNTPS X1, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), X0
-	VMASKMOVPS X1, X0, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapSinhFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapSinhFloat32(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l2:
-	VCVTPS2PD    Y0, Z0
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z1
-	VPBROADCASTQ constants<>+672(SB), Z2
-	VMULPD       Z2, Z1, Z2
-	VRNDSCALEPD  $+0, Z2, Z2
-	VMOVAPS      Z1, Z1
-	VPBROADCASTQ constants<>+592(SB), Z3
-	VFNMADD231PD Z2, Z3, Z1
-	VPBROADCASTQ constants<>+680(SB), Z3
-	VPBROADCASTQ constants<>+688(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+696(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+704(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+712(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+720(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+728(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+736(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VMULPD       Z1, Z1, Z3
-	VFMADD231PD  Z4, Z3, Z1
-	VPBROADCASTQ constants<>+768(SB), Z3
-	VADDPD       Z3, Z2, Z2
-	VPSLLQ       $+52, Z2, Z2
-	VPBROADCASTQ constants<>+576(SB), Z3
-	VSUBPD       Z3, Z2, Z3
-	VFMADD231PD  Z2, Z1, Z3
-	VPBROADCASTQ constants<>+576(SB), Z1
-	VADDPD       Z1, Z3, Z1
-	VDIVPD       Z1, Z3, Z1
-	VADDPD       Z1, Z3, Z1
-	VPBROADCASTQ constants<>+736(SB), Z2
-	VMULPD       Z2, Z1, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
-	VANDPS       Z2, Z0, Z2
-	VORPS        Z2, Z1, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
-	VANDNPS      Z0, Z2, Z0
-	VPBROADCASTQ constants<>+1008(SB), Z2
-	VCMPPD       $+5, Z2, Z0, K1
-	VCVTPD2PS    Z1, Y0
-	KMOVQ        K1, BX
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Y0, (AX)
-
-l3:
-	CMPQ BX, $+0
-	JNE  l7
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Y0
-	JMP         l2
-
-l4:
-	VMOVNTPS Y0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), X0
-
-l9:
-	VCVTPS2PD    X0, Y0
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y1
-	VPBROADCASTQ constants<>+672(SB), Y2
-	VMULPD       Y2, Y1, Y2
-	VROUNDPD     $+0, Y2, Y2
-	VMOVAPS      Y1, Y1
-	VPBROADCASTQ constants<>+592(SB), Y3
-	VFNMADD231PD Y2, Y3, Y1
-	VPBROADCASTQ constants<>+680(SB), Y3
-	VPBROADCASTQ constants<>+688(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+696(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+704(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+712(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+720(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+728(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+736(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VMULPD       Y1, Y1, Y3
-	VFMADD231PD  Y4, Y3, Y1
-	VPBROADCASTQ constants<>+768(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VPSLLQ       $+52, Y2, Y2
-	VPBROADCASTQ constants<>+576(SB), Y3
-	VSUBPD       Y3, Y2, Y3
-	VFMADD231PD  Y2, Y1, Y3
-	VPBROADCASTQ constants<>+576(SB), Y1
-	VADDPD       Y1, Y3, Y1
-	VDIVPD       Y1, Y3, Y1
-	VADDPD       Y1, Y3, Y1
-	VPBROADCASTQ constants<>+736(SB), Y2
-	VMULPD       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
-	VANDPS       Y2, Y0, Y2
-	VORPS        Y2, Y1, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
-	VANDNPS      Y0, Y2, Y0
-	VPBROADCASTQ constants<>+1008(SB), Y2
-	VCMPPD       $+5, Y2, Y0, Y0
-	VCVTPD2PSY   Y1, X1
-	VMOVMSKPD    Y0, BX
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      X1, (AX)
-
-l10:
-	CMPQ BX, $+0
-	JNE  l14
-	ADDQ $+16, AX
-	ADDQ $+16, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(BX*4), BX
-	VMOVUPS    (BX), X0
-	VMASKMOVPS (DX), X0, X0
-	JMP        l9
-
-l11:
-	VMOVNTPS X1, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), X0
-	VMASKMOVPS X1, X0, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapCoshFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapCoshFloat32(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l2:
-	VCVTPS2PD    Y0, Z0
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z1
-	VPBROADCASTQ constants<>+656(SB), Z2
-	VMAXPD       Z1, Z2, Z1
-	VPBROADCASTQ constants<>+664(SB), Z2
-	VMINPD       Z1, Z2, Z1
-	VPBROADCASTQ constants<>+672(SB), Z2
-	VMULPD       Z2, Z1, Z2
-	VRNDSCALEPD  $+0, Z2, Z2
-	VMOVAPS      Z1, Z1
-	VPBROADCASTQ constants<>+592(SB), Z3
-	VFNMADD231PD Z2, Z3, Z1
-	VPBROADCASTQ constants<>+680(SB), Z3
-	VPBROADCASTQ constants<>+688(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+696(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+704(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+712(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+720(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+728(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+736(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VMULPD       Z1, Z1, Z3
-	VFMADD231PD  Z4, Z3, Z1
-	VPBROADCASTQ constants<>+576(SB), Z3
-	VADDPD       Z3, Z1, Z1
-	VSCALEFPD    Z2, Z1, Z1
-	VPBROADCASTQ constants<>+736(SB), Z2
-	VDIVPD       Z1, Z2, Z3
-	VFMADD231PD  Z2, Z1, Z3
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z0
-	VPBROADCASTQ constants<>+1008(SB), Z1
-	VCMPPD       $+5, Z1, Z0, K1
-	VCVTPD2PS    Z3, Y0
-	KMOVQ        K1, BX
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Y0, (AX)
-
-l3:
-	CMPQ BX, $+0
-	JNE  l7
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Y0
-	JMP         l2
-
-l4:
-	VMOVNTPS Y0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), X0
-
-l9:
-	VCVTPS2PD    X0, Y0
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y1
-	VPBROADCASTQ constants<>+656(SB), Y2
-	VMAXPD       Y1, Y2, Y1
-	VPBROADCASTQ constants<>+664(SB), Y2
-	VMINPD       Y1, Y2, Y1
-	VPBROADCASTQ constants<>+672(SB), Y2
-	VMULPD       Y2, Y1, Y2
-	VROUNDPD     $+0, Y2, Y2
-	VMOVAPS      Y1, Y1
-	VPBROADCASTQ constants<>+592(SB), Y3
-	VFNMADD231PD Y2, Y3, Y1
-	VPBROADCASTQ constants<>+680(SB), Y3
-	VPBROADCASTQ constants<>+688(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+696(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+704(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+712(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+720(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+728(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+736(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VMULPD       Y1, Y1, Y3
-	VFMADD231PD  Y4, Y3, Y1
-	VPBROADCASTQ constants<>+576(SB), Y3
-	VADDPD       Y3, Y1, Y1
-	VPBROADCASTQ constants<>+768(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VPSLLQ       $+52, Y2, Y2
-	VMULPD       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+736(SB), Y2
-	VDIVPD       Y1, Y2, Y3
-	VFMADD231PD  Y2, Y1, Y3
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y0
-	VPBROADCASTQ constants<>+1008(SB), Y1
-	VCMPPD       $+5, Y1, Y0, Y0
-	VCVTPD2PSY   Y3, X1
-	VMOVMSKPD    Y0, BX
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      X1, (AX)
-
-l10:
-	CMPQ BX, $+0
-	JNE  l14
-	ADDQ $+16, AX
-	ADDQ $+16, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(BX*4), BX
-	VMOVUPS    (BX), X0
-	VMASKMOVPS (DX), X0, X0
-	JMP        l9
-
-l11:
-	VMOVNTPS X1, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), X0
-	VMASKMOVPS X1, X0, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapTanhFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapTanhFloat32(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l2:
-	VCVTPS2PD    Y0, Z0
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z1
-	VPBROADCASTQ constants<>+1016(SB), Z2
-	VMINPD       Z1, Z2, Z1
-	VADDPD       Z1, Z1, Z1
-	VPBROADCASTQ constants<>+672(SB), Z2
-	VMULPD       Z2, Z1, Z2
-	VRNDSCALEPD  $+0, Z2, Z2
-	VMOVAPS      Z1, Z1
-	VPBROADCASTQ constants<>+592(SB), Z3
-	VFNMADD231PD Z2, Z3, Z1
-	VPBROADCASTQ constants<>+680(SB), Z3
-	VPBROADCASTQ constants<>+688(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+696(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+704(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+712(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+720(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+728(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+736(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VMULPD       Z1, Z1, Z3
-	VFMADD231PD  Z4, Z3, Z1
-	VPBROADCASTQ constants<>+768(SB), Z3
-	VADDPD       Z3, Z2, Z2
-	VPSLLQ       $+52, Z2, Z2
-	VPBROADCASTQ constants<>+576(SB), Z3
-	VSUBPD       Z3, Z2, Z3
-	VFMADD231PD  Z2, Z1, Z3
-	VPBROADCASTQ constants<>+584(SB), Z1
-	VADDPD       Z1, Z3, Z1
-	VDIVPD       Z1, Z3, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
-	VANDPS       Z2, Z0, Z0
-	VORPS        Z0, Z1, Z0
-	VCVTPD2PS    Z0, Y0
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Y0, (AX)
-
-l3:
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Y0
-	JMP         l2
-
-l4:
-	VMOVNTPS Y0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), X0
-
-l9:
-	VCVTPS2PD    X0, Y0
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y1
-	VPBROADCASTQ constants<>+1016(SB), Y2
-	VMINPD       Y1, Y2, Y1
-	VADDPD       Y1, Y1, Y1
-	VPBROADCASTQ constants<>+672(SB), Y2
-	VMULPD       Y2, Y1, Y2
-	VROUNDPD     $+0, Y2, Y2
-	VMOVAPS      Y1, Y1
-	VPBROADCASTQ constants<>+592(SB), Y3
-	VFNMADD231PD Y2, Y3, Y1
-	VPBROADCASTQ constants<>+680(SB), Y3
-	VPBROADCASTQ constants<>+688(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+696(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+704(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+712(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+720(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+728(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+736(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VMULPD       Y1, Y1, Y3
-	VFMADD231PD  Y4, Y3, Y1
-	VPBROADCASTQ constants<>+768(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VPSLLQ       $+52, Y2, Y2
-	VPBROADCASTQ constants<>+576(SB), Y3
-	VSUBPD       Y3, Y2, Y3
-	VFMADD231PD  Y2, Y1, Y3
-	VPBROADCASTQ constants<>+584(SB), Y1
-	VADDPD       Y1, Y3, Y1
-	VDIVPD       Y1, Y3, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
-	VANDPS       Y2, Y0, Y0
-	VORPS        Y0, Y1, Y0
-	VCVTPD2PSY   Y0, X0
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      X0, (AX)
-
-l10:
-	ADDQ $+16, AX
-	ADDQ $+16, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, SI
-	NEGQ       SI
-	LEAQ       constants<>+256(SB), DI
-	LEAQ       (DI)(SI*4), SI
-	VMOVUPS    (SI), X0
-	VMASKMOVPS (DX), X0, X0
-	JMP        l9
-
-l11:
-	VMOVNTPS X0, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), X1
-	VMASKMOVPS X0, X1, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapSigmoidFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapSigmoidFloat32(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l2:
-	VCVTPS2PD    Y0, Z0
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VXORPS       Z1, Z0, Z0
-	VPBROADCASTQ constants<>+656(SB), Z1
-	VMAXPD       Z0, Z1, Z0
-	VPBROADCASTQ constants<>+664(SB), Z1
-	VMINPD       Z0, Z1, Z0
-	VPBROADCASTQ constants<>+672(SB), Z1
-	VMULPD       Z1, Z0, Z1
-	VRNDSCALEPD  $+0, Z1, Z1
-	VMOVAPS      Z0, Z0
-	VPBROADCASTQ constants<>+592(SB), Z2
-	VFNMADD231PD Z1, Z2, Z0
-	VPBROADCASTQ constants<>+680(SB), Z2
-	VPBROADCASTQ constants<>+688(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+696(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+704(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+712(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+720(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+728(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+736(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VMULPD       Z0, Z0, Z2
-	VFMADD231PD  Z3, Z2, Z0
-	VPBROADCASTQ constants<>+576(SB), Z2
-	VADDPD       Z2, Z0, Z0
-	VSCALEFPD    Z1, Z0, Z0
-	VPBROADCASTQ constants<>+576(SB), Z1
-	VADDPD       Z1, Z0, Z0
-	VDIVPD       Z0, Z1, Z0
-	VCVTPD2PS    Z0, Y0
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Y0, (AX)
-
-l3:
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Y0
-	JMP         l2
-
-l4:
-	VMOVNTPS Y0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), X0
-
-l9:
-	VCVTPS2PD    X0, Y0
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VXORPS       Y1, Y0, Y0
-	VPBROADCASTQ constants<>+656(SB), Y1
-	VMAXPD       Y0, Y1, Y0
-	VPBROADCASTQ constants<>+664(SB), Y1
-	VMINPD       Y0, Y1, Y0
-	VPBROADCASTQ constants<>+672(SB), Y1
-	VMULPD       Y1, Y0, Y1
-	VROUNDPD     $+0, Y1, Y1
-	VMOVAPS      Y0, Y0
-	VPBROADCASTQ constants<>+592(SB), Y2
-	VFNMADD231PD Y1, Y2, Y0
-	VPBROADCASTQ constants<>+680(SB), Y2
-	VPBROADCASTQ constants<>+688(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+696(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+704(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+712(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+720(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+728(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+736(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VMULPD       Y0, Y0, Y2
-	VFMADD231PD  Y3, Y2, Y0
-	VPBROADCASTQ constants<>+576(SB), Y2
-	VADDPD       Y2, Y0, Y0
-	VPBROADCASTQ constants<>+768(SB), Y2
-	VADDPD       Y2, Y1, Y1
-	VPSLLQ       $+52, Y1, Y1
-	VMULPD       Y1, Y0, Y0
-	VPBROADCASTQ constants<>+576(SB), Y1
-	VADDPD       Y1, Y0, Y0
-	VDIVPD       Y0, Y1, Y0
-	VCVTPD2PSY   Y0, X0
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      X0, (AX)
-
-l10:
-	ADDQ $+16, AX
-	ADDQ $+16, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, SI
-	NEGQ       SI
-	LEAQ       constants<>+256(SB), DI
-	LEAQ       (DI)(SI*4), SI
-	VMOVUPS    (SI), X0
-	VMASKMOVPS (DX), X0, X0
-	JMP        l9
-
-l11:
-	VMOVNTPS X0, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), X1
-	VMASKMOVPS X0, X1, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
 	VZEROUPPER
 	RET
 
@@ -4684,9 +5525,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VADDPD  Z1, Z0, Z0
@@ -4698,8 +5541,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -4711,10 +5552,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -4769,9 +5612,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VADDPD  Y1, Y0, Y0
@@ -4783,8 +5628,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -4798,12 +5641,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -4863,9 +5708,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VSUBPD  Z1, Z0, Z0
@@ -4877,8 +5724,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -4890,10 +5735,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -4948,9 +5795,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VSUBPD  Y1, Y0, Y0
@@ -4962,8 +5811,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -4977,12 +5824,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -5042,9 +5891,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VMAXPD  Z1, Z0, Z2
@@ -5060,8 +5911,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -5073,10 +5922,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -5131,9 +5982,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VMAXPD  Y1, Y0, Y2
@@ -5149,8 +6002,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -5164,12 +6015,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -5229,9 +6082,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VMINPD  Z1, Z0, Z2
@@ -5245,8 +6100,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -5258,10 +6111,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -5316,9 +6171,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VMINPD  Y1, Y0, Y2
@@ -5332,8 +6189,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -5347,12 +6202,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -5401,6 +6258,7 @@ l1:
 l2:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
 
 l3:
 	CMPQ    CX, $+8
@@ -5411,7 +6269,6 @@ l3:
 
 l4:
 	ADDQ $+64, AX
-	ADDQ BX, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l2
@@ -5423,6 +6280,7 @@ l6:
 	BZHIQ       CX, DI, DI
 	KMOVQ       DI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	JMP         l3
 
 l5:
@@ -5466,6 +6324,7 @@ l9:
 l10:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
 
 l11:
 	CMPQ    CX, $+4
@@ -5476,7 +6335,6 @@ l11:
 
 l12:
 	ADDQ $+32, AX
-	ADDQ BX, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l10
@@ -5490,6 +6348,7 @@ l14:
 	LEAQ       (R8)(DI*8), DI
 	VMOVUPS    (DI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	JMP        l11
 
 l13:
@@ -5549,9 +6408,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VCMPPD       $+1, Z1, Z0, K1
@@ -5561,8 +6422,6 @@ l4:
 	JLT          l8
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l3
@@ -5574,10 +6433,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l8:
@@ -5628,9 +6489,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VCMPPD       $+1, Y1, Y0, Y0
@@ -5644,8 +6507,6 @@ l13:
 	JLT          l17
 	VMOVD        X0, (AX)
 	ADDQ         $+4, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-4, CX
 	CMPQ         CX, $+4
 	JGE          l12
@@ -5659,12 +6520,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -5735,9 +6598,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VCMPPD       $+2, Z1, Z0, K1
@@ -5747,8 +6612,6 @@ l4:
 	JLT          l8
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l3
@@ -5760,10 +6623,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l8:
@@ -5814,9 +6679,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VCMPPD       $+2, Y1, Y0, Y0
@@ -5830,8 +6697,6 @@ l13:
 	JLT          l17
 	VMOVD        X0, (AX)
 	ADDQ         $+4, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-4, CX
 	CMPQ         CX, $+4
 	JGE          l12
@@ -5845,12 +6710,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -5921,9 +6788,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VCMPPD       $+0, Z1, Z0, K1
@@ -5933,8 +6802,6 @@ l4:
 	JLT          l8
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l3
@@ -5946,10 +6813,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l8:
@@ -6000,9 +6869,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VCMPPD       $+0, Y1, Y0, Y0
@@ -6016,8 +6887,6 @@ l13:
 	JLT          l17
 	VMOVD        X0, (AX)
 	ADDQ         $+4, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-4, CX
 	CMPQ         CX, $+4
 	JGE          l12
@@ -6031,12 +6900,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -6107,9 +6978,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VMULPD  Z1, Z0, Z0
@@ -6121,8 +6994,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -6134,10 +7005,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -6192,9 +7065,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VMULPD  Y1, Y0, Y0
@@ -6206,8 +7081,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -6221,12 +7094,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -6286,9 +7161,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VDIVPD  Z1, Z0, Z0
@@ -6300,8 +7177,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -6313,10 +7188,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -6371,9 +7248,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VDIVPD  Y1, Y0, Y0
@@ -6385,8 +7264,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -6400,12 +7277,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -6443,6 +7322,7 @@ TEXT ·mapSqrtFloat64(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VSQRTPD Z0, Z0
@@ -6454,7 +7334,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+64, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -6466,6 +7345,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -6498,6 +7378,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VSQRTPD Y0, Y0
@@ -6509,7 +7390,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+32, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -6523,6 +7403,7 @@ l12:
 	LEAQ       (DI)(SI*8), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -6560,6 +7441,7 @@ TEXT ·mapFloorFloat64(SB), NOSPLIT, $0-56
 l1:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
 
 l2:
 	VRNDSCALEPD $+1, Z0, Z0
@@ -6571,7 +7453,6 @@ l2:
 
 l3:
 	ADDQ $+64, AX
-	ADDQ $+64, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l1
@@ -6583,6 +7464,7 @@ l5:
 	BZHIQ       CX, SI, SI
 	KMOVQ       SI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
 	JMP         l2
 
 l4:
@@ -6615,6 +7497,7 @@ avx2:
 l8:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
 
 l9:
 	VROUNDPD $+1, Y0, Y0
@@ -6626,7 +7509,6 @@ l9:
 
 l10:
 	ADDQ $+32, AX
-	ADDQ $+32, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l8
@@ -6640,6 +7522,7 @@ l12:
 	LEAQ       (DI)(SI*8), SI
 	VMOVUPS    (SI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
 	JMP        l9
 
 l11:
@@ -6653,6 +7536,3396 @@ l13:
 	LEAQ       (SI)(DX*8), DX
 	VMOVUPS    (DX), Y1
 	VMASKMOVPS Y0, Y1, (AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapExpFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapExpFloat64(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+32
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z3
+	ADDQ       $+64, DX
+
+l2:
+	VPBROADCASTQ constants<>+1024(SB), Z4
+	VPBROADCASTQ constants<>+1024(SB), Z5
+	VPBROADCASTQ constants<>+1024(SB), Z6
+	VPBROADCASTQ constants<>+1024(SB), Z7
+	VMAXPD       Z0, Z4, Z0
+	VMAXPD       Z1, Z5, Z1
+	VMAXPD       Z2, Z6, Z2
+	VMAXPD       Z3, Z7, Z6
+	VPBROADCASTQ constants<>+1032(SB), Z3
+	VPBROADCASTQ constants<>+1032(SB), Z4
+	VPBROADCASTQ constants<>+1032(SB), Z5
+	VPBROADCASTQ constants<>+1032(SB), Z7
+	VMINPD       Z0, Z3, Z0
+	VMINPD       Z1, Z4, Z1
+	VMINPD       Z2, Z5, Z2
+	VMINPD       Z6, Z7, Z6
+	VPBROADCASTQ constants<>+536(SB), Z3
+	VPBROADCASTQ constants<>+536(SB), Z4
+	VPBROADCASTQ constants<>+536(SB), Z5
+	VPBROADCASTQ constants<>+536(SB), Z7
+	VMULPD       Z3, Z0, Z3
+	VMULPD       Z4, Z1, Z4
+	VMULPD       Z5, Z2, Z5
+	VMULPD       Z7, Z6, Z7
+	VRNDSCALEPD  $+0, Z3, Z3
+	VRNDSCALEPD  $+0, Z4, Z4
+	VRNDSCALEPD  $+0, Z5, Z5
+	VRNDSCALEPD  $+0, Z7, Z7
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z6, Z10
+	VPBROADCASTQ constants<>+1040(SB), Z6
+	VPBROADCASTQ constants<>+1040(SB), Z8
+	VPBROADCASTQ constants<>+1040(SB), Z9
+	VPBROADCASTQ constants<>+1040(SB), Z11
+	VFNMADD231PD Z3, Z6, Z0
+	VFNMADD231PD Z4, Z8, Z1
+	VFNMADD231PD Z5, Z9, Z2
+	VFNMADD231PD Z7, Z11, Z10
+	VPBROADCASTQ constants<>+1048(SB), Z6
+	VPBROADCASTQ constants<>+1048(SB), Z8
+	VPBROADCASTQ constants<>+1048(SB), Z9
+	VPBROADCASTQ constants<>+1048(SB), Z11
+	VFNMADD231PD Z3, Z6, Z0
+	VFNMADD231PD Z4, Z8, Z1
+	VFNMADD231PD Z5, Z9, Z2
+	VFNMADD231PD Z7, Z11, Z10
+	VPBROADCASTQ constants<>+1056(SB), Z6
+	VPBROADCASTQ constants<>+1056(SB), Z9
+	VPBROADCASTQ constants<>+1056(SB), Z12
+	VPBROADCASTQ constants<>+1056(SB), Z14
+	VPBROADCASTQ constants<>+832(SB), Z8
+	VPBROADCASTQ constants<>+832(SB), Z11
+	VPBROADCASTQ constants<>+832(SB), Z13
+	VPBROADCASTQ constants<>+832(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+1064(SB), Z6
+	VPBROADCASTQ constants<>+1064(SB), Z9
+	VPBROADCASTQ constants<>+1064(SB), Z12
+	VPBROADCASTQ constants<>+1064(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+1072(SB), Z8
+	VPBROADCASTQ constants<>+1072(SB), Z11
+	VPBROADCASTQ constants<>+1072(SB), Z13
+	VPBROADCASTQ constants<>+1072(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+552(SB), Z6
+	VPBROADCASTQ constants<>+552(SB), Z9
+	VPBROADCASTQ constants<>+552(SB), Z12
+	VPBROADCASTQ constants<>+552(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+560(SB), Z8
+	VPBROADCASTQ constants<>+560(SB), Z11
+	VPBROADCASTQ constants<>+560(SB), Z13
+	VPBROADCASTQ constants<>+560(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+568(SB), Z6
+	VPBROADCASTQ constants<>+568(SB), Z9
+	VPBROADCASTQ constants<>+568(SB), Z12
+	VPBROADCASTQ constants<>+568(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+576(SB), Z8
+	VPBROADCASTQ constants<>+576(SB), Z11
+	VPBROADCASTQ constants<>+576(SB), Z13
+	VPBROADCASTQ constants<>+576(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+584(SB), Z6
+	VPBROADCASTQ constants<>+584(SB), Z9
+	VPBROADCASTQ constants<>+584(SB), Z12
+	VPBROADCASTQ constants<>+584(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+592(SB), Z8
+	VPBROADCASTQ constants<>+592(SB), Z11
+	VPBROADCASTQ constants<>+592(SB), Z13
+	VPBROADCASTQ constants<>+592(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+600(SB), Z6
+	VPBROADCASTQ constants<>+600(SB), Z9
+	VPBROADCASTQ constants<>+600(SB), Z12
+	VPBROADCASTQ constants<>+600(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+608(SB), Z8
+	VPBROADCASTQ constants<>+608(SB), Z11
+	VPBROADCASTQ constants<>+608(SB), Z13
+	VPBROADCASTQ constants<>+608(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VMULPD       Z0, Z0, Z6
+	VMULPD       Z1, Z1, Z9
+	VMULPD       Z2, Z2, Z12
+	VMULPD       Z10, Z10, Z14
+	VFMADD231PD  Z8, Z6, Z0
+	VFMADD231PD  Z11, Z9, Z1
+	VFMADD231PD  Z13, Z12, Z2
+	VFMADD231PD  Z15, Z14, Z10
+	VPBROADCASTQ constants<>+616(SB), Z6
+	VPBROADCASTQ constants<>+616(SB), Z8
+	VPBROADCASTQ constants<>+616(SB), Z9
+	VPBROADCASTQ constants<>+616(SB), Z11
+	VADDPD       Z6, Z0, Z0
+	VADDPD       Z8, Z1, Z1
+	VADDPD       Z9, Z2, Z2
+	VADDPD       Z11, Z10, Z6
+	VSCALEFPD    Z3, Z0, Z0
+	VSCALEFPD    Z4, Z1, Z1
+	VSCALEFPD    Z5, Z2, Z2
+	VSCALEFPD    Z7, Z6, Z3
+	CMPQ         CX, $+32
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+
+l3:
+	ADDQ $+256, AX
+	ADDQ $-32, CX
+	CMPQ CX, $+32
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	KSHIFTRQ    $+16, K1, K3
+	KSHIFTRQ    $+24, K1, K4
+	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K2, Z1
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K3, Z2
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K4, Z3
+	ADDQ        $+64, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	KSHIFTRQ  $+16, K1, K3
+	KSHIFTRQ  $+24, K1, K4
+	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K2, 64(AX)
+	VMOVDQU64 Z2, K3, 128(AX)
+	VMOVDQU64 Z3, K4, 192(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+8
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       $+32, DX
+
+l9:
+	VPBROADCASTQ constants<>+1024(SB), Y2
+	VPBROADCASTQ constants<>+1024(SB), Y3
+	VMAXPD       Y0, Y2, Y0
+	VMAXPD       Y1, Y3, Y2
+	VPBROADCASTQ constants<>+1032(SB), Y1
+	VPBROADCASTQ constants<>+1032(SB), Y3
+	VMINPD       Y0, Y1, Y0
+	VMINPD       Y2, Y3, Y2
+	VPBROADCASTQ constants<>+536(SB), Y1
+	VPBROADCASTQ constants<>+536(SB), Y3
+	VMULPD       Y1, Y0, Y1
+	VMULPD       Y3, Y2, Y3
+	VROUNDPD     $+0, Y1, Y1
+	VROUNDPD     $+0, Y3, Y3
+	VMOVAPS      Y0, Y0
+	VMOVAPS      Y2, Y4
+	VPBROADCASTQ constants<>+1040(SB), Y2
+	VPBROADCASTQ constants<>+1040(SB), Y5
+	VFNMADD231PD Y1, Y2, Y0
+	VFNMADD231PD Y3, Y5, Y4
+	VPBROADCASTQ constants<>+1048(SB), Y2
+	VPBROADCASTQ constants<>+1048(SB), Y5
+	VFNMADD231PD Y1, Y2, Y0
+	VFNMADD231PD Y3, Y5, Y4
+	VPBROADCASTQ constants<>+1056(SB), Y2
+	VPBROADCASTQ constants<>+1056(SB), Y6
+	VPBROADCASTQ constants<>+832(SB), Y5
+	VPBROADCASTQ constants<>+832(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+1064(SB), Y2
+	VPBROADCASTQ constants<>+1064(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+1072(SB), Y5
+	VPBROADCASTQ constants<>+1072(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+552(SB), Y2
+	VPBROADCASTQ constants<>+552(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+560(SB), Y5
+	VPBROADCASTQ constants<>+560(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+568(SB), Y2
+	VPBROADCASTQ constants<>+568(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+576(SB), Y5
+	VPBROADCASTQ constants<>+576(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+584(SB), Y2
+	VPBROADCASTQ constants<>+584(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+592(SB), Y5
+	VPBROADCASTQ constants<>+592(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+600(SB), Y2
+	VPBROADCASTQ constants<>+600(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+608(SB), Y5
+	VPBROADCASTQ constants<>+608(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y4, Y4, Y6
+	VFMADD231PD  Y5, Y2, Y0
+	VFMADD231PD  Y7, Y6, Y4
+	VPBROADCASTQ constants<>+616(SB), Y2
+	VPBROADCASTQ constants<>+616(SB), Y5
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y5, Y4, Y4
+	VPBROADCASTQ constants<>+608(SB), Y2
+	VPBROADCASTQ constants<>+608(SB), Y5
+	VMULPD       Y2, Y1, Y2
+	VMULPD       Y5, Y3, Y5
+	VROUNDPD     $+1, Y2, Y2
+	VROUNDPD     $+1, Y5, Y6
+	VPBROADCASTQ constants<>+624(SB), Y5
+	VPBROADCASTQ constants<>+624(SB), Y7
+	VADDPD       Y5, Y2, Y5
+	VADDPD       Y7, Y6, Y7
+	VPSLLQ       $+52, Y5, Y5
+	VPSLLQ       $+52, Y7, Y7
+	VMULPD       Y5, Y0, Y0
+	VMULPD       Y7, Y4, Y4
+	VSUBPD       Y2, Y1, Y1
+	VSUBPD       Y6, Y3, Y3
+	VPBROADCASTQ constants<>+624(SB), Y2
+	VPBROADCASTQ constants<>+624(SB), Y5
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y5, Y3, Y2
+	VPSLLQ       $+52, Y1, Y1
+	VPSLLQ       $+52, Y2, Y2
+	VMULPD       Y1, Y0, Y0
+	VMULPD       Y2, Y4, Y1
+	CMPQ         CX, $+8
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+
+l10:
+	ADDQ $+64, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*8), SI
+	VMOVUPS    (SI), Y0
+	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
+	VMOVUPS    32(SI), Y1
+	VMASKMOVPS (DX), Y1, Y1
+	ADDQ       $+32, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*8), DX
+	VMOVUPS    (DX), Y2
+	VMASKMOVPS Y0, Y2, (AX)
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y1, Y0, 32(AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapTanhFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapTanhFloat64(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+32
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z3
+	ADDQ       $+64, DX
+
+l2:
+	VPBROADCASTQ constants<>+632(SB), Z4
+	VPBROADCASTQ constants<>+632(SB), Z5
+	VPBROADCASTQ constants<>+632(SB), Z6
+	VPBROADCASTQ constants<>+632(SB), Z7
+	VANDNPS      Z0, Z4, Z4
+	VANDNPS      Z1, Z5, Z5
+	VANDNPS      Z2, Z6, Z6
+	VANDNPS      Z3, Z7, Z10
+	VPBROADCASTQ constants<>+640(SB), Z7
+	VPBROADCASTQ constants<>+640(SB), Z8
+	VPBROADCASTQ constants<>+640(SB), Z9
+	VPBROADCASTQ constants<>+640(SB), Z11
+	VMINPD       Z4, Z7, Z4
+	VMINPD       Z5, Z8, Z5
+	VMINPD       Z6, Z9, Z6
+	VMINPD       Z10, Z11, Z7
+	VADDPD       Z4, Z4, Z4
+	VADDPD       Z5, Z5, Z5
+	VADDPD       Z6, Z6, Z6
+	VADDPD       Z7, Z7, Z10
+	VPBROADCASTQ constants<>+536(SB), Z7
+	VPBROADCASTQ constants<>+536(SB), Z8
+	VPBROADCASTQ constants<>+536(SB), Z9
+	VPBROADCASTQ constants<>+536(SB), Z11
+	VMULPD       Z7, Z4, Z7
+	VMULPD       Z8, Z5, Z8
+	VMULPD       Z9, Z6, Z9
+	VMULPD       Z11, Z10, Z11
+	VRNDSCALEPD  $+0, Z7, Z7
+	VRNDSCALEPD  $+0, Z8, Z8
+	VRNDSCALEPD  $+0, Z9, Z9
+	VRNDSCALEPD  $+0, Z11, Z11
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z10, Z14
+	VPBROADCASTQ constants<>+1040(SB), Z10
+	VPBROADCASTQ constants<>+1040(SB), Z12
+	VPBROADCASTQ constants<>+1040(SB), Z13
+	VPBROADCASTQ constants<>+1040(SB), Z15
+	VFNMADD231PD Z7, Z10, Z4
+	VFNMADD231PD Z8, Z12, Z5
+	VFNMADD231PD Z9, Z13, Z6
+	VFNMADD231PD Z11, Z15, Z14
+	VPBROADCASTQ constants<>+1048(SB), Z10
+	VPBROADCASTQ constants<>+1048(SB), Z12
+	VPBROADCASTQ constants<>+1048(SB), Z13
+	VPBROADCASTQ constants<>+1048(SB), Z15
+	VFNMADD231PD Z7, Z10, Z4
+	VFNMADD231PD Z8, Z12, Z5
+	VFNMADD231PD Z9, Z13, Z6
+	VFNMADD231PD Z11, Z15, Z14
+	VPBROADCASTQ constants<>+1056(SB), Z10
+	VPBROADCASTQ constants<>+1056(SB), Z13
+	VPBROADCASTQ constants<>+1056(SB), Z16
+	VPBROADCASTQ constants<>+1056(SB), Z18
+	VPBROADCASTQ constants<>+832(SB), Z12
+	VPBROADCASTQ constants<>+832(SB), Z15
+	VPBROADCASTQ constants<>+832(SB), Z17
+	VPBROADCASTQ constants<>+832(SB), Z19
+	VFMADD231PD  Z10, Z4, Z12
+	VFMADD231PD  Z13, Z5, Z15
+	VFMADD231PD  Z16, Z6, Z17
+	VFMADD231PD  Z18, Z14, Z19
+	VPBROADCASTQ constants<>+1064(SB), Z10
+	VPBROADCASTQ constants<>+1064(SB), Z13
+	VPBROADCASTQ constants<>+1064(SB), Z16
+	VPBROADCASTQ constants<>+1064(SB), Z18
+	VFMADD231PD  Z12, Z4, Z10
+	VFMADD231PD  Z15, Z5, Z13
+	VFMADD231PD  Z17, Z6, Z16
+	VFMADD231PD  Z19, Z14, Z18
+	VPBROADCASTQ constants<>+1072(SB), Z12
+	VPBROADCASTQ constants<>+1072(SB), Z15
+	VPBROADCASTQ constants<>+1072(SB), Z17
+	VPBROADCASTQ constants<>+1072(SB), Z19
+	VFMADD231PD  Z10, Z4, Z12
+	VFMADD231PD  Z13, Z5, Z15
+	VFMADD231PD  Z16, Z6, Z17
+	VFMADD231PD  Z18, Z14, Z19
+	VPBROADCASTQ constants<>+552(SB), Z10
+	VPBROADCASTQ constants<>+552(SB), Z13
+	VPBROADCASTQ constants<>+552(SB), Z16
+	VPBROADCASTQ constants<>+552(SB), Z18
+	VFMADD231PD  Z12, Z4, Z10
+	VFMADD231PD  Z15, Z5, Z13
+	VFMADD231PD  Z17, Z6, Z16
+	VFMADD231PD  Z19, Z14, Z18
+	VPBROADCASTQ constants<>+560(SB), Z12
+	VPBROADCASTQ constants<>+560(SB), Z15
+	VPBROADCASTQ constants<>+560(SB), Z17
+	VPBROADCASTQ constants<>+560(SB), Z19
+	VFMADD231PD  Z10, Z4, Z12
+	VFMADD231PD  Z13, Z5, Z15
+	VFMADD231PD  Z16, Z6, Z17
+	VFMADD231PD  Z18, Z14, Z19
+	VPBROADCASTQ constants<>+568(SB), Z10
+	VPBROADCASTQ constants<>+568(SB), Z13
+	VPBROADCASTQ constants<>+568(SB), Z16
+	VPBROADCASTQ constants<>+568(SB), Z18
+	VFMADD231PD  Z12, Z4, Z10
+	VFMADD231PD  Z15, Z5, Z13
+	VFMADD231PD  Z17, Z6, Z16
+	VFMADD231PD  Z19, Z14, Z18
+	VPBROADCASTQ constants<>+576(SB), Z12
+	VPBROADCASTQ constants<>+576(SB), Z15
+	VPBROADCASTQ constants<>+576(SB), Z17
+	VPBROADCASTQ constants<>+576(SB), Z19
+	VFMADD231PD  Z10, Z4, Z12
+	VFMADD231PD  Z13, Z5, Z15
+	VFMADD231PD  Z16, Z6, Z17
+	VFMADD231PD  Z18, Z14, Z19
+	VPBROADCASTQ constants<>+584(SB), Z10
+	VPBROADCASTQ constants<>+584(SB), Z13
+	VPBROADCASTQ constants<>+584(SB), Z16
+	VPBROADCASTQ constants<>+584(SB), Z18
+	VFMADD231PD  Z12, Z4, Z10
+	VFMADD231PD  Z15, Z5, Z13
+	VFMADD231PD  Z17, Z6, Z16
+	VFMADD231PD  Z19, Z14, Z18
+	VPBROADCASTQ constants<>+592(SB), Z12
+	VPBROADCASTQ constants<>+592(SB), Z15
+	VPBROADCASTQ constants<>+592(SB), Z17
+	VPBROADCASTQ constants<>+592(SB), Z19
+	VFMADD231PD  Z10, Z4, Z12
+	VFMADD231PD  Z13, Z5, Z15
+	VFMADD231PD  Z16, Z6, Z17
+	VFMADD231PD  Z18, Z14, Z19
+	VPBROADCASTQ constants<>+600(SB), Z10
+	VPBROADCASTQ constants<>+600(SB), Z13
+	VPBROADCASTQ constants<>+600(SB), Z16
+	VPBROADCASTQ constants<>+600(SB), Z18
+	VFMADD231PD  Z12, Z4, Z10
+	VFMADD231PD  Z15, Z5, Z13
+	VFMADD231PD  Z17, Z6, Z16
+	VFMADD231PD  Z19, Z14, Z18
+	VPBROADCASTQ constants<>+608(SB), Z12
+	VPBROADCASTQ constants<>+608(SB), Z15
+	VPBROADCASTQ constants<>+608(SB), Z17
+	VPBROADCASTQ constants<>+608(SB), Z19
+	VFMADD231PD  Z10, Z4, Z12
+	VFMADD231PD  Z13, Z5, Z15
+	VFMADD231PD  Z16, Z6, Z17
+	VFMADD231PD  Z18, Z14, Z19
+	VMULPD       Z4, Z4, Z10
+	VMULPD       Z5, Z5, Z13
+	VMULPD       Z6, Z6, Z16
+	VMULPD       Z14, Z14, Z18
+	VFMADD231PD  Z12, Z10, Z4
+	VFMADD231PD  Z15, Z13, Z5
+	VFMADD231PD  Z17, Z16, Z6
+	VFMADD231PD  Z19, Z18, Z14
+	VPBROADCASTQ constants<>+624(SB), Z10
+	VPBROADCASTQ constants<>+624(SB), Z12
+	VPBROADCASTQ constants<>+624(SB), Z13
+	VPBROADCASTQ constants<>+624(SB), Z15
+	VADDPD       Z10, Z7, Z7
+	VADDPD       Z12, Z8, Z8
+	VADDPD       Z13, Z9, Z9
+	VADDPD       Z15, Z11, Z10
+	VPSLLQ       $+52, Z7, Z7
+	VPSLLQ       $+52, Z8, Z8
+	VPSLLQ       $+52, Z9, Z9
+	VPSLLQ       $+52, Z10, Z13
+	VPBROADCASTQ constants<>+616(SB), Z10
+	VPBROADCASTQ constants<>+616(SB), Z11
+	VPBROADCASTQ constants<>+616(SB), Z12
+	VPBROADCASTQ constants<>+616(SB), Z15
+	VSUBPD       Z10, Z7, Z10
+	VSUBPD       Z11, Z8, Z11
+	VSUBPD       Z12, Z9, Z12
+	VSUBPD       Z15, Z13, Z15
+	VFMADD231PD  Z7, Z4, Z10
+	VFMADD231PD  Z8, Z5, Z11
+	VFMADD231PD  Z9, Z6, Z12
+	VFMADD231PD  Z13, Z14, Z15
+	VPBROADCASTQ constants<>+648(SB), Z4
+	VPBROADCASTQ constants<>+648(SB), Z5
+	VPBROADCASTQ constants<>+648(SB), Z6
+	VPBROADCASTQ constants<>+648(SB), Z7
+	VADDPD       Z4, Z10, Z4
+	VADDPD       Z5, Z11, Z5
+	VADDPD       Z6, Z12, Z6
+	VADDPD       Z7, Z15, Z7
+	VDIVPD       Z4, Z10, Z4
+	VDIVPD       Z5, Z11, Z5
+	VDIVPD       Z6, Z12, Z6
+	VDIVPD       Z7, Z15, Z10
+	VPBROADCASTQ constants<>+632(SB), Z7
+	VPBROADCASTQ constants<>+632(SB), Z8
+	VPBROADCASTQ constants<>+632(SB), Z9
+	VPBROADCASTQ constants<>+632(SB), Z11
+	VANDPS       Z7, Z0, Z0
+	VANDPS       Z8, Z1, Z1
+	VANDPS       Z9, Z2, Z2
+	VANDPS       Z11, Z3, Z3
+	VORPS        Z0, Z4, Z0
+	VORPS        Z1, Z5, Z1
+	VORPS        Z2, Z6, Z2
+	VORPS        Z3, Z10, Z3
+	CMPQ         CX, $+32
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+
+l3:
+	ADDQ $+256, AX
+	ADDQ $-32, CX
+	CMPQ CX, $+32
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	KSHIFTRQ    $+16, K1, K3
+	KSHIFTRQ    $+24, K1, K4
+	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K2, Z1
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K3, Z2
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K4, Z3
+	ADDQ        $+64, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	KSHIFTRQ  $+16, K1, K3
+	KSHIFTRQ  $+24, K1, K4
+	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K2, 64(AX)
+	VMOVDQU64 Z2, K3, 128(AX)
+	VMOVDQU64 Z3, K4, 192(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+8
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       $+32, DX
+
+l9:
+	VPBROADCASTQ constants<>+632(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VANDNPS      Y0, Y2, Y2
+	VANDNPS      Y1, Y3, Y4
+	VPBROADCASTQ constants<>+640(SB), Y3
+	VPBROADCASTQ constants<>+640(SB), Y5
+	VMINPD       Y2, Y3, Y2
+	VMINPD       Y4, Y5, Y3
+	VADDPD       Y2, Y2, Y2
+	VADDPD       Y3, Y3, Y4
+	VPBROADCASTQ constants<>+536(SB), Y3
+	VPBROADCASTQ constants<>+536(SB), Y5
+	VMULPD       Y3, Y2, Y3
+	VMULPD       Y5, Y4, Y5
+	VROUNDPD     $+0, Y3, Y3
+	VROUNDPD     $+0, Y5, Y5
+	VMOVAPS      Y2, Y2
+	VMOVAPS      Y4, Y6
+	VPBROADCASTQ constants<>+1040(SB), Y4
+	VPBROADCASTQ constants<>+1040(SB), Y7
+	VFNMADD231PD Y3, Y4, Y2
+	VFNMADD231PD Y5, Y7, Y6
+	VPBROADCASTQ constants<>+1048(SB), Y4
+	VPBROADCASTQ constants<>+1048(SB), Y7
+	VFNMADD231PD Y3, Y4, Y2
+	VFNMADD231PD Y5, Y7, Y6
+	VPBROADCASTQ constants<>+1056(SB), Y4
+	VPBROADCASTQ constants<>+1056(SB), Y8
+	VPBROADCASTQ constants<>+832(SB), Y7
+	VPBROADCASTQ constants<>+832(SB), Y9
+	VFMADD231PD  Y4, Y2, Y7
+	VFMADD231PD  Y8, Y6, Y9
+	VPBROADCASTQ constants<>+1064(SB), Y4
+	VPBROADCASTQ constants<>+1064(SB), Y8
+	VFMADD231PD  Y7, Y2, Y4
+	VFMADD231PD  Y9, Y6, Y8
+	VPBROADCASTQ constants<>+1072(SB), Y7
+	VPBROADCASTQ constants<>+1072(SB), Y9
+	VFMADD231PD  Y4, Y2, Y7
+	VFMADD231PD  Y8, Y6, Y9
+	VPBROADCASTQ constants<>+552(SB), Y4
+	VPBROADCASTQ constants<>+552(SB), Y8
+	VFMADD231PD  Y7, Y2, Y4
+	VFMADD231PD  Y9, Y6, Y8
+	VPBROADCASTQ constants<>+560(SB), Y7
+	VPBROADCASTQ constants<>+560(SB), Y9
+	VFMADD231PD  Y4, Y2, Y7
+	VFMADD231PD  Y8, Y6, Y9
+	VPBROADCASTQ constants<>+568(SB), Y4
+	VPBROADCASTQ constants<>+568(SB), Y8
+	VFMADD231PD  Y7, Y2, Y4
+	VFMADD231PD  Y9, Y6, Y8
+	VPBROADCASTQ constants<>+576(SB), Y7
+	VPBROADCASTQ constants<>+576(SB), Y9
+	VFMADD231PD  Y4, Y2, Y7
+	VFMADD231PD  Y8, Y6, Y9
+	VPBROADCASTQ constants<>+584(SB), Y4
+	VPBROADCASTQ constants<>+584(SB), Y8
+	VFMADD231PD  Y7, Y2, Y4
+	VFMADD231PD  Y9, Y6, Y8
+	VPBROADCASTQ constants<>+592(SB), Y7
+	VPBROADCASTQ constants<>+592(SB), Y9
+	VFMADD231PD  Y4, Y2, Y7
+	VFMADD231PD  Y8, Y6, Y9
+	VPBROADCASTQ constants<>+600(SB), Y4
+	VPBROADCASTQ constants<>+600(SB), Y8
+	VFMADD231PD  Y7, Y2, Y4
+	VFMADD231PD  Y9, Y6, Y8
+	VPBROADCASTQ constants<>+608(SB), Y7
+	VPBROADCASTQ constants<>+608(SB), Y9
+	VFMADD231PD  Y4, Y2, Y7
+	VFMADD231PD  Y8, Y6, Y9
+	VMULPD       Y2, Y2, Y4
+	VMULPD       Y6, Y6, Y8
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y9, Y8, Y6
+	VPBROADCASTQ constants<>+624(SB), Y4
+	VPBROADCASTQ constants<>+624(SB), Y7
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y7, Y5, Y4
+	VPSLLQ       $+52, Y3, Y3
+	VPSLLQ       $+52, Y4, Y5
+	VPBROADCASTQ constants<>+616(SB), Y4
+	VPBROADCASTQ constants<>+616(SB), Y7
+	VSUBPD       Y4, Y3, Y4
+	VSUBPD       Y7, Y5, Y7
+	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y6, Y7
+	VPBROADCASTQ constants<>+648(SB), Y2
+	VPBROADCASTQ constants<>+648(SB), Y3
+	VADDPD       Y2, Y4, Y2
+	VADDPD       Y3, Y7, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y7, Y4
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y5
+	VANDPS       Y3, Y0, Y0
+	VANDPS       Y5, Y1, Y1
+	VORPS        Y0, Y2, Y0
+	VORPS        Y1, Y4, Y1
+	CMPQ         CX, $+8
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+
+l10:
+	ADDQ $+64, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*8), SI
+	VMOVUPS    (SI), Y0
+	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
+	VMOVUPS    32(SI), Y1
+	VMASKMOVPS (DX), Y1, Y1
+	ADDQ       $+32, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*8), DX
+	VMOVUPS    (DX), Y2
+	VMASKMOVPS Y0, Y2, (AX)
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y1, Y0, 32(AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapSigmoidFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapSigmoidFloat64(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+32
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z3
+	ADDQ       $+64, DX
+
+l2:
+	VPBROADCASTQ constants<>+632(SB), Z4
+	VPBROADCASTQ constants<>+632(SB), Z5
+	VPBROADCASTQ constants<>+632(SB), Z6
+	VPBROADCASTQ constants<>+632(SB), Z7
+	VXORPS       Z4, Z0, Z0
+	VXORPS       Z5, Z1, Z1
+	VXORPS       Z6, Z2, Z2
+	VXORPS       Z7, Z3, Z6
+	VPBROADCASTQ constants<>+1024(SB), Z3
+	VPBROADCASTQ constants<>+1024(SB), Z4
+	VPBROADCASTQ constants<>+1024(SB), Z5
+	VPBROADCASTQ constants<>+1024(SB), Z7
+	VMAXPD       Z0, Z3, Z0
+	VMAXPD       Z1, Z4, Z1
+	VMAXPD       Z2, Z5, Z2
+	VMAXPD       Z6, Z7, Z6
+	VPBROADCASTQ constants<>+1032(SB), Z3
+	VPBROADCASTQ constants<>+1032(SB), Z4
+	VPBROADCASTQ constants<>+1032(SB), Z5
+	VPBROADCASTQ constants<>+1032(SB), Z7
+	VMINPD       Z0, Z3, Z0
+	VMINPD       Z1, Z4, Z1
+	VMINPD       Z2, Z5, Z2
+	VMINPD       Z6, Z7, Z6
+	VPBROADCASTQ constants<>+536(SB), Z3
+	VPBROADCASTQ constants<>+536(SB), Z4
+	VPBROADCASTQ constants<>+536(SB), Z5
+	VPBROADCASTQ constants<>+536(SB), Z7
+	VMULPD       Z3, Z0, Z3
+	VMULPD       Z4, Z1, Z4
+	VMULPD       Z5, Z2, Z5
+	VMULPD       Z7, Z6, Z7
+	VRNDSCALEPD  $+0, Z3, Z3
+	VRNDSCALEPD  $+0, Z4, Z4
+	VRNDSCALEPD  $+0, Z5, Z5
+	VRNDSCALEPD  $+0, Z7, Z7
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z6, Z10
+	VPBROADCASTQ constants<>+1040(SB), Z6
+	VPBROADCASTQ constants<>+1040(SB), Z8
+	VPBROADCASTQ constants<>+1040(SB), Z9
+	VPBROADCASTQ constants<>+1040(SB), Z11
+	VFNMADD231PD Z3, Z6, Z0
+	VFNMADD231PD Z4, Z8, Z1
+	VFNMADD231PD Z5, Z9, Z2
+	VFNMADD231PD Z7, Z11, Z10
+	VPBROADCASTQ constants<>+1048(SB), Z6
+	VPBROADCASTQ constants<>+1048(SB), Z8
+	VPBROADCASTQ constants<>+1048(SB), Z9
+	VPBROADCASTQ constants<>+1048(SB), Z11
+	VFNMADD231PD Z3, Z6, Z0
+	VFNMADD231PD Z4, Z8, Z1
+	VFNMADD231PD Z5, Z9, Z2
+	VFNMADD231PD Z7, Z11, Z10
+	VPBROADCASTQ constants<>+1056(SB), Z6
+	VPBROADCASTQ constants<>+1056(SB), Z9
+	VPBROADCASTQ constants<>+1056(SB), Z12
+	VPBROADCASTQ constants<>+1056(SB), Z14
+	VPBROADCASTQ constants<>+832(SB), Z8
+	VPBROADCASTQ constants<>+832(SB), Z11
+	VPBROADCASTQ constants<>+832(SB), Z13
+	VPBROADCASTQ constants<>+832(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+1064(SB), Z6
+	VPBROADCASTQ constants<>+1064(SB), Z9
+	VPBROADCASTQ constants<>+1064(SB), Z12
+	VPBROADCASTQ constants<>+1064(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+1072(SB), Z8
+	VPBROADCASTQ constants<>+1072(SB), Z11
+	VPBROADCASTQ constants<>+1072(SB), Z13
+	VPBROADCASTQ constants<>+1072(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+552(SB), Z6
+	VPBROADCASTQ constants<>+552(SB), Z9
+	VPBROADCASTQ constants<>+552(SB), Z12
+	VPBROADCASTQ constants<>+552(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+560(SB), Z8
+	VPBROADCASTQ constants<>+560(SB), Z11
+	VPBROADCASTQ constants<>+560(SB), Z13
+	VPBROADCASTQ constants<>+560(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+568(SB), Z6
+	VPBROADCASTQ constants<>+568(SB), Z9
+	VPBROADCASTQ constants<>+568(SB), Z12
+	VPBROADCASTQ constants<>+568(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+576(SB), Z8
+	VPBROADCASTQ constants<>+576(SB), Z11
+	VPBROADCASTQ constants<>+576(SB), Z13
+	VPBROADCASTQ constants<>+576(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+584(SB), Z6
+	VPBROADCASTQ constants<>+584(SB), Z9
+	VPBROADCASTQ constants<>+584(SB), Z12
+	VPBROADCASTQ constants<>+584(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+592(SB), Z8
+	VPBROADCASTQ constants<>+592(SB), Z11
+	VPBROADCASTQ constants<>+592(SB), Z13
+	VPBROADCASTQ constants<>+592(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VPBROADCASTQ constants<>+600(SB), Z6
+	VPBROADCASTQ constants<>+600(SB), Z9
+	VPBROADCASTQ constants<>+600(SB), Z12
+	VPBROADCASTQ constants<>+600(SB), Z14
+	VFMADD231PD  Z8, Z0, Z6
+	VFMADD231PD  Z11, Z1, Z9
+	VFMADD231PD  Z13, Z2, Z12
+	VFMADD231PD  Z15, Z10, Z14
+	VPBROADCASTQ constants<>+608(SB), Z8
+	VPBROADCASTQ constants<>+608(SB), Z11
+	VPBROADCASTQ constants<>+608(SB), Z13
+	VPBROADCASTQ constants<>+608(SB), Z15
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z9, Z1, Z11
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  Z14, Z10, Z15
+	VMULPD       Z0, Z0, Z6
+	VMULPD       Z1, Z1, Z9
+	VMULPD       Z2, Z2, Z12
+	VMULPD       Z10, Z10, Z14
+	VFMADD231PD  Z8, Z6, Z0
+	VFMADD231PD  Z11, Z9, Z1
+	VFMADD231PD  Z13, Z12, Z2
+	VFMADD231PD  Z15, Z14, Z10
+	VPBROADCASTQ constants<>+616(SB), Z6
+	VPBROADCASTQ constants<>+616(SB), Z8
+	VPBROADCASTQ constants<>+616(SB), Z9
+	VPBROADCASTQ constants<>+616(SB), Z11
+	VADDPD       Z6, Z0, Z0
+	VADDPD       Z8, Z1, Z1
+	VADDPD       Z9, Z2, Z2
+	VADDPD       Z11, Z10, Z6
+	VSCALEFPD    Z3, Z0, Z0
+	VSCALEFPD    Z4, Z1, Z1
+	VSCALEFPD    Z5, Z2, Z2
+	VSCALEFPD    Z7, Z6, Z6
+	VPBROADCASTQ constants<>+616(SB), Z3
+	VPBROADCASTQ constants<>+616(SB), Z4
+	VPBROADCASTQ constants<>+616(SB), Z5
+	VPBROADCASTQ constants<>+616(SB), Z7
+	VADDPD       Z3, Z0, Z0
+	VADDPD       Z4, Z1, Z1
+	VADDPD       Z5, Z2, Z2
+	VADDPD       Z7, Z6, Z6
+	VDIVPD       Z0, Z3, Z0
+	VDIVPD       Z1, Z4, Z1
+	VDIVPD       Z2, Z5, Z2
+	VDIVPD       Z6, Z7, Z3
+	CMPQ         CX, $+32
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+
+l3:
+	ADDQ $+256, AX
+	ADDQ $-32, CX
+	CMPQ CX, $+32
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	KSHIFTRQ    $+16, K1, K3
+	KSHIFTRQ    $+24, K1, K4
+	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K2, Z1
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K3, Z2
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K4, Z3
+	ADDQ        $+64, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	KSHIFTRQ  $+16, K1, K3
+	KSHIFTRQ  $+24, K1, K4
+	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K2, 64(AX)
+	VMOVDQU64 Z2, K3, 128(AX)
+	VMOVDQU64 Z3, K4, 192(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+8
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       $+32, DX
+
+l9:
+	VPBROADCASTQ constants<>+632(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VXORPS       Y2, Y0, Y0
+	VXORPS       Y3, Y1, Y2
+	VPBROADCASTQ constants<>+1024(SB), Y1
+	VPBROADCASTQ constants<>+1024(SB), Y3
+	VMAXPD       Y0, Y1, Y0
+	VMAXPD       Y2, Y3, Y2
+	VPBROADCASTQ constants<>+1032(SB), Y1
+	VPBROADCASTQ constants<>+1032(SB), Y3
+	VMINPD       Y0, Y1, Y0
+	VMINPD       Y2, Y3, Y2
+	VPBROADCASTQ constants<>+536(SB), Y1
+	VPBROADCASTQ constants<>+536(SB), Y3
+	VMULPD       Y1, Y0, Y1
+	VMULPD       Y3, Y2, Y3
+	VROUNDPD     $+0, Y1, Y1
+	VROUNDPD     $+0, Y3, Y3
+	VMOVAPS      Y0, Y0
+	VMOVAPS      Y2, Y4
+	VPBROADCASTQ constants<>+1040(SB), Y2
+	VPBROADCASTQ constants<>+1040(SB), Y5
+	VFNMADD231PD Y1, Y2, Y0
+	VFNMADD231PD Y3, Y5, Y4
+	VPBROADCASTQ constants<>+1048(SB), Y2
+	VPBROADCASTQ constants<>+1048(SB), Y5
+	VFNMADD231PD Y1, Y2, Y0
+	VFNMADD231PD Y3, Y5, Y4
+	VPBROADCASTQ constants<>+1056(SB), Y2
+	VPBROADCASTQ constants<>+1056(SB), Y6
+	VPBROADCASTQ constants<>+832(SB), Y5
+	VPBROADCASTQ constants<>+832(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+1064(SB), Y2
+	VPBROADCASTQ constants<>+1064(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+1072(SB), Y5
+	VPBROADCASTQ constants<>+1072(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+552(SB), Y2
+	VPBROADCASTQ constants<>+552(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+560(SB), Y5
+	VPBROADCASTQ constants<>+560(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+568(SB), Y2
+	VPBROADCASTQ constants<>+568(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+576(SB), Y5
+	VPBROADCASTQ constants<>+576(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+584(SB), Y2
+	VPBROADCASTQ constants<>+584(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+592(SB), Y5
+	VPBROADCASTQ constants<>+592(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+600(SB), Y2
+	VPBROADCASTQ constants<>+600(SB), Y6
+	VFMADD231PD  Y5, Y0, Y2
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+608(SB), Y5
+	VPBROADCASTQ constants<>+608(SB), Y7
+	VFMADD231PD  Y2, Y0, Y5
+	VFMADD231PD  Y6, Y4, Y7
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y4, Y4, Y6
+	VFMADD231PD  Y5, Y2, Y0
+	VFMADD231PD  Y7, Y6, Y4
+	VPBROADCASTQ constants<>+616(SB), Y2
+	VPBROADCASTQ constants<>+616(SB), Y5
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y5, Y4, Y4
+	VPBROADCASTQ constants<>+608(SB), Y2
+	VPBROADCASTQ constants<>+608(SB), Y5
+	VMULPD       Y2, Y1, Y2
+	VMULPD       Y5, Y3, Y5
+	VROUNDPD     $+1, Y2, Y2
+	VROUNDPD     $+1, Y5, Y6
+	VPBROADCASTQ constants<>+624(SB), Y5
+	VPBROADCASTQ constants<>+624(SB), Y7
+	VADDPD       Y5, Y2, Y5
+	VADDPD       Y7, Y6, Y7
+	VPSLLQ       $+52, Y5, Y5
+	VPSLLQ       $+52, Y7, Y7
+	VMULPD       Y5, Y0, Y0
+	VMULPD       Y7, Y4, Y4
+	VSUBPD       Y2, Y1, Y1
+	VSUBPD       Y6, Y3, Y3
+	VPBROADCASTQ constants<>+624(SB), Y2
+	VPBROADCASTQ constants<>+624(SB), Y5
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y5, Y3, Y2
+	VPSLLQ       $+52, Y1, Y1
+	VPSLLQ       $+52, Y2, Y2
+	VMULPD       Y1, Y0, Y0
+	VMULPD       Y2, Y4, Y2
+	VPBROADCASTQ constants<>+616(SB), Y1
+	VPBROADCASTQ constants<>+616(SB), Y3
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y2
+	VDIVPD       Y0, Y1, Y0
+	VDIVPD       Y2, Y3, Y1
+	CMPQ         CX, $+8
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+
+l10:
+	ADDQ $+64, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*8), SI
+	VMOVUPS    (SI), Y0
+	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
+	VMOVUPS    32(SI), Y1
+	VMASKMOVPS (DX), Y1, Y1
+	ADDQ       $+32, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*8), DX
+	VMOVUPS    (DX), Y2
+	VMASKMOVPS Y0, Y2, (AX)
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y1, Y0, 32(AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapLogFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapLogFloat64(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+16
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       $+64, DX
+
+l2:
+	VPBROADCASTQ constants<>+888(SB), Z2
+	VPBROADCASTQ constants<>+888(SB), Z3
+	VCMPPD       $+1, Z2, Z0, K1
+	VCMPPD       $+1, Z3, Z1, K2
+	VPBROADCASTQ constants<>+1080(SB), Z2
+	VPBROADCASTQ constants<>+1080(SB), Z4
+	VPBROADCASTQ constants<>+616(SB), Z3
+	VPBROADCASTQ constants<>+616(SB), Z5
+	VPBLENDMQ    Z2, Z3, K1, Z2
+	VPBLENDMQ    Z4, Z5, K2, Z3
+	VMULPD       Z2, Z0, Z2
+	VMULPD       Z3, Z1, Z4
+	VPBROADCASTQ constants<>+656(SB), Z3
+	VPBROADCASTQ constants<>+656(SB), Z5
+	VPADDQ       Z3, Z2, Z2
+	VPADDQ       Z5, Z4, Z5
+	VPSRLQ       $+52, Z2, Z3
+	VPSRLQ       $+52, Z5, Z6
+	VPBROADCASTQ constants<>+664(SB), Z4
+	VPBROADCASTQ constants<>+664(SB), Z7
+	VORPS        Z4, Z3, Z3
+	VORPS        Z7, Z6, Z6
+	VPBROADCASTQ constants<>+672(SB), Z4
+	VPBROADCASTQ constants<>+672(SB), Z7
+	VSUBPD       Z4, Z3, Z3
+	VSUBPD       Z7, Z6, Z6
+	VPBROADCASTQ constants<>+680(SB), Z4
+	VPBROADCASTQ constants<>+680(SB), Z7
+	VANDPS       Z4, Z2, Z2
+	VANDPS       Z7, Z5, Z5
+	VPBROADCASTQ constants<>+688(SB), Z4
+	VPBROADCASTQ constants<>+688(SB), Z7
+	VPADDQ       Z4, Z2, Z2
+	VPADDQ       Z7, Z5, Z5
+	VPBROADCASTQ constants<>+616(SB), Z4
+	VPBROADCASTQ constants<>+616(SB), Z7
+	VSUBPD       Z4, Z2, Z2
+	VSUBPD       Z7, Z5, Z7
+	VPBROADCASTQ constants<>+1088(SB), Z4
+	VPBROADCASTQ constants<>+1088(SB), Z8
+	VPXORD       X5, X5, X5
+	VPXORD       X9, X9, X9
+	VPBLENDMQ    Z4, Z5, K1, Z4
+	VPBLENDMQ    Z8, Z9, K2, Z5
+	VSUBPD       Z4, Z3, Z3
+	VSUBPD       Z5, Z6, Z5
+	VPBROADCASTQ constants<>+648(SB), Z4
+	VPBROADCASTQ constants<>+648(SB), Z6
+	VADDPD       Z4, Z2, Z4
+	VADDPD       Z6, Z7, Z6
+	VDIVPD       Z4, Z2, Z4
+	VDIVPD       Z6, Z7, Z9
+	VMULPD       Z4, Z4, Z6
+	VMULPD       Z9, Z9, Z10
+	VPBROADCASTQ constants<>+608(SB), Z8
+	VPBROADCASTQ constants<>+608(SB), Z11
+	VMULPD       Z8, Z2, Z8
+	VMULPD       Z11, Z7, Z11
+	VMULPD       Z2, Z8, Z8
+	VMULPD       Z7, Z11, Z12
+	VPBROADCASTQ constants<>+1048(SB), Z11
+	VPBROADCASTQ constants<>+1048(SB), Z13
+	VMULPD       Z11, Z3, Z11
+	VMULPD       Z13, Z5, Z16
+	VMOVAPS      Z8, Z13
+	VMOVAPS      Z12, Z17
+	VPBROADCASTQ constants<>+1096(SB), Z14
+	VPBROADCASTQ constants<>+1096(SB), Z18
+	VPBROADCASTQ constants<>+1104(SB), Z15
+	VPBROADCASTQ constants<>+1104(SB), Z19
+	VFMADD231PD  Z14, Z6, Z15
+	VFMADD231PD  Z18, Z10, Z19
+	VPBROADCASTQ constants<>+1112(SB), Z14
+	VPBROADCASTQ constants<>+1112(SB), Z18
+	VFMADD231PD  Z15, Z6, Z14
+	VFMADD231PD  Z19, Z10, Z18
+	VPBROADCASTQ constants<>+696(SB), Z15
+	VPBROADCASTQ constants<>+696(SB), Z19
+	VFMADD231PD  Z14, Z6, Z15
+	VFMADD231PD  Z18, Z10, Z19
+	VPBROADCASTQ constants<>+704(SB), Z14
+	VPBROADCASTQ constants<>+704(SB), Z18
+	VFMADD231PD  Z15, Z6, Z14
+	VFMADD231PD  Z19, Z10, Z18
+	VPBROADCASTQ constants<>+712(SB), Z15
+	VPBROADCASTQ constants<>+712(SB), Z19
+	VFMADD231PD  Z14, Z6, Z15
+	VFMADD231PD  Z18, Z10, Z19
+	VPBROADCASTQ constants<>+720(SB), Z14
+	VPBROADCASTQ constants<>+720(SB), Z18
+	VFMADD231PD  Z15, Z6, Z14
+	VFMADD231PD  Z19, Z10, Z18
+	VPBROADCASTQ constants<>+728(SB), Z15
+	VPBROADCASTQ constants<>+728(SB), Z19
+	VFMADD231PD  Z14, Z6, Z15
+	VFMADD231PD  Z18, Z10, Z19
+	VPBROADCASTQ constants<>+736(SB), Z14
+	VPBROADCASTQ constants<>+736(SB), Z18
+	VFMADD231PD  Z15, Z6, Z14
+	VFMADD231PD  Z19, Z10, Z18
+	VPBROADCASTQ constants<>+744(SB), Z15
+	VPBROADCASTQ constants<>+744(SB), Z19
+	VFMADD231PD  Z14, Z6, Z15
+	VFMADD231PD  Z18, Z10, Z19
+	VFMADD231PD  Z6, Z15, Z13
+	VFMADD231PD  Z10, Z19, Z17
+	VFMADD231PD  Z4, Z13, Z11
+	VFMADD231PD  Z9, Z17, Z16
+	VSUBPD       Z11, Z8, Z4
+	VSUBPD       Z16, Z12, Z6
+	VSUBPD       Z4, Z2, Z2
+	VSUBPD       Z6, Z7, Z6
+	VPBROADCASTQ constants<>+1040(SB), Z4
+	VPBROADCASTQ constants<>+1040(SB), Z7
+	VFMADD231PD  Z3, Z4, Z2
+	VFMADD231PD  Z5, Z7, Z6
+	VPBROADCASTQ constants<>+752(SB), Z3
+	VPBROADCASTQ constants<>+752(SB), Z4
+	VCMPPD       $+1, Z3, Z0, K1
+	VCMPPD       $+1, Z4, Z1, K2
+	VPBLENDMQ    Z2, Z0, K1, Z2
+	VPBLENDMQ    Z6, Z1, K2, Z4
+	VPXORD       X3, X3, X3
+	VPXORD       X5, X5, X5
+	VCMPPD       $+0, Z3, Z0, K1
+	VCMPPD       $+0, Z5, Z1, K2
+	VPBROADCASTQ constants<>+760(SB), Z3
+	VPBROADCASTQ constants<>+760(SB), Z5
+	VPBLENDMQ    Z3, Z2, K1, Z2
+	VPBLENDMQ    Z5, Z4, K2, Z4
+	VPXORD       X3, X3, X3
+	VPXORD       X5, X5, X5
+	VCMPPD       $+1, Z3, Z0, K1
+	VCMPPD       $+1, Z5, Z1, K2
+	VPBROADCASTQ constants<>+768(SB), Z0
+	VPBROADCASTQ constants<>+768(SB), Z1
+	VPBLENDMQ    Z0, Z2, K1, Z0
+	VPBLENDMQ    Z1, Z4, K2, Z1
+	CMPQ         CX, $+16
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+
+l3:
+	ADDQ $+128, AX
+	ADDQ $-16, CX
+	CMPQ CX, $+16
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K2, Z1
+	ADDQ        $+64, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K2, 64(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+4
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+
+l9:
+	VPBROADCASTQ constants<>+888(SB), Y1
+	VCMPPD       $+1, Y1, Y0, Y1
+	VPBROADCASTQ constants<>+1080(SB), Y2
+	VPBROADCASTQ constants<>+616(SB), Y3
+	VBLENDVPD    Y1, Y2, Y3, Y2
+	VMULPD       Y2, Y0, Y2
+	VPBROADCASTQ constants<>+656(SB), Y3
+	VPADDQ       Y3, Y2, Y2
+	VPSRLQ       $+52, Y2, Y3
+	VPBROADCASTQ constants<>+664(SB), Y4
+	VORPS        Y4, Y3, Y3
+	VPBROADCASTQ constants<>+672(SB), Y4
+	VSUBPD       Y4, Y3, Y3
+	VPBROADCASTQ constants<>+680(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VPBROADCASTQ constants<>+688(SB), Y4
+	VPADDQ       Y4, Y2, Y2
+	VPBROADCASTQ constants<>+616(SB), Y4
+	VSUBPD       Y4, Y2, Y2
+	VPBROADCASTQ constants<>+1088(SB), Y4
+	VPXOR        X5, X5, X5
+	VBLENDVPD    Y1, Y4, Y5, Y1
+	VSUBPD       Y1, Y3, Y1
+	VPBROADCASTQ constants<>+648(SB), Y3
+	VADDPD       Y3, Y2, Y3
+	VDIVPD       Y3, Y2, Y3
+	VMULPD       Y3, Y3, Y4
+	VPBROADCASTQ constants<>+608(SB), Y5
+	VMULPD       Y5, Y2, Y5
+	VMULPD       Y2, Y5, Y5
+	VPBROADCASTQ constants<>+1048(SB), Y6
+	VMULPD       Y6, Y1, Y6
+	VMOVAPS      Y5, Y7
+	VPBROADCASTQ constants<>+1096(SB), Y8
+	VPBROADCASTQ constants<>+1104(SB), Y9
+	VFMADD231PD  Y8, Y4, Y9
+	VPBROADCASTQ constants<>+1112(SB), Y8
+	VFMADD231PD  Y9, Y4, Y8
+	VPBROADCASTQ constants<>+696(SB), Y9
+	VFMADD231PD  Y8, Y4, Y9
+	VPBROADCASTQ constants<>+704(SB), Y8
+	VFMADD231PD  Y9, Y4, Y8
+	VPBROADCASTQ constants<>+712(SB), Y9
+	VFMADD231PD  Y8, Y4, Y9
+	VPBROADCASTQ constants<>+720(SB), Y8
+	VFMADD231PD  Y9, Y4, Y8
+	VPBROADCASTQ constants<>+728(SB), Y9
+	VFMADD231PD  Y8, Y4, Y9
+	VPBROADCASTQ constants<>+736(SB), Y8
+	VFMADD231PD  Y9, Y4, Y8
+	VPBROADCASTQ constants<>+744(SB), Y9
+	VFMADD231PD  Y8, Y4, Y9
+	VFMADD231PD  Y4, Y9, Y7
+	VFMADD231PD  Y3, Y7, Y6
+	VSUBPD       Y6, Y5, Y3
+	VSUBPD       Y3, Y2, Y2
+	VPBROADCASTQ constants<>+1040(SB), Y3
+	VFMADD231PD  Y1, Y3, Y2
+	VPBROADCASTQ constants<>+752(SB), Y1
+	VCMPPD       $+1, Y1, Y0, Y1
+	VBLENDVPD    Y1, Y2, Y0, Y1
+	VPXOR        X2, X2, X2
+	VCMPPD       $+0, Y2, Y0, Y2
+	VPBROADCASTQ constants<>+760(SB), Y3
+	VBLENDVPD    Y2, Y3, Y1, Y1
+	VPXOR        X2, X2, X2
+	VCMPPD       $+1, Y2, Y0, Y0
+	VPBROADCASTQ constants<>+768(SB), Y2
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      Y0, (AX)
+
+l10:
+	ADDQ $+32, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*8), SI
+	VMOVUPS    (SI), Y0
+	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS Y0, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*8), DX
+	VMOVUPS    (DX), Y1
+	VMASKMOVPS Y0, Y1, (AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapSinFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapSinFloat64(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+16
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       $+64, DX
+
+l2:
+	VPBROADCASTQ constants<>+632(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z3
+	VANDNPS      Z0, Z2, Z2
+	VANDNPS      Z1, Z3, Z6
+	VPBROADCASTQ constants<>+776(SB), Z3
+	VPBROADCASTQ constants<>+776(SB), Z7
+	VMOVAPS      Z3, Z4
+	VMOVAPS      Z7, Z8
+	VPBROADCASTQ constants<>+784(SB), Z5
+	VPBROADCASTQ constants<>+784(SB), Z9
+	VFMADD231PD  Z2, Z5, Z4
+	VFMADD231PD  Z6, Z9, Z8
+	VSUBPD       Z3, Z4, Z3
+	VSUBPD       Z7, Z8, Z9
+	VMOVAPS      Z2, Z5
+	VMOVAPS      Z6, Z10
+	VPBROADCASTQ constants<>+792(SB), Z7
+	VPBROADCASTQ constants<>+792(SB), Z11
+	VFNMADD231PD Z3, Z7, Z5
+	VFNMADD231PD Z9, Z11, Z10
+	VPBROADCASTQ constants<>+1120(SB), Z7
+	VPBROADCASTQ constants<>+1120(SB), Z14
+	VPBROADCASTQ constants<>+1128(SB), Z11
+	VPBROADCASTQ constants<>+1128(SB), Z15
+	VMULPD       Z7, Z3, Z12
+	VMULPD       Z14, Z9, Z16
+	VMOVAPS      Z12, Z13
+	VMOVAPS      Z16, Z17
+	VFMSUB231PD  Z3, Z7, Z13
+	VFMSUB231PD  Z9, Z14, Z17
+	VFMADD231PD  Z3, Z11, Z13
+	VFMADD231PD  Z9, Z15, Z17
+	VADDPD       Z12, Z5, Z3
+	VADDPD       Z16, Z10, Z7
+	VSUBPD       Z3, Z5, Z5
+	VSUBPD       Z7, Z10, Z9
+	VADDPD       Z12, Z5, Z5
+	VADDPD       Z16, Z9, Z9
+	VADDPD       Z13, Z5, Z5
+	VADDPD       Z17, Z9, Z12
+	VMULPD       Z3, Z3, Z9
+	VMULPD       Z7, Z7, Z13
+	VPBROADCASTQ constants<>+1136(SB), Z10
+	VPBROADCASTQ constants<>+1136(SB), Z14
+	VPBROADCASTQ constants<>+1144(SB), Z11
+	VPBROADCASTQ constants<>+1144(SB), Z15
+	VFMADD231PD  Z10, Z9, Z11
+	VFMADD231PD  Z14, Z13, Z15
+	VPBROADCASTQ constants<>+1056(SB), Z10
+	VPBROADCASTQ constants<>+1056(SB), Z14
+	VFMADD231PD  Z11, Z9, Z10
+	VFMADD231PD  Z15, Z13, Z14
+	VPBROADCASTQ constants<>+808(SB), Z11
+	VPBROADCASTQ constants<>+808(SB), Z15
+	VFMADD231PD  Z10, Z9, Z11
+	VFMADD231PD  Z14, Z13, Z15
+	VPBROADCASTQ constants<>+552(SB), Z10
+	VPBROADCASTQ constants<>+552(SB), Z14
+	VFMADD231PD  Z11, Z9, Z10
+	VFMADD231PD  Z15, Z13, Z14
+	VPBROADCASTQ constants<>+816(SB), Z11
+	VPBROADCASTQ constants<>+816(SB), Z15
+	VFMADD231PD  Z10, Z9, Z11
+	VFMADD231PD  Z14, Z13, Z15
+	VPBROADCASTQ constants<>+584(SB), Z10
+	VPBROADCASTQ constants<>+584(SB), Z14
+	VFMADD231PD  Z11, Z9, Z10
+	VFMADD231PD  Z15, Z13, Z14
+	VPBROADCASTQ constants<>+824(SB), Z11
+	VPBROADCASTQ constants<>+824(SB), Z15
+	VFMADD231PD  Z10, Z9, Z11
+	VFMADD231PD  Z14, Z13, Z15
+	VMULPD       Z11, Z9, Z10
+	VMULPD       Z15, Z13, Z15
+	VPBROADCASTQ constants<>+1152(SB), Z11
+	VPBROADCASTQ constants<>+1152(SB), Z16
+	VPBROADCASTQ constants<>+1160(SB), Z14
+	VPBROADCASTQ constants<>+1160(SB), Z17
+	VFMADD231PD  Z11, Z9, Z14
+	VFMADD231PD  Z16, Z13, Z17
+	VPBROADCASTQ constants<>+832(SB), Z11
+	VPBROADCASTQ constants<>+832(SB), Z16
+	VFMADD231PD  Z14, Z9, Z11
+	VFMADD231PD  Z17, Z13, Z16
+	VPBROADCASTQ constants<>+840(SB), Z14
+	VPBROADCASTQ constants<>+840(SB), Z17
+	VFMADD231PD  Z11, Z9, Z14
+	VFMADD231PD  Z16, Z13, Z17
+	VPBROADCASTQ constants<>+560(SB), Z11
+	VPBROADCASTQ constants<>+560(SB), Z16
+	VFMADD231PD  Z14, Z9, Z11
+	VFMADD231PD  Z17, Z13, Z16
+	VPBROADCASTQ constants<>+848(SB), Z14
+	VPBROADCASTQ constants<>+848(SB), Z17
+	VFMADD231PD  Z11, Z9, Z14
+	VFMADD231PD  Z16, Z13, Z17
+	VPBROADCASTQ constants<>+592(SB), Z11
+	VPBROADCASTQ constants<>+592(SB), Z16
+	VFMADD231PD  Z14, Z9, Z11
+	VFMADD231PD  Z17, Z13, Z16
+	VPBROADCASTQ constants<>+616(SB), Z14
+	VPBROADCASTQ constants<>+616(SB), Z18
+	VPBROADCASTQ constants<>+856(SB), Z17
+	VPBROADCASTQ constants<>+856(SB), Z19
+	VMULPD       Z17, Z9, Z17
+	VMULPD       Z19, Z13, Z20
+	VADDPD       Z17, Z14, Z19
+	VADDPD       Z20, Z18, Z21
+	VSUBPD       Z19, Z14, Z14
+	VSUBPD       Z21, Z18, Z18
+	VADDPD       Z17, Z14, Z14
+	VADDPD       Z20, Z18, Z18
+	VMULPD       Z19, Z5, Z17
+	VMULPD       Z21, Z12, Z20
+	VFMADD231PD  Z3, Z10, Z17
+	VFMADD231PD  Z7, Z15, Z20
+	VADDPD       Z17, Z3, Z10
+	VADDPD       Z20, Z7, Z15
+	VFNMADD231PD Z3, Z5, Z14
+	VFNMADD231PD Z7, Z12, Z18
+	VMULPD       Z9, Z9, Z3
+	VMULPD       Z13, Z13, Z5
+	VFMADD231PD  Z3, Z11, Z14
+	VFMADD231PD  Z5, Z16, Z18
+	VADDPD       Z14, Z19, Z3
+	VADDPD       Z18, Z21, Z7
+	VPSLLQ       $+63, Z4, Z5
+	VPSLLQ       $+63, Z8, Z9
+	VPMOVQ2M     Z5, K1
+	VPMOVQ2M     Z9, K2
+	VPBLENDMQ    Z3, Z10, K1, Z3
+	VPBLENDMQ    Z7, Z15, K2, Z5
+	VPSLLQ       $+62, Z4, Z4
+	VPSLLQ       $+62, Z8, Z8
+	VPBROADCASTQ constants<>+632(SB), Z7
+	VPBROADCASTQ constants<>+632(SB), Z9
+	VANDPS       Z7, Z4, Z4
+	VANDPS       Z9, Z8, Z7
+	VXORPS       Z4, Z3, Z3
+	VXORPS       Z7, Z5, Z5
+	VPBROADCASTQ constants<>+864(SB), Z4
+	VPBROADCASTQ constants<>+864(SB), Z7
+	VCMPPD       $+2, Z2, Z4, K1
+	VCMPPD       $+2, Z6, Z7, K2
+	VPBROADCASTQ constants<>+632(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z4
+	VANDPS       Z2, Z0, Z0
+	VANDPS       Z4, Z1, Z1
+	VXORPS       Z0, Z3, Z0
+	VXORPS       Z1, Z5, Z1
+	SHLQ         $+8, BX
+	KMOVQ        K2, SI
+	ORQ          SI, BX
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+16
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+
+l3:
+	CMPQ BX, $+0
+	JNE  l7
+	ADDQ $+128, AX
+	ADDQ $-16, CX
+	CMPQ CX, $+16
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K2, Z1
+	ADDQ        $+64, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K2, 64(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+4
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+
+l9:
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VANDNPS      Y0, Y1, Y1
+	VPBROADCASTQ constants<>+776(SB), Y2
+	VMOVAPS      Y2, Y3
+	VPBROADCASTQ constants<>+784(SB), Y4
+	VFMADD231PD  Y1, Y4, Y3
+	VSUBPD       Y2, Y3, Y2
+	VMOVAPS      Y1, Y4
+	VPBROADCASTQ constants<>+792(SB), Y5
+	VFNMADD231PD Y2, Y5, Y4
+	VPBROADCASTQ constants<>+1120(SB), Y5
+	VPBROADCASTQ constants<>+1128(SB), Y6
+	VMULPD       Y5, Y2, Y7
+	VMOVAPS      Y7, Y8
+	VFMSUB231PD  Y2, Y5, Y8
+	VFMADD231PD  Y2, Y6, Y8
+	VADDPD       Y7, Y4, Y2
+	VSUBPD       Y2, Y4, Y4
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y8, Y4, Y4
+	VMULPD       Y2, Y2, Y5
+	VPBROADCASTQ constants<>+1136(SB), Y6
+	VPBROADCASTQ constants<>+1144(SB), Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VPBROADCASTQ constants<>+1056(SB), Y6
+	VFMADD231PD  Y7, Y5, Y6
+	VPBROADCASTQ constants<>+808(SB), Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VPBROADCASTQ constants<>+552(SB), Y6
+	VFMADD231PD  Y7, Y5, Y6
+	VPBROADCASTQ constants<>+816(SB), Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VPBROADCASTQ constants<>+584(SB), Y6
+	VFMADD231PD  Y7, Y5, Y6
+	VPBROADCASTQ constants<>+824(SB), Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VMULPD       Y7, Y5, Y6
+	VPBROADCASTQ constants<>+1152(SB), Y7
+	VPBROADCASTQ constants<>+1160(SB), Y8
+	VFMADD231PD  Y7, Y5, Y8
+	VPBROADCASTQ constants<>+832(SB), Y7
+	VFMADD231PD  Y8, Y5, Y7
+	VPBROADCASTQ constants<>+840(SB), Y8
+	VFMADD231PD  Y7, Y5, Y8
+	VPBROADCASTQ constants<>+560(SB), Y7
+	VFMADD231PD  Y8, Y5, Y7
+	VPBROADCASTQ constants<>+848(SB), Y8
+	VFMADD231PD  Y7, Y5, Y8
+	VPBROADCASTQ constants<>+592(SB), Y7
+	VFMADD231PD  Y8, Y5, Y7
+	VPBROADCASTQ constants<>+616(SB), Y8
+	VPBROADCASTQ constants<>+856(SB), Y9
+	VMULPD       Y9, Y5, Y9
+	VADDPD       Y9, Y8, Y10
+	VSUBPD       Y10, Y8, Y8
+	VADDPD       Y9, Y8, Y8
+	VMULPD       Y10, Y4, Y9
+	VFMADD231PD  Y2, Y6, Y9
+	VADDPD       Y9, Y2, Y6
+	VFNMADD231PD Y2, Y4, Y8
+	VMULPD       Y5, Y5, Y2
+	VFMADD231PD  Y2, Y7, Y8
+	VADDPD       Y8, Y10, Y2
+	VPSLLQ       $+63, Y3, Y4
+	VBLENDVPD    Y4, Y2, Y6, Y2
+	VPSLLQ       $+62, Y3, Y3
+	VPBROADCASTQ constants<>+632(SB), Y4
+	VANDPS       Y4, Y3, Y3
+	VXORPS       Y3, Y2, Y2
+	VPBROADCASTQ constants<>+864(SB), Y3
+	VCMPPD       $+2, Y1, Y3, Y1
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VANDPS       Y3, Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      Y0, (AX)
+
+l10:
+	CMPQ BX, $+0
+	JNE  l14
+	ADDQ $+32, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*8), SI
+	VMOVUPS    (SI), Y0
+	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS Y0, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*8), DX
+	VMOVUPS    (DX), Y1
+	VMASKMOVPS Y0, Y1, (AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapCosFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapCosFloat64(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+16
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       $+64, DX
+
+l2:
+	VPBROADCASTQ constants<>+632(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z3
+	VANDNPS      Z0, Z2, Z0
+	VANDNPS      Z1, Z3, Z4
+	VPBROADCASTQ constants<>+872(SB), Z1
+	VPBROADCASTQ constants<>+872(SB), Z5
+	VMOVAPS      Z1, Z2
+	VMOVAPS      Z5, Z6
+	VPBROADCASTQ constants<>+784(SB), Z3
+	VPBROADCASTQ constants<>+784(SB), Z7
+	VFMADD231PD  Z0, Z3, Z2
+	VFMADD231PD  Z4, Z7, Z6
+	VSUBPD       Z1, Z2, Z1
+	VSUBPD       Z5, Z6, Z7
+	VMOVAPS      Z0, Z3
+	VMOVAPS      Z4, Z8
+	VPBROADCASTQ constants<>+792(SB), Z5
+	VPBROADCASTQ constants<>+792(SB), Z9
+	VFNMADD231PD Z1, Z5, Z3
+	VFNMADD231PD Z7, Z9, Z8
+	VPBROADCASTQ constants<>+1120(SB), Z5
+	VPBROADCASTQ constants<>+1120(SB), Z12
+	VPBROADCASTQ constants<>+1128(SB), Z9
+	VPBROADCASTQ constants<>+1128(SB), Z13
+	VMULPD       Z5, Z1, Z10
+	VMULPD       Z12, Z7, Z14
+	VMOVAPS      Z10, Z11
+	VMOVAPS      Z14, Z15
+	VFMSUB231PD  Z1, Z5, Z11
+	VFMSUB231PD  Z7, Z12, Z15
+	VFMADD231PD  Z1, Z9, Z11
+	VFMADD231PD  Z7, Z13, Z15
+	VADDPD       Z10, Z3, Z1
+	VADDPD       Z14, Z8, Z5
+	VSUBPD       Z1, Z3, Z3
+	VSUBPD       Z5, Z8, Z7
+	VADDPD       Z10, Z3, Z3
+	VADDPD       Z14, Z7, Z7
+	VADDPD       Z11, Z3, Z3
+	VADDPD       Z15, Z7, Z10
+	VMULPD       Z1, Z1, Z7
+	VMULPD       Z5, Z5, Z11
+	VPBROADCASTQ constants<>+1136(SB), Z8
+	VPBROADCASTQ constants<>+1136(SB), Z12
+	VPBROADCASTQ constants<>+1144(SB), Z9
+	VPBROADCASTQ constants<>+1144(SB), Z13
+	VFMADD231PD  Z8, Z7, Z9
+	VFMADD231PD  Z12, Z11, Z13
+	VPBROADCASTQ constants<>+1056(SB), Z8
+	VPBROADCASTQ constants<>+1056(SB), Z12
+	VFMADD231PD  Z9, Z7, Z8
+	VFMADD231PD  Z13, Z11, Z12
+	VPBROADCASTQ constants<>+808(SB), Z9
+	VPBROADCASTQ constants<>+808(SB), Z13
+	VFMADD231PD  Z8, Z7, Z9
+	VFMADD231PD  Z12, Z11, Z13
+	VPBROADCASTQ constants<>+552(SB), Z8
+	VPBROADCASTQ constants<>+552(SB), Z12
+	VFMADD231PD  Z9, Z7, Z8
+	VFMADD231PD  Z13, Z11, Z12
+	VPBROADCASTQ constants<>+816(SB), Z9
+	VPBROADCASTQ constants<>+816(SB), Z13
+	VFMADD231PD  Z8, Z7, Z9
+	VFMADD231PD  Z12, Z11, Z13
+	VPBROADCASTQ constants<>+584(SB), Z8
+	VPBROADCASTQ constants<>+584(SB), Z12
+	VFMADD231PD  Z9, Z7, Z8
+	VFMADD231PD  Z13, Z11, Z12
+	VPBROADCASTQ constants<>+824(SB), Z9
+	VPBROADCASTQ constants<>+824(SB), Z13
+	VFMADD231PD  Z8, Z7, Z9
+	VFMADD231PD  Z12, Z11, Z13
+	VMULPD       Z9, Z7, Z8
+	VMULPD       Z13, Z11, Z13
+	VPBROADCASTQ constants<>+1152(SB), Z9
+	VPBROADCASTQ constants<>+1152(SB), Z14
+	VPBROADCASTQ constants<>+1160(SB), Z12
+	VPBROADCASTQ constants<>+1160(SB), Z15
+	VFMADD231PD  Z9, Z7, Z12
+	VFMADD231PD  Z14, Z11, Z15
+	VPBROADCASTQ constants<>+832(SB), Z9
+	VPBROADCASTQ constants<>+832(SB), Z14
+	VFMADD231PD  Z12, Z7, Z9
+	VFMADD231PD  Z15, Z11, Z14
+	VPBROADCASTQ constants<>+840(SB), Z12
+	VPBROADCASTQ constants<>+840(SB), Z15
+	VFMADD231PD  Z9, Z7, Z12
+	VFMADD231PD  Z14, Z11, Z15
+	VPBROADCASTQ constants<>+560(SB), Z9
+	VPBROADCASTQ constants<>+560(SB), Z14
+	VFMADD231PD  Z12, Z7, Z9
+	VFMADD231PD  Z15, Z11, Z14
+	VPBROADCASTQ constants<>+848(SB), Z12
+	VPBROADCASTQ constants<>+848(SB), Z15
+	VFMADD231PD  Z9, Z7, Z12
+	VFMADD231PD  Z14, Z11, Z15
+	VPBROADCASTQ constants<>+592(SB), Z9
+	VPBROADCASTQ constants<>+592(SB), Z14
+	VFMADD231PD  Z12, Z7, Z9
+	VFMADD231PD  Z15, Z11, Z14
+	VPBROADCASTQ constants<>+616(SB), Z12
+	VPBROADCASTQ constants<>+616(SB), Z16
+	VPBROADCASTQ constants<>+856(SB), Z15
+	VPBROADCASTQ constants<>+856(SB), Z17
+	VMULPD       Z15, Z7, Z15
+	VMULPD       Z17, Z11, Z18
+	VADDPD       Z15, Z12, Z17
+	VADDPD       Z18, Z16, Z19
+	VSUBPD       Z17, Z12, Z12
+	VSUBPD       Z19, Z16, Z16
+	VADDPD       Z15, Z12, Z12
+	VADDPD       Z18, Z16, Z16
+	VMULPD       Z17, Z3, Z15
+	VMULPD       Z19, Z10, Z18
+	VFMADD231PD  Z1, Z8, Z15
+	VFMADD231PD  Z5, Z13, Z18
+	VADDPD       Z15, Z1, Z8
+	VADDPD       Z18, Z5, Z13
+	VFNMADD231PD Z1, Z3, Z12
+	VFNMADD231PD Z5, Z10, Z16
+	VMULPD       Z7, Z7, Z1
+	VMULPD       Z11, Z11, Z3
+	VFMADD231PD  Z1, Z9, Z12
+	VFMADD231PD  Z3, Z14, Z16
+	VADDPD       Z12, Z17, Z1
+	VADDPD       Z16, Z19, Z5
+	VPSLLQ       $+63, Z2, Z3
+	VPSLLQ       $+63, Z6, Z7
+	VPMOVQ2M     Z3, K1
+	VPMOVQ2M     Z7, K2
+	VPBLENDMQ    Z1, Z8, K1, Z1
+	VPBLENDMQ    Z5, Z13, K2, Z3
+	VPSLLQ       $+62, Z2, Z2
+	VPSLLQ       $+62, Z6, Z6
+	VPBROADCASTQ constants<>+632(SB), Z5
+	VPBROADCASTQ constants<>+632(SB), Z7
+	VANDPS       Z5, Z2, Z2
+	VANDPS       Z7, Z6, Z5
+	VXORPS       Z2, Z1, Z1
+	VXORPS       Z5, Z3, Z3
+	VPBROADCASTQ constants<>+864(SB), Z2
+	VPBROADCASTQ constants<>+864(SB), Z5
+	VCMPPD       $+2, Z0, Z2, K1
+	VCMPPD       $+2, Z4, Z5, K2
+	SHLQ         $+8, BX
+	KMOVQ        K2, SI
+	ORQ          SI, BX
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+16
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z3, 64(AX)
+
+l3:
+	CMPQ BX, $+0
+	JNE  l7
+	ADDQ $+128, AX
+	ADDQ $-16, CX
+	CMPQ CX, $+16
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
+	VMOVDQU64.Z (DX), K2, Z1
+	ADDQ        $+64, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z3, 64(AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	VMOVDQU64 Z1, K1, (AX)
+	VMOVDQU64 Z3, K2, 64(AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+4
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+
+l9:
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VANDNPS      Y0, Y1, Y0
+	VPBROADCASTQ constants<>+872(SB), Y1
+	VMOVAPS      Y1, Y2
+	VPBROADCASTQ constants<>+784(SB), Y3
+	VFMADD231PD  Y0, Y3, Y2
+	VSUBPD       Y1, Y2, Y1
+	VMOVAPS      Y0, Y3
+	VPBROADCASTQ constants<>+792(SB), Y4
+	VFNMADD231PD Y1, Y4, Y3
+	VPBROADCASTQ constants<>+1120(SB), Y4
+	VPBROADCASTQ constants<>+1128(SB), Y5
+	VMULPD       Y4, Y1, Y6
+	VMOVAPS      Y6, Y7
+	VFMSUB231PD  Y1, Y4, Y7
+	VFMADD231PD  Y1, Y5, Y7
+	VADDPD       Y6, Y3, Y1
+	VSUBPD       Y1, Y3, Y3
+	VADDPD       Y6, Y3, Y3
+	VADDPD       Y7, Y3, Y3
+	VMULPD       Y1, Y1, Y4
+	VPBROADCASTQ constants<>+1136(SB), Y5
+	VPBROADCASTQ constants<>+1144(SB), Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VPBROADCASTQ constants<>+1056(SB), Y5
+	VFMADD231PD  Y6, Y4, Y5
+	VPBROADCASTQ constants<>+808(SB), Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VPBROADCASTQ constants<>+552(SB), Y5
+	VFMADD231PD  Y6, Y4, Y5
+	VPBROADCASTQ constants<>+816(SB), Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VPBROADCASTQ constants<>+584(SB), Y5
+	VFMADD231PD  Y6, Y4, Y5
+	VPBROADCASTQ constants<>+824(SB), Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y6, Y4, Y5
+	VPBROADCASTQ constants<>+1152(SB), Y6
+	VPBROADCASTQ constants<>+1160(SB), Y7
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+832(SB), Y6
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+840(SB), Y7
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+560(SB), Y6
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+848(SB), Y7
+	VFMADD231PD  Y6, Y4, Y7
+	VPBROADCASTQ constants<>+592(SB), Y6
+	VFMADD231PD  Y7, Y4, Y6
+	VPBROADCASTQ constants<>+616(SB), Y7
+	VPBROADCASTQ constants<>+856(SB), Y8
+	VMULPD       Y8, Y4, Y8
+	VADDPD       Y8, Y7, Y9
+	VSUBPD       Y9, Y7, Y7
+	VADDPD       Y8, Y7, Y7
+	VMULPD       Y9, Y3, Y8
+	VFMADD231PD  Y1, Y5, Y8
+	VADDPD       Y8, Y1, Y5
+	VFNMADD231PD Y1, Y3, Y7
+	VMULPD       Y4, Y4, Y1
+	VFMADD231PD  Y1, Y6, Y7
+	VADDPD       Y7, Y9, Y1
+	VPSLLQ       $+63, Y2, Y3
+	VBLENDVPD    Y3, Y1, Y5, Y1
+	VPSLLQ       $+62, Y2, Y2
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VANDPS       Y3, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VPBROADCASTQ constants<>+864(SB), Y2
+	VCMPPD       $+2, Y0, Y2, Y0
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y0, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      Y1, (AX)
+
+l10:
+	CMPQ BX, $+0
+	JNE  l14
+	ADDQ $+32, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*8), SI
+	VMOVUPS    (SI), Y0
+	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS Y1, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*8), DX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y1, Y0, (AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapPowFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapPowFloat64(SB), NOSPLIT, $256-56
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+64, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l1
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l1:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+64, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l2
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTQ (SI), Z0
+	VMOVUPS      Z0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l2:
+	MOVQ $+0, R8
+	CMPQ CX, $+8
+	JLT  l7
+
+l3:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
+
+l4:
+	VPBROADCASTQ constants<>+632(SB), Z2
+	VANDNPS      Z0, Z2, Z2
+	VPBROADCASTQ constants<>+656(SB), Z3
+	VPADDQ       Z3, Z2, Z3
+	VPSRLQ       $+52, Z3, Z4
+	VPBROADCASTQ constants<>+664(SB), Z5
+	VORPS        Z5, Z4, Z4
+	VPBROADCASTQ constants<>+672(SB), Z5
+	VSUBPD       Z5, Z4, Z4
+	VPBROADCASTQ constants<>+680(SB), Z5
+	VANDPS       Z5, Z3, Z3
+	VPBROADCASTQ constants<>+688(SB), Z5
+	VPADDQ       Z5, Z3, Z3
+	VPBROADCASTQ constants<>+616(SB), Z5
+	VSUBPD       Z5, Z3, Z3
+	VPBROADCASTQ constants<>+648(SB), Z5
+	VADDPD       Z3, Z5, Z6
+	VSUBPD       Z6, Z5, Z5
+	VADDPD       Z3, Z5, Z5
+	VPBROADCASTQ constants<>+616(SB), Z7
+	VDIVPD       Z6, Z7, Z7
+	VMULPD       Z7, Z3, Z8
+	VFNMADD231PD Z8, Z6, Z3
+	VFNMADD231PD Z8, Z5, Z3
+	VMULPD       Z7, Z3, Z3
+	VMULPD       Z8, Z8, Z5
+	VMOVAPS      Z5, Z6
+	VFMSUB231PD  Z8, Z8, Z6
+	VFMADD231PD  Z3, Z8, Z6
+	VFMADD231PD  Z8, Z3, Z6
+	VPBROADCASTQ constants<>+744(SB), Z7
+	VPBROADCASTQ constants<>+1168(SB), Z9
+	VPBROADCASTQ constants<>+1176(SB), Z10
+	VFMADD231PD  Z9, Z5, Z10
+	VPBROADCASTQ constants<>+1096(SB), Z9
+	VFMADD231PD  Z10, Z5, Z9
+	VPBROADCASTQ constants<>+1104(SB), Z10
+	VFMADD231PD  Z9, Z5, Z10
+	VPBROADCASTQ constants<>+1112(SB), Z9
+	VFMADD231PD  Z10, Z5, Z9
+	VPBROADCASTQ constants<>+696(SB), Z10
+	VFMADD231PD  Z9, Z5, Z10
+	VPBROADCASTQ constants<>+704(SB), Z9
+	VFMADD231PD  Z10, Z5, Z9
+	VPBROADCASTQ constants<>+712(SB), Z10
+	VFMADD231PD  Z9, Z5, Z10
+	VPBROADCASTQ constants<>+720(SB), Z9
+	VFMADD231PD  Z10, Z5, Z9
+	VPBROADCASTQ constants<>+728(SB), Z10
+	VFMADD231PD  Z9, Z5, Z10
+	VPBROADCASTQ constants<>+736(SB), Z9
+	VFMADD231PD  Z10, Z5, Z9
+	VMULPD       Z9, Z5, Z9
+	VADDPD       Z9, Z7, Z10
+	VSUBPD       Z10, Z7, Z7
+	VADDPD       Z9, Z7, Z7
+	VPBROADCASTQ constants<>+1184(SB), Z9
+	VADDPD       Z9, Z7, Z7
+	VADDPD       Z8, Z8, Z9
+	VADDPD       Z3, Z3, Z11
+	VMULPD       Z8, Z5, Z12
+	VMOVAPS      Z12, Z13
+	VFMSUB231PD  Z5, Z8, Z13
+	VFMADD231PD  Z6, Z8, Z13
+	VFMADD231PD  Z5, Z3, Z13
+	VMULPD       Z10, Z12, Z3
+	VMOVAPS      Z3, Z5
+	VFMSUB231PD  Z12, Z10, Z5
+	VFMADD231PD  Z13, Z10, Z5
+	VFMADD231PD  Z12, Z7, Z5
+	VADDPD       Z3, Z9, Z6
+	VSUBPD       Z6, Z9, Z7
+	VADDPD       Z3, Z7, Z3
+	VADDPD       Z5, Z11, Z5
+	VADDPD       Z5, Z3, Z3
+	VPBROADCASTQ constants<>+1040(SB), Z5
+	VMULPD       Z5, Z4, Z5
+	VPBROADCASTQ constants<>+1048(SB), Z7
+	VMULPD       Z7, Z4, Z4
+	VADDPD       Z6, Z5, Z7
+	VSUBPD       Z7, Z5, Z5
+	VADDPD       Z6, Z5, Z5
+	VADDPD       Z3, Z4, Z3
+	VADDPD       Z3, Z5, Z3
+	VADDPD       Z3, Z7, Z4
+	VSUBPD       Z4, Z7, Z5
+	VADDPD       Z3, Z5, Z3
+	VMULPD       Z1, Z4, Z5
+	VMOVAPS      Z5, Z6
+	VFMSUB231PD  Z4, Z1, Z6
+	VFMADD231PD  Z3, Z1, Z6
+	VPBROADCASTQ constants<>+536(SB), Z3
+	VMULPD       Z3, Z5, Z3
+	VRNDSCALEPD  $+0, Z3, Z3
+	VMOVAPS      Z5, Z4
+	VPBROADCASTQ constants<>+1040(SB), Z7
+	VFNMADD231PD Z3, Z7, Z4
+	VMOVAPS      Z6, Z6
+	VPBROADCASTQ constants<>+1048(SB), Z7
+	VFNMADD231PD Z3, Z7, Z6
+	VADDPD       Z6, Z4, Z7
+	VSUBPD       Z7, Z4, Z4
+	VADDPD       Z6, Z4, Z4
+	VPBROADCASTQ constants<>+616(SB), Z6
+	VADDPD       Z7, Z6, Z8
+	VSUBPD       Z8, Z6, Z6
+	VADDPD       Z7, Z6, Z6
+	VFMADD231PD  Z4, Z8, Z6
+	VPBROADCASTQ constants<>+1056(SB), Z4
+	VPBROADCASTQ constants<>+832(SB), Z9
+	VFMADD231PD  Z4, Z7, Z9
+	VPBROADCASTQ constants<>+1064(SB), Z4
+	VFMADD231PD  Z9, Z7, Z4
+	VPBROADCASTQ constants<>+1072(SB), Z9
+	VFMADD231PD  Z4, Z7, Z9
+	VPBROADCASTQ constants<>+552(SB), Z4
+	VFMADD231PD  Z9, Z7, Z4
+	VPBROADCASTQ constants<>+560(SB), Z9
+	VFMADD231PD  Z4, Z7, Z9
+	VPBROADCASTQ constants<>+568(SB), Z4
+	VFMADD231PD  Z9, Z7, Z4
+	VPBROADCASTQ constants<>+576(SB), Z9
+	VFMADD231PD  Z4, Z7, Z9
+	VPBROADCASTQ constants<>+584(SB), Z4
+	VFMADD231PD  Z9, Z7, Z4
+	VPBROADCASTQ constants<>+592(SB), Z9
+	VFMADD231PD  Z4, Z7, Z9
+	VPBROADCASTQ constants<>+600(SB), Z4
+	VFMADD231PD  Z9, Z7, Z4
+	VPBROADCASTQ constants<>+608(SB), Z9
+	VFMADD231PD  Z4, Z7, Z9
+	VMULPD       Z7, Z7, Z4
+	VFMADD231PD  Z9, Z4, Z6
+	VADDPD       Z6, Z8, Z4
+	VSCALEFPD    Z3, Z4, Z3
+	VPBROADCASTQ constants<>+632(SB), Z4
+	VANDNPS      Z5, Z4, Z4
+	VPBROADCASTQ constants<>+880(SB), Z5
+	VCMPPD       $+5, Z5, Z4, K1
+	VPBROADCASTQ constants<>+632(SB), Z4
+	VANDNPS      Z0, Z4, Z4
+	VPBROADCASTQ constants<>+752(SB), Z5
+	VCMPPD       $+5, Z5, Z4, K2
+	KORQ         K2, K1, K1
+	VPBROADCASTQ constants<>+888(SB), Z4
+	VCMPPD       $+1, Z4, Z2, K2
+	KORQ         K2, K1, K1
+	VPXORD       X2, X2, X2
+	VCMPPD       $+0, Z2, Z0, K2
+	VPXORD       X2, X2, X2
+	VCMPPD       $+1, Z1, Z2, K3
+	KANDQ        K3, K2, K2
+	VPXORD       X2, X2, X2
+	VPBLENDMQ    Z2, Z3, K2, Z2
+	VRNDSCALEPD  $+3, Z1, Z3
+	VCMPPD       $+4, Z1, Z3, K3
+	VPBROADCASTQ constants<>+608(SB), Z3
+	VMULPD       Z3, Z1, Z1
+	VRNDSCALEPD  $+3, Z1, Z3
+	VCMPPD       $+4, Z1, Z3, K4
+	KANDNQ       K4, K3, K4
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VORPS        Z1, Z2, Z1
+	VPBLENDMQ    Z1, Z2, K4, Z1
+	VPXORD       X2, X2, X2
+	VCMPPD       $+1, Z2, Z0, K4
+	KANDQ        K4, K3, K3
+	VPBROADCASTQ constants<>+768(SB), Z0
+	VPBLENDMQ    Z0, Z1, K3, Z0
+	KANDNQ       K1, K2, K1
+	SHLQ         $+8, R8
+	KMOVQ        K1, R9
+	ORQ          R9, R8
+	CMPQ         CX, $+8
+	JLT          l8
+	CMPB         stream+34(FP), $+0
+	JNE          l6
+	VMOVUPS      Z0, (AX)
+
+l5:
+	CMPQ R8, $+0
+	JNE  l9
+	ADDQ $+64, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l3
+
+l7:
+	CMPQ        CX, $+0
+	JEQ         l9
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
+	JMP         l4
+
+l6:
+	VMOVNTPS Z0, (AX)
+	JMP      l5
+
+l8:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	VMOVDQU64 Z0, K1, (AX)
+	BZHIQ     CX, R8, R8
+
+l9:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+32, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l10
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l10:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+32, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l11
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTQ (SI), Y0
+	VMOVUPS      Y0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l11:
+	MOVQ $+0, R8
+	CMPQ CX, $+4
+	JLT  l16
+
+l12:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
+
+l13:
+	VPBROADCASTQ constants<>+632(SB), Y2
+	VANDNPS      Y0, Y2, Y2
+	VPBROADCASTQ constants<>+656(SB), Y3
+	VPADDQ       Y3, Y2, Y3
+	VPSRLQ       $+52, Y3, Y4
+	VPBROADCASTQ constants<>+664(SB), Y5
+	VORPS        Y5, Y4, Y4
+	VPBROADCASTQ constants<>+672(SB), Y5
+	VSUBPD       Y5, Y4, Y4
+	VPBROADCASTQ constants<>+680(SB), Y5
+	VANDPS       Y5, Y3, Y3
+	VPBROADCASTQ constants<>+688(SB), Y5
+	VPADDQ       Y5, Y3, Y3
+	VPBROADCASTQ constants<>+616(SB), Y5
+	VSUBPD       Y5, Y3, Y3
+	VPBROADCASTQ constants<>+648(SB), Y5
+	VADDPD       Y3, Y5, Y6
+	VSUBPD       Y6, Y5, Y5
+	VADDPD       Y3, Y5, Y5
+	VPBROADCASTQ constants<>+616(SB), Y7
+	VDIVPD       Y6, Y7, Y7
+	VMULPD       Y7, Y3, Y8
+	VFNMADD231PD Y8, Y6, Y3
+	VFNMADD231PD Y8, Y5, Y3
+	VMULPD       Y7, Y3, Y3
+	VMULPD       Y8, Y8, Y5
+	VMOVAPS      Y5, Y6
+	VFMSUB231PD  Y8, Y8, Y6
+	VFMADD231PD  Y3, Y8, Y6
+	VFMADD231PD  Y8, Y3, Y6
+	VPBROADCASTQ constants<>+744(SB), Y7
+	VPBROADCASTQ constants<>+1168(SB), Y9
+	VPBROADCASTQ constants<>+1176(SB), Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VPBROADCASTQ constants<>+1096(SB), Y9
+	VFMADD231PD  Y10, Y5, Y9
+	VPBROADCASTQ constants<>+1104(SB), Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VPBROADCASTQ constants<>+1112(SB), Y9
+	VFMADD231PD  Y10, Y5, Y9
+	VPBROADCASTQ constants<>+696(SB), Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VPBROADCASTQ constants<>+704(SB), Y9
+	VFMADD231PD  Y10, Y5, Y9
+	VPBROADCASTQ constants<>+712(SB), Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VPBROADCASTQ constants<>+720(SB), Y9
+	VFMADD231PD  Y10, Y5, Y9
+	VPBROADCASTQ constants<>+728(SB), Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VPBROADCASTQ constants<>+736(SB), Y9
+	VFMADD231PD  Y10, Y5, Y9
+	VMULPD       Y9, Y5, Y9
+	VADDPD       Y9, Y7, Y10
+	VSUBPD       Y10, Y7, Y7
+	VADDPD       Y9, Y7, Y7
+	VPBROADCASTQ constants<>+1184(SB), Y9
+	VADDPD       Y9, Y7, Y7
+	VADDPD       Y8, Y8, Y9
+	VADDPD       Y3, Y3, Y11
+	VMULPD       Y8, Y5, Y12
+	VMOVAPS      Y12, Y13
+	VFMSUB231PD  Y5, Y8, Y13
+	VFMADD231PD  Y6, Y8, Y13
+	VFMADD231PD  Y5, Y3, Y13
+	VMULPD       Y10, Y12, Y3
+	VMOVAPS      Y3, Y5
+	VFMSUB231PD  Y12, Y10, Y5
+	VFMADD231PD  Y13, Y10, Y5
+	VFMADD231PD  Y12, Y7, Y5
+	VADDPD       Y3, Y9, Y6
+	VSUBPD       Y6, Y9, Y7
+	VADDPD       Y3, Y7, Y3
+	VADDPD       Y5, Y11, Y5
+	VADDPD       Y5, Y3, Y3
+	VPBROADCASTQ constants<>+1040(SB), Y5
+	VMULPD       Y5, Y4, Y5
+	VPBROADCASTQ constants<>+1048(SB), Y7
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y7
+	VSUBPD       Y7, Y5, Y5
+	VADDPD       Y6, Y5, Y5
+	VADDPD       Y3, Y4, Y3
+	VADDPD       Y3, Y5, Y3
+	VADDPD       Y3, Y7, Y4
+	VSUBPD       Y4, Y7, Y5
+	VADDPD       Y3, Y5, Y3
+	VMULPD       Y1, Y4, Y5
+	VMOVAPS      Y5, Y6
+	VFMSUB231PD  Y4, Y1, Y6
+	VFMADD231PD  Y3, Y1, Y6
+	VPBROADCASTQ constants<>+536(SB), Y3
+	VMULPD       Y3, Y5, Y3
+	VROUNDPD     $+0, Y3, Y3
+	VMOVAPS      Y5, Y4
+	VPBROADCASTQ constants<>+1040(SB), Y7
+	VFNMADD231PD Y3, Y7, Y4
+	VMOVAPS      Y6, Y6
+	VPBROADCASTQ constants<>+1048(SB), Y7
+	VFNMADD231PD Y3, Y7, Y6
+	VADDPD       Y6, Y4, Y7
+	VSUBPD       Y7, Y4, Y4
+	VADDPD       Y6, Y4, Y4
+	VPBROADCASTQ constants<>+616(SB), Y6
+	VADDPD       Y7, Y6, Y8
+	VSUBPD       Y8, Y6, Y6
+	VADDPD       Y7, Y6, Y6
+	VFMADD231PD  Y4, Y8, Y6
+	VPBROADCASTQ constants<>+1056(SB), Y4
+	VPBROADCASTQ constants<>+832(SB), Y9
+	VFMADD231PD  Y4, Y7, Y9
+	VPBROADCASTQ constants<>+1064(SB), Y4
+	VFMADD231PD  Y9, Y7, Y4
+	VPBROADCASTQ constants<>+1072(SB), Y9
+	VFMADD231PD  Y4, Y7, Y9
+	VPBROADCASTQ constants<>+552(SB), Y4
+	VFMADD231PD  Y9, Y7, Y4
+	VPBROADCASTQ constants<>+560(SB), Y9
+	VFMADD231PD  Y4, Y7, Y9
+	VPBROADCASTQ constants<>+568(SB), Y4
+	VFMADD231PD  Y9, Y7, Y4
+	VPBROADCASTQ constants<>+576(SB), Y9
+	VFMADD231PD  Y4, Y7, Y9
+	VPBROADCASTQ constants<>+584(SB), Y4
+	VFMADD231PD  Y9, Y7, Y4
+	VPBROADCASTQ constants<>+592(SB), Y9
+	VFMADD231PD  Y4, Y7, Y9
+	VPBROADCASTQ constants<>+600(SB), Y4
+	VFMADD231PD  Y9, Y7, Y4
+	VPBROADCASTQ constants<>+608(SB), Y9
+	VFMADD231PD  Y4, Y7, Y9
+	VMULPD       Y7, Y7, Y4
+	VFMADD231PD  Y9, Y4, Y6
+	VADDPD       Y6, Y8, Y4
+	VPBROADCASTQ constants<>+608(SB), Y6
+	VMULPD       Y6, Y3, Y6
+	VROUNDPD     $+1, Y6, Y6
+	VPBROADCASTQ constants<>+624(SB), Y7
+	VADDPD       Y7, Y6, Y7
+	VPSLLQ       $+52, Y7, Y7
+	VMULPD       Y7, Y4, Y4
+	VSUBPD       Y6, Y3, Y3
+	VPBROADCASTQ constants<>+624(SB), Y6
+	VADDPD       Y6, Y3, Y3
+	VPSLLQ       $+52, Y3, Y3
+	VMULPD       Y3, Y4, Y3
+	VPBROADCASTQ constants<>+632(SB), Y4
+	VANDNPS      Y5, Y4, Y4
+	VPBROADCASTQ constants<>+880(SB), Y5
+	VCMPPD       $+5, Y5, Y4, Y4
+	VPBROADCASTQ constants<>+632(SB), Y5
+	VANDNPS      Y0, Y5, Y5
+	VPBROADCASTQ constants<>+752(SB), Y6
+	VCMPPD       $+5, Y6, Y5, Y5
+	VORPS        Y5, Y4, Y4
+	VPBROADCASTQ constants<>+888(SB), Y5
+	VCMPPD       $+1, Y5, Y2, Y2
+	VORPS        Y2, Y4, Y2
+	VPXOR        X4, X4, X4
+	VCMPPD       $+0, Y4, Y0, Y4
+	VPXOR        X5, X5, X5
+	VCMPPD       $+1, Y1, Y5, Y5
+	VANDPS       Y5, Y4, Y4
+	VPXOR        X5, X5, X5
+	VBLENDVPD    Y4, Y5, Y3, Y3
+	VROUNDPD     $+3, Y1, Y5
+	VCMPPD       $+4, Y1, Y5, Y5
+	VPBROADCASTQ constants<>+608(SB), Y6
+	VMULPD       Y6, Y1, Y1
+	VROUNDPD     $+3, Y1, Y6
+	VCMPPD       $+4, Y1, Y6, Y1
+	VANDNPS      Y1, Y5, Y1
+	VPBROADCASTQ constants<>+632(SB), Y6
+	VANDPS       Y6, Y0, Y6
+	VORPS        Y6, Y3, Y6
+	VBLENDVPD    Y1, Y6, Y3, Y1
+	VPXOR        X3, X3, X3
+	VCMPPD       $+1, Y3, Y0, Y0
+	VANDPS       Y0, Y5, Y0
+	VPBROADCASTQ constants<>+768(SB), Y3
+	VBLENDVPD    Y0, Y3, Y1, Y0
+	VANDNPS      Y2, Y4, Y1
+	SHLQ         $+4, R8
+	VMOVMSKPD    Y1, R9
+	ORQ          R9, R8
+	CMPQ         CX, $+4
+	JLT          l17
+	CMPB         stream+34(FP), $+0
+	JNE          l15
+	VMOVUPS      Y0, (AX)
+
+l14:
+	CMPQ R8, $+0
+	JNE  l18
+	ADDQ $+32, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l12
+
+l16:
+	CMPQ       CX, $+0
+	JEQ        l18
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y0
+	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y1
+	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
+	JMP        l13
+
+l15:
+	VMOVNTPS Y0, (AX)
+	JMP      l14
+
+l17:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), BX
+	LEAQ       (BX)(DX*8), DX
+	VMOVUPS    (DX), Y1
+	VMASKMOVPS Y0, Y1, (AX)
+	BZHIQ      CX, R8, R8
+
+l18:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapSinhFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapSinhFloat64(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+8
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
+
+l2:
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VANDNPS      Z0, Z1, Z1
+	VPBROADCASTQ constants<>+536(SB), Z2
+	VMULPD       Z2, Z1, Z2
+	VRNDSCALEPD  $+0, Z2, Z2
+	VMOVAPS      Z1, Z1
+	VPBROADCASTQ constants<>+1040(SB), Z3
+	VFNMADD231PD Z2, Z3, Z1
+	VPBROADCASTQ constants<>+1048(SB), Z3
+	VFNMADD231PD Z2, Z3, Z1
+	VPBROADCASTQ constants<>+1056(SB), Z3
+	VPBROADCASTQ constants<>+832(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+1064(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+1072(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+552(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+560(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+568(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+576(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+584(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+592(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+600(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+608(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMULPD       Z1, Z1, Z3
+	VFMADD231PD  Z4, Z3, Z1
+	VPBROADCASTQ constants<>+624(SB), Z3
+	VADDPD       Z3, Z2, Z2
+	VPSLLQ       $+52, Z2, Z2
+	VPBROADCASTQ constants<>+616(SB), Z3
+	VSUBPD       Z3, Z2, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VPBROADCASTQ constants<>+616(SB), Z1
+	VADDPD       Z1, Z3, Z1
+	VDIVPD       Z1, Z3, Z1
+	VADDPD       Z1, Z3, Z1
+	VPBROADCASTQ constants<>+608(SB), Z2
+	VMULPD       Z2, Z1, Z1
+	VPBROADCASTQ constants<>+632(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VORPS        Z2, Z1, Z1
+	VPBROADCASTQ constants<>+632(SB), Z2
+	VANDNPS      Z0, Z2, Z0
+	VPBROADCASTQ constants<>+896(SB), Z2
+	VCMPPD       $+5, Z2, Z0, K1
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+8
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Z1, (AX)
+
+l3:
+	CMPQ BX, $+0
+	JNE  l7
+	ADDQ $+64, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Z1, (AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	VMOVDQU64 Z1, K1, (AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+4
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+
+l9:
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VANDNPS      Y0, Y1, Y1
+	VPBROADCASTQ constants<>+536(SB), Y2
+	VMULPD       Y2, Y1, Y2
+	VROUNDPD     $+0, Y2, Y2
+	VMOVAPS      Y1, Y1
+	VPBROADCASTQ constants<>+1040(SB), Y3
+	VFNMADD231PD Y2, Y3, Y1
+	VPBROADCASTQ constants<>+1048(SB), Y3
+	VFNMADD231PD Y2, Y3, Y1
+	VPBROADCASTQ constants<>+1056(SB), Y3
+	VPBROADCASTQ constants<>+832(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+1064(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+1072(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+552(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+560(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+568(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+576(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+584(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+592(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+600(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+608(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VMULPD       Y1, Y1, Y3
+	VFMADD231PD  Y4, Y3, Y1
+	VPBROADCASTQ constants<>+624(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $+52, Y2, Y2
+	VPBROADCASTQ constants<>+616(SB), Y3
+	VSUBPD       Y3, Y2, Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VPBROADCASTQ constants<>+616(SB), Y1
+	VADDPD       Y1, Y3, Y1
+	VDIVPD       Y1, Y3, Y1
+	VADDPD       Y1, Y3, Y1
+	VPBROADCASTQ constants<>+608(SB), Y2
+	VMULPD       Y2, Y1, Y1
+	VPBROADCASTQ constants<>+632(SB), Y2
+	VANDPS       Y2, Y0, Y2
+	VORPS        Y2, Y1, Y1
+	VPBROADCASTQ constants<>+632(SB), Y2
+	VANDNPS      Y0, Y2, Y0
+	VPBROADCASTQ constants<>+896(SB), Y2
+	VCMPPD       $+5, Y2, Y0, Y0
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y0, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      Y1, (AX)
+
+l10:
+	CMPQ BX, $+0
+	JNE  l14
+	ADDQ $+32, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*8), SI
+	VMOVUPS    (SI), Y0
+	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS Y1, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*8), DX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y1, Y0, (AX)
+	BZHIQ      CX, BX, BX
+
+l14:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapCoshFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapCoshFloat64(SB), NOSPLIT, $0-56
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+8
+	JLT  l5
+
+l1:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z0
+	ADDQ       $+64, DX
+
+l2:
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VANDNPS      Z0, Z1, Z1
+	VPBROADCASTQ constants<>+1024(SB), Z2
+	VMAXPD       Z1, Z2, Z1
+	VPBROADCASTQ constants<>+1032(SB), Z2
+	VMINPD       Z1, Z2, Z1
+	VPBROADCASTQ constants<>+536(SB), Z2
+	VMULPD       Z2, Z1, Z2
+	VRNDSCALEPD  $+0, Z2, Z2
+	VMOVAPS      Z1, Z1
+	VPBROADCASTQ constants<>+1040(SB), Z3
+	VFNMADD231PD Z2, Z3, Z1
+	VPBROADCASTQ constants<>+1048(SB), Z3
+	VFNMADD231PD Z2, Z3, Z1
+	VPBROADCASTQ constants<>+1056(SB), Z3
+	VPBROADCASTQ constants<>+832(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+1064(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+1072(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+552(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+560(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+568(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+576(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+584(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+592(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VPBROADCASTQ constants<>+600(SB), Z3
+	VFMADD231PD  Z4, Z1, Z3
+	VPBROADCASTQ constants<>+608(SB), Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMULPD       Z1, Z1, Z3
+	VFMADD231PD  Z4, Z3, Z1
+	VPBROADCASTQ constants<>+616(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VSCALEFPD    Z2, Z1, Z1
+	VPBROADCASTQ constants<>+608(SB), Z2
+	VDIVPD       Z1, Z2, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VANDNPS      Z0, Z1, Z0
+	VPBROADCASTQ constants<>+896(SB), Z1
+	VCMPPD       $+5, Z1, Z0, K1
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+8
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Z3, (AX)
+
+l3:
+	CMPQ BX, $+0
+	JNE  l7
+	ADDQ $+64, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l1
+
+l5:
+	CMPQ        CX, $+0
+	JEQ         l7
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        $+64, DX
+	JMP         l2
+
+l4:
+	VMOVNTPS Z3, (AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	VMOVDQU64 Z3, K1, (AX)
+	BZHIQ     CX, BX, BX
+
+l7:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ BX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ n+24(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ $+0, BX
+	CMPQ CX, $+4
+	JLT  l12
+
+l8:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       $+32, DX
+
+l9:
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VANDNPS      Y0, Y1, Y1
+	VPBROADCASTQ constants<>+1024(SB), Y2
+	VMAXPD       Y1, Y2, Y1
+	VPBROADCASTQ constants<>+1032(SB), Y2
+	VMINPD       Y1, Y2, Y1
+	VPBROADCASTQ constants<>+536(SB), Y2
+	VMULPD       Y2, Y1, Y2
+	VROUNDPD     $+0, Y2, Y2
+	VMOVAPS      Y1, Y1
+	VPBROADCASTQ constants<>+1040(SB), Y3
+	VFNMADD231PD Y2, Y3, Y1
+	VPBROADCASTQ constants<>+1048(SB), Y3
+	VFNMADD231PD Y2, Y3, Y1
+	VPBROADCASTQ constants<>+1056(SB), Y3
+	VPBROADCASTQ constants<>+832(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+1064(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+1072(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+552(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+560(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+568(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+576(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+584(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+592(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VPBROADCASTQ constants<>+600(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VPBROADCASTQ constants<>+608(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VMULPD       Y1, Y1, Y3
+	VFMADD231PD  Y4, Y3, Y1
+	VPBROADCASTQ constants<>+616(SB), Y3
+	VADDPD       Y3, Y1, Y1
+	VPBROADCASTQ constants<>+608(SB), Y3
+	VMULPD       Y3, Y2, Y3
+	VROUNDPD     $+1, Y3, Y3
+	VPBROADCASTQ constants<>+624(SB), Y4
+	VADDPD       Y4, Y3, Y4
+	VPSLLQ       $+52, Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VSUBPD       Y3, Y2, Y2
+	VPBROADCASTQ constants<>+624(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $+52, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VPBROADCASTQ constants<>+608(SB), Y2
+	VDIVPD       Y1, Y2, Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VPBROADCASTQ constants<>+632(SB), Y1
+	VANDNPS      Y0, Y1, Y0
+	VPBROADCASTQ constants<>+896(SB), Y1
+	VCMPPD       $+5, Y1, Y0, Y0
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y0, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      Y3, (AX)
+
+l10:
+	CMPQ BX, $+0
+	JNE  l14
+	ADDQ $+32, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ       CX, $+0
+	JEQ        l14
+	MOVQ       CX, SI
+	NEGQ       SI
+	LEAQ       constants<>+256(SB), DI
+	LEAQ       (DI)(SI*8), SI
+	VMOVUPS    (SI), Y0
+	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       $+32, DX
+	JMP        l9
+
+l11:
+	VMOVNTPS Y3, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), SI
+	LEAQ       (SI)(DX*8), DX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y3, Y0, (AX)
 	BZHIQ      CX, BX, BX
 
 l14:
@@ -6699,14 +10972,16 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z0, Z2, Z2
-	VPBROADCASTQ constants<>+520(SB), Z3
+	VPBROADCASTQ constants<>+632(SB), Z3
 	VANDNPS      Z1, Z3, Z1
 	VDIVPD       Z1, Z2, Z3
 	VRNDSCALEPD  $+3, Z3, Z3
@@ -6715,19 +10990,21 @@ l4:
 	VCMPPD       $+1, Z4, Z2, K1
 	VADDPD       Z1, Z2, Z4
 	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBROADCASTQ constants<>+520(SB), Z4
+	VPBROADCASTQ constants<>+632(SB), Z4
 	VANDPS       Z4, Z0, Z0
 	VORPS        Z0, Z2, Z0
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z3, Z2, Z2
-	VPBROADCASTQ constants<>+528(SB), Z3
+	VPBROADCASTQ constants<>+664(SB), Z3
 	VCMPPD       $+5, Z3, Z2, K1
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z1, Z2, Z1
-	VPBROADCASTQ constants<>+536(SB), Z2
+	VPBROADCASTQ constants<>+752(SB), Z2
 	VCMPPD       $+5, Z2, Z1, K2
 	KORQ         K2, K1, K1
-	KMOVQ        K1, R8
+	SHLQ         $+8, R8
+	KMOVQ        K1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+8
 	JLT          l8
 	CMPB         stream+34(FP), $+0
@@ -6738,8 +11015,6 @@ l5:
 	CMPQ R8, $+0
 	JNE  l9
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -6747,14 +11022,16 @@ l5:
 l7:
 	CMPQ        CX, $+0
 	JEQ         l9
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -6809,14 +11086,16 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y0, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y3
 	VANDNPS      Y1, Y3, Y1
 	VDIVPD       Y1, Y2, Y3
 	VROUNDPD     $+3, Y3, Y3
@@ -6825,19 +11104,21 @@ l13:
 	VCMPPD       $+1, Y4, Y2, Y4
 	VADDPD       Y1, Y2, Y5
 	VBLENDVPD    Y4, Y5, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y4
+	VPBROADCASTQ constants<>+632(SB), Y4
 	VANDPS       Y4, Y0, Y0
 	VORPS        Y0, Y2, Y0
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y3, Y2, Y2
-	VPBROADCASTQ constants<>+528(SB), Y3
+	VPBROADCASTQ constants<>+664(SB), Y3
 	VCMPPD       $+5, Y3, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y3
 	VANDNPS      Y1, Y3, Y1
-	VPBROADCASTQ constants<>+536(SB), Y3
+	VPBROADCASTQ constants<>+752(SB), Y3
 	VCMPPD       $+5, Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
-	VMOVMSKPD    Y1, R8
+	SHLQ         $+4, R8
+	VMOVMSKPD    Y1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+4
 	JLT          l17
 	CMPB         stream+34(FP), $+0
@@ -6848,8 +11129,6 @@ l14:
 	CMPQ R8, $+0
 	JNE  l18
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -6857,554 +11136,20 @@ l14:
 l16:
 	CMPQ       CX, $+0
 	JEQ        l18
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*8), R8
-	VMOVUPS    (R8), Y0
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*8), R8
-	VMOVUPS    (R8), Y1
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
-	JMP        l13
-
-l15:
-	VMOVNTPS Y0, (AX)
-	JMP      l14
-
-l17:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), BX
-	LEAQ       (BX)(DX*8), DX
-	VMOVUPS    (DX), Y1
-	VMASKMOVPS Y0, Y1, (AX)
-	BZHIQ      CX, R8, R8
-
-l18:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ R8, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapPowFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapPowFloat64(SB), NOSPLIT, $256-56
-	CMPB         ·Active+0(SB), $+2
-	JNE          avx2
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+24(FP), CX
-	MOVQ         a+8(FP), DX
-	MOVQ         $+64, BX
-	CMPB         singleA+32(FP), $+0
-	JEQ          l1
-	LEAQ         64(SP), BX
-	ANDQ         $-64, BX
-	VPBROADCASTQ (DX), Z0
-	VMOVUPS      Z0, (BX)
-	MOVQ         BX, DX
-	MOVQ         $+0, BX
-
-l1:
-	MOVQ         b+16(FP), SI
-	MOVQ         $+64, DI
-	CMPB         singleB+33(FP), $+0
-	JEQ          l2
-	LEAQ         128(SP), DI
-	ANDQ         $-64, DI
-	VPBROADCASTQ (SI), Z0
-	VMOVUPS      Z0, (DI)
-	MOVQ         DI, SI
-	MOVQ         $+0, DI
-
-l2:
-	MOVQ $+0, R8
-	CMPQ CX, $+8
-	JLT  l7
-
-l3:
-	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
-	VMOVUPS    (DX), Z0
-	VMOVUPS    (SI), Z1
-
-l4:
-	VPBROADCASTQ constants<>+520(SB), Z2
-	VANDNPS      Z0, Z2, Z2
-	VPBROADCASTQ constants<>+544(SB), Z3
-	VPADDQ       Z3, Z2, Z3
-	VPSRLQ       $+52, Z3, Z4
-	VPBROADCASTQ constants<>+528(SB), Z5
-	VORPS        Z5, Z4, Z4
-	VPBROADCASTQ constants<>+552(SB), Z5
-	VSUBPD       Z5, Z4, Z4
-	VPBROADCASTQ constants<>+560(SB), Z5
-	VANDPS       Z5, Z3, Z3
-	VPBROADCASTQ constants<>+568(SB), Z5
-	VPADDQ       Z5, Z3, Z3
-	VPBROADCASTQ constants<>+576(SB), Z5
-	VSUBPD       Z5, Z3, Z3
-	VPBROADCASTQ constants<>+584(SB), Z5
-	VADDPD       Z3, Z5, Z6
-	VSUBPD       Z6, Z5, Z5
-	VADDPD       Z3, Z5, Z5
-	VPBROADCASTQ constants<>+576(SB), Z7
-	VDIVPD       Z6, Z7, Z7
-	VMULPD       Z7, Z3, Z8
-	VFNMADD231PD Z8, Z6, Z3
-	VFNMADD231PD Z8, Z5, Z3
-	VMULPD       Z7, Z3, Z3
-	VMULPD       Z8, Z8, Z5
-	VMOVAPS      Z5, Z6
-	VFMSUB231PD  Z8, Z8, Z6
-	VFMADD231PD  Z3, Z8, Z6
-	VFMADD231PD  Z8, Z3, Z6
-	VPBROADCASTQ constants<>+648(SB), Z7
-	VPBROADCASTQ constants<>+1024(SB), Z9
-	VPBROADCASTQ constants<>+1032(SB), Z10
-	VFMADD231PD  Z9, Z5, Z10
-	VPBROADCASTQ constants<>+1040(SB), Z9
-	VFMADD231PD  Z10, Z5, Z9
-	VPBROADCASTQ constants<>+1048(SB), Z10
-	VFMADD231PD  Z9, Z5, Z10
-	VPBROADCASTQ constants<>+1056(SB), Z9
-	VFMADD231PD  Z10, Z5, Z9
-	VPBROADCASTQ constants<>+600(SB), Z10
-	VFMADD231PD  Z9, Z5, Z10
-	VPBROADCASTQ constants<>+608(SB), Z9
-	VFMADD231PD  Z10, Z5, Z9
-	VPBROADCASTQ constants<>+616(SB), Z10
-	VFMADD231PD  Z9, Z5, Z10
-	VPBROADCASTQ constants<>+624(SB), Z9
-	VFMADD231PD  Z10, Z5, Z9
-	VPBROADCASTQ constants<>+632(SB), Z10
-	VFMADD231PD  Z9, Z5, Z10
-	VPBROADCASTQ constants<>+640(SB), Z9
-	VFMADD231PD  Z10, Z5, Z9
-	VMULPD       Z9, Z5, Z9
-	VADDPD       Z9, Z7, Z10
-	VSUBPD       Z10, Z7, Z7
-	VADDPD       Z9, Z7, Z7
-	VPBROADCASTQ constants<>+1064(SB), Z9
-	VADDPD       Z9, Z7, Z7
-	VADDPD       Z8, Z8, Z9
-	VADDPD       Z3, Z3, Z11
-	VMULPD       Z8, Z5, Z12
-	VMOVAPS      Z12, Z13
-	VFMSUB231PD  Z5, Z8, Z13
-	VFMADD231PD  Z6, Z8, Z13
-	VFMADD231PD  Z5, Z3, Z13
-	VMULPD       Z10, Z12, Z3
-	VMOVAPS      Z3, Z5
-	VFMSUB231PD  Z12, Z10, Z5
-	VFMADD231PD  Z13, Z10, Z5
-	VFMADD231PD  Z12, Z7, Z5
-	VADDPD       Z3, Z9, Z6
-	VSUBPD       Z6, Z9, Z7
-	VADDPD       Z3, Z7, Z3
-	VADDPD       Z5, Z11, Z5
-	VADDPD       Z5, Z3, Z3
-	VPBROADCASTQ constants<>+1072(SB), Z5
-	VMULPD       Z5, Z4, Z5
-	VPBROADCASTQ constants<>+1080(SB), Z7
-	VMULPD       Z7, Z4, Z4
-	VADDPD       Z6, Z5, Z7
-	VSUBPD       Z7, Z5, Z5
-	VADDPD       Z6, Z5, Z5
-	VADDPD       Z3, Z4, Z3
-	VADDPD       Z3, Z5, Z3
-	VADDPD       Z3, Z7, Z4
-	VSUBPD       Z4, Z7, Z5
-	VADDPD       Z3, Z5, Z3
-	VMULPD       Z1, Z4, Z5
-	VMOVAPS      Z5, Z6
-	VFMSUB231PD  Z4, Z1, Z6
-	VFMADD231PD  Z3, Z1, Z6
-	VPBROADCASTQ constants<>+672(SB), Z3
-	VMULPD       Z3, Z5, Z3
-	VRNDSCALEPD  $+0, Z3, Z3
-	VMOVAPS      Z5, Z4
-	VPBROADCASTQ constants<>+1072(SB), Z7
-	VFNMADD231PD Z3, Z7, Z4
-	VMOVAPS      Z6, Z6
-	VPBROADCASTQ constants<>+1080(SB), Z7
-	VFNMADD231PD Z3, Z7, Z6
-	VADDPD       Z6, Z4, Z7
-	VSUBPD       Z7, Z4, Z4
-	VADDPD       Z6, Z4, Z4
-	VPBROADCASTQ constants<>+576(SB), Z6
-	VADDPD       Z7, Z6, Z8
-	VSUBPD       Z8, Z6, Z6
-	VADDPD       Z7, Z6, Z6
-	VFMADD231PD  Z4, Z8, Z6
-	VPBROADCASTQ constants<>+1088(SB), Z4
-	VPBROADCASTQ constants<>+960(SB), Z9
-	VFMADD231PD  Z4, Z7, Z9
-	VPBROADCASTQ constants<>+1096(SB), Z4
-	VFMADD231PD  Z9, Z7, Z4
-	VPBROADCASTQ constants<>+1104(SB), Z9
-	VFMADD231PD  Z4, Z7, Z9
-	VPBROADCASTQ constants<>+680(SB), Z4
-	VFMADD231PD  Z9, Z7, Z4
-	VPBROADCASTQ constants<>+688(SB), Z9
-	VFMADD231PD  Z4, Z7, Z9
-	VPBROADCASTQ constants<>+696(SB), Z4
-	VFMADD231PD  Z9, Z7, Z4
-	VPBROADCASTQ constants<>+704(SB), Z9
-	VFMADD231PD  Z4, Z7, Z9
-	VPBROADCASTQ constants<>+712(SB), Z4
-	VFMADD231PD  Z9, Z7, Z4
-	VPBROADCASTQ constants<>+720(SB), Z9
-	VFMADD231PD  Z4, Z7, Z9
-	VPBROADCASTQ constants<>+728(SB), Z4
-	VFMADD231PD  Z9, Z7, Z4
-	VPBROADCASTQ constants<>+736(SB), Z9
-	VFMADD231PD  Z4, Z7, Z9
-	VMULPD       Z7, Z7, Z4
-	VFMADD231PD  Z9, Z4, Z6
-	VADDPD       Z6, Z8, Z4
-	VSCALEFPD    Z3, Z4, Z3
-	VPBROADCASTQ constants<>+520(SB), Z4
-	VANDNPS      Z5, Z4, Z4
-	VPBROADCASTQ constants<>+744(SB), Z5
-	VCMPPD       $+5, Z5, Z4, K1
-	VPBROADCASTQ constants<>+520(SB), Z4
-	VANDNPS      Z0, Z4, Z4
-	VPBROADCASTQ constants<>+536(SB), Z5
-	VCMPPD       $+5, Z5, Z4, K2
-	KORQ         K2, K1, K1
-	VPBROADCASTQ constants<>+752(SB), Z4
-	VCMPPD       $+1, Z4, Z2, K2
-	KORQ         K2, K1, K1
-	VPXORD       X2, X2, X2
-	VCMPPD       $+0, Z2, Z0, K2
-	VPXORD       X2, X2, X2
-	VCMPPD       $+1, Z1, Z2, K3
-	KANDQ        K3, K2, K2
-	VPXORD       X2, X2, X2
-	VPBLENDMQ    Z2, Z3, K2, Z2
-	VRNDSCALEPD  $+3, Z1, Z3
-	VCMPPD       $+4, Z1, Z3, K3
-	VPBROADCASTQ constants<>+736(SB), Z3
-	VMULPD       Z3, Z1, Z1
-	VRNDSCALEPD  $+3, Z1, Z3
-	VCMPPD       $+4, Z1, Z3, K4
-	KANDNQ       K4, K3, K4
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDPS       Z1, Z0, Z1
-	VORPS        Z1, Z2, Z1
-	VPBLENDMQ    Z1, Z2, K4, Z1
-	VPXORD       X2, X2, X2
-	VCMPPD       $+1, Z2, Z0, K4
-	KANDQ        K4, K3, K3
-	VPBROADCASTQ constants<>+760(SB), Z0
-	VPBLENDMQ    Z0, Z1, K3, Z0
-	KANDNQ       K1, K2, K1
-	KMOVQ        K1, R8
-	CMPQ         CX, $+8
-	JLT          l8
-	CMPB         stream+34(FP), $+0
-	JNE          l6
-	VMOVUPS      Z0, (AX)
-
-l5:
-	CMPQ R8, $+0
-	JNE  l9
-	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l3
-
-l7:
-	CMPQ        CX, $+0
-	JEQ         l9
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (SI), K1, Z1
-	JMP         l4
-
-l6:
-	VMOVNTPS Z0, (AX)
-	JMP      l5
-
-l8:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU64 Z0, K1, (AX)
-	BZHIQ     CX, R8, R8
-
-l9:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ R8, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+24(FP), CX
-	MOVQ         a+8(FP), DX
-	MOVQ         $+32, BX
-	CMPB         singleA+32(FP), $+0
-	JEQ          l10
-	LEAQ         64(SP), BX
-	ANDQ         $-64, BX
-	VPBROADCASTQ (DX), Y0
-	VMOVUPS      Y0, (BX)
-	MOVQ         BX, DX
-	MOVQ         $+0, BX
-
-l10:
-	MOVQ         b+16(FP), SI
-	MOVQ         $+32, DI
-	CMPB         singleB+33(FP), $+0
-	JEQ          l11
-	LEAQ         128(SP), DI
-	ANDQ         $-64, DI
-	VPBROADCASTQ (SI), Y0
-	VMOVUPS      Y0, (DI)
-	MOVQ         DI, SI
-	MOVQ         $+0, DI
-
-l11:
-	MOVQ $+0, R8
-	CMPQ CX, $+4
-	JLT  l16
-
-l12:
-	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
-	VMOVUPS    (DX), Y0
-	VMOVUPS    (SI), Y1
-
-l13:
-	VPBROADCASTQ constants<>+520(SB), Y2
-	VANDNPS      Y0, Y2, Y2
-	VPBROADCASTQ constants<>+544(SB), Y3
-	VPADDQ       Y3, Y2, Y3
-	VPSRLQ       $+52, Y3, Y4
-	VPBROADCASTQ constants<>+528(SB), Y5
-	VORPS        Y5, Y4, Y4
-	VPBROADCASTQ constants<>+552(SB), Y5
-	VSUBPD       Y5, Y4, Y4
-	VPBROADCASTQ constants<>+560(SB), Y5
-	VANDPS       Y5, Y3, Y3
-	VPBROADCASTQ constants<>+568(SB), Y5
-	VPADDQ       Y5, Y3, Y3
-	VPBROADCASTQ constants<>+576(SB), Y5
-	VSUBPD       Y5, Y3, Y3
-	VPBROADCASTQ constants<>+584(SB), Y5
-	VADDPD       Y3, Y5, Y6
-	VSUBPD       Y6, Y5, Y5
-	VADDPD       Y3, Y5, Y5
-	VPBROADCASTQ constants<>+576(SB), Y7
-	VDIVPD       Y6, Y7, Y7
-	VMULPD       Y7, Y3, Y8
-	VFNMADD231PD Y8, Y6, Y3
-	VFNMADD231PD Y8, Y5, Y3
-	VMULPD       Y7, Y3, Y3
-	VMULPD       Y8, Y8, Y5
-	VMOVAPS      Y5, Y6
-	VFMSUB231PD  Y8, Y8, Y6
-	VFMADD231PD  Y3, Y8, Y6
-	VFMADD231PD  Y8, Y3, Y6
-	VPBROADCASTQ constants<>+648(SB), Y7
-	VPBROADCASTQ constants<>+1024(SB), Y9
-	VPBROADCASTQ constants<>+1032(SB), Y10
-	VFMADD231PD  Y9, Y5, Y10
-	VPBROADCASTQ constants<>+1040(SB), Y9
-	VFMADD231PD  Y10, Y5, Y9
-	VPBROADCASTQ constants<>+1048(SB), Y10
-	VFMADD231PD  Y9, Y5, Y10
-	VPBROADCASTQ constants<>+1056(SB), Y9
-	VFMADD231PD  Y10, Y5, Y9
-	VPBROADCASTQ constants<>+600(SB), Y10
-	VFMADD231PD  Y9, Y5, Y10
-	VPBROADCASTQ constants<>+608(SB), Y9
-	VFMADD231PD  Y10, Y5, Y9
-	VPBROADCASTQ constants<>+616(SB), Y10
-	VFMADD231PD  Y9, Y5, Y10
-	VPBROADCASTQ constants<>+624(SB), Y9
-	VFMADD231PD  Y10, Y5, Y9
-	VPBROADCASTQ constants<>+632(SB), Y10
-	VFMADD231PD  Y9, Y5, Y10
-	VPBROADCASTQ constants<>+640(SB), Y9
-	VFMADD231PD  Y10, Y5, Y9
-	VMULPD       Y9, Y5, Y9
-	VADDPD       Y9, Y7, Y10
-	VSUBPD       Y10, Y7, Y7
-	VADDPD       Y9, Y7, Y7
-	VPBROADCASTQ constants<>+1064(SB), Y9
-	VADDPD       Y9, Y7, Y7
-	VADDPD       Y8, Y8, Y9
-	VADDPD       Y3, Y3, Y11
-	VMULPD       Y8, Y5, Y12
-	VMOVAPS      Y12, Y13
-	VFMSUB231PD  Y5, Y8, Y13
-	VFMADD231PD  Y6, Y8, Y13
-	VFMADD231PD  Y5, Y3, Y13
-	VMULPD       Y10, Y12, Y3
-	VMOVAPS      Y3, Y5
-	VFMSUB231PD  Y12, Y10, Y5
-	VFMADD231PD  Y13, Y10, Y5
-	VFMADD231PD  Y12, Y7, Y5
-	VADDPD       Y3, Y9, Y6
-	VSUBPD       Y6, Y9, Y7
-	VADDPD       Y3, Y7, Y3
-	VADDPD       Y5, Y11, Y5
-	VADDPD       Y5, Y3, Y3
-	VPBROADCASTQ constants<>+1072(SB), Y5
-	VMULPD       Y5, Y4, Y5
-	VPBROADCASTQ constants<>+1080(SB), Y7
-	VMULPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y7
-	VSUBPD       Y7, Y5, Y5
-	VADDPD       Y6, Y5, Y5
-	VADDPD       Y3, Y4, Y3
-	VADDPD       Y3, Y5, Y3
-	VADDPD       Y3, Y7, Y4
-	VSUBPD       Y4, Y7, Y5
-	VADDPD       Y3, Y5, Y3
-	VMULPD       Y1, Y4, Y5
-	VMOVAPS      Y5, Y6
-	VFMSUB231PD  Y4, Y1, Y6
-	VFMADD231PD  Y3, Y1, Y6
-	VPBROADCASTQ constants<>+672(SB), Y3
-	VMULPD       Y3, Y5, Y3
-	VROUNDPD     $+0, Y3, Y3
-	VMOVAPS      Y5, Y4
-	VPBROADCASTQ constants<>+1072(SB), Y7
-	VFNMADD231PD Y3, Y7, Y4
-	VMOVAPS      Y6, Y6
-	VPBROADCASTQ constants<>+1080(SB), Y7
-	VFNMADD231PD Y3, Y7, Y6
-	VADDPD       Y6, Y4, Y7
-	VSUBPD       Y7, Y4, Y4
-	VADDPD       Y6, Y4, Y4
-	VPBROADCASTQ constants<>+576(SB), Y6
-	VADDPD       Y7, Y6, Y8
-	VSUBPD       Y8, Y6, Y6
-	VADDPD       Y7, Y6, Y6
-	VFMADD231PD  Y4, Y8, Y6
-	VPBROADCASTQ constants<>+1088(SB), Y4
-	VPBROADCASTQ constants<>+960(SB), Y9
-	VFMADD231PD  Y4, Y7, Y9
-	VPBROADCASTQ constants<>+1096(SB), Y4
-	VFMADD231PD  Y9, Y7, Y4
-	VPBROADCASTQ constants<>+1104(SB), Y9
-	VFMADD231PD  Y4, Y7, Y9
-	VPBROADCASTQ constants<>+680(SB), Y4
-	VFMADD231PD  Y9, Y7, Y4
-	VPBROADCASTQ constants<>+688(SB), Y9
-	VFMADD231PD  Y4, Y7, Y9
-	VPBROADCASTQ constants<>+696(SB), Y4
-	VFMADD231PD  Y9, Y7, Y4
-	VPBROADCASTQ constants<>+704(SB), Y9
-	VFMADD231PD  Y4, Y7, Y9
-	VPBROADCASTQ constants<>+712(SB), Y4
-	VFMADD231PD  Y9, Y7, Y4
-	VPBROADCASTQ constants<>+720(SB), Y9
-	VFMADD231PD  Y4, Y7, Y9
-	VPBROADCASTQ constants<>+728(SB), Y4
-	VFMADD231PD  Y9, Y7, Y4
-	VPBROADCASTQ constants<>+736(SB), Y9
-	VFMADD231PD  Y4, Y7, Y9
-	VMULPD       Y7, Y7, Y4
-	VFMADD231PD  Y9, Y4, Y6
-	VADDPD       Y6, Y8, Y4
-	VPBROADCASTQ constants<>+736(SB), Y6
-	VMULPD       Y6, Y3, Y6
-	VROUNDPD     $+1, Y6, Y6
-	VPBROADCASTQ constants<>+768(SB), Y7
-	VADDPD       Y7, Y6, Y7
-	VPSLLQ       $+52, Y7, Y7
-	VMULPD       Y7, Y4, Y4
-	VSUBPD       Y6, Y3, Y3
-	VPBROADCASTQ constants<>+768(SB), Y6
-	VADDPD       Y6, Y3, Y3
-	VPSLLQ       $+52, Y3, Y3
-	VMULPD       Y3, Y4, Y3
-	VPBROADCASTQ constants<>+520(SB), Y4
-	VANDNPS      Y5, Y4, Y4
-	VPBROADCASTQ constants<>+744(SB), Y5
-	VCMPPD       $+5, Y5, Y4, Y4
-	VPBROADCASTQ constants<>+520(SB), Y5
-	VANDNPS      Y0, Y5, Y5
-	VPBROADCASTQ constants<>+536(SB), Y6
-	VCMPPD       $+5, Y6, Y5, Y5
-	VORPS        Y5, Y4, Y4
-	VPBROADCASTQ constants<>+752(SB), Y5
-	VCMPPD       $+1, Y5, Y2, Y2
-	VORPS        Y2, Y4, Y2
-	VPXOR        X4, X4, X4
-	VCMPPD       $+0, Y4, Y0, Y4
-	VPXOR        X5, X5, X5
-	VCMPPD       $+1, Y1, Y5, Y5
-	VANDPS       Y5, Y4, Y4
-	VPXOR        X5, X5, X5
-	VBLENDVPD    Y4, Y5, Y3, Y3
-	VROUNDPD     $+3, Y1, Y5
-	VCMPPD       $+4, Y1, Y5, Y5
-	VPBROADCASTQ constants<>+736(SB), Y6
-	VMULPD       Y6, Y1, Y1
-	VROUNDPD     $+3, Y1, Y6
-	VCMPPD       $+4, Y1, Y6, Y1
-	VANDNPS      Y1, Y5, Y1
-	VPBROADCASTQ constants<>+520(SB), Y6
-	VANDPS       Y6, Y0, Y6
-	VORPS        Y6, Y3, Y6
-	VBLENDVPD    Y1, Y6, Y3, Y1
-	VPXOR        X3, X3, X3
-	VCMPPD       $+1, Y3, Y0, Y0
-	VANDPS       Y0, Y5, Y0
-	VPBROADCASTQ constants<>+760(SB), Y3
-	VBLENDVPD    Y0, Y3, Y1, Y0
-	VANDNPS      Y2, Y4, Y1
-	VMOVMSKPD    Y1, R8
-	CMPQ         CX, $+4
-	JLT          l17
-	CMPB         stream+34(FP), $+0
-	JNE          l15
-	VMOVUPS      Y0, (AX)
-
-l14:
-	CMPQ R8, $+0
-	JNE  l18
-	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l12
-
-l16:
-	CMPQ       CX, $+0
-	JEQ        l18
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*8), R8
-	VMOVUPS    (R8), Y0
-	VMASKMOVPS (DX), Y0, Y0
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*8), R8
-	VMOVUPS    (R8), Y1
-	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -7464,19 +11209,21 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z0, Z2, Z2
-	VPBROADCASTQ constants<>+520(SB), Z3
+	VPBROADCASTQ constants<>+632(SB), Z3
 	VANDNPS      Z1, Z3, Z3
 	VCMPPD       $+1, Z2, Z3, K1
 	VPBLENDMQ    Z3, Z2, K1, Z4
 	VPBLENDMQ    Z2, Z3, K1, Z5
-	VPBROADCASTQ constants<>+776(SB), Z6
+	VPBROADCASTQ constants<>+904(SB), Z6
 	VMULPD       Z6, Z5, Z6
 	VCMPPD       $+1, Z4, Z6, K2
 	VSUBPD       Z5, Z4, Z6
@@ -7485,80 +11232,82 @@ l4:
 	VPBLENDMQ    Z4, Z5, K2, Z4
 	VDIVPD       Z4, Z6, Z4
 	VMULPD       Z4, Z4, Z6
-	VPBROADCASTQ constants<>+1112(SB), Z7
-	VPBROADCASTQ constants<>+1120(SB), Z8
+	VPBROADCASTQ constants<>+1192(SB), Z7
+	VPBROADCASTQ constants<>+1200(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+1128(SB), Z7
+	VPBROADCASTQ constants<>+1208(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+1136(SB), Z8
+	VPBROADCASTQ constants<>+1216(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+1144(SB), Z7
+	VPBROADCASTQ constants<>+1224(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+1152(SB), Z8
+	VPBROADCASTQ constants<>+1232(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+1160(SB), Z7
+	VPBROADCASTQ constants<>+1240(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+1168(SB), Z8
+	VPBROADCASTQ constants<>+1248(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+1176(SB), Z7
+	VPBROADCASTQ constants<>+1256(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+784(SB), Z8
+	VPBROADCASTQ constants<>+912(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+792(SB), Z7
+	VPBROADCASTQ constants<>+920(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+800(SB), Z8
+	VPBROADCASTQ constants<>+928(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+808(SB), Z7
+	VPBROADCASTQ constants<>+936(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+816(SB), Z8
+	VPBROADCASTQ constants<>+944(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+824(SB), Z7
+	VPBROADCASTQ constants<>+952(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+832(SB), Z8
+	VPBROADCASTQ constants<>+960(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+840(SB), Z7
+	VPBROADCASTQ constants<>+968(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+848(SB), Z8
+	VPBROADCASTQ constants<>+976(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
-	VPBROADCASTQ constants<>+856(SB), Z7
+	VPBROADCASTQ constants<>+984(SB), Z7
 	VFMADD231PD  Z8, Z6, Z7
-	VPBROADCASTQ constants<>+864(SB), Z8
+	VPBROADCASTQ constants<>+992(SB), Z8
 	VFMADD231PD  Z7, Z6, Z8
 	VMOVAPS      Z4, Z7
 	VMULPD       Z6, Z4, Z4
 	VFMADD231PD  Z4, Z8, Z7
-	VPBROADCASTQ constants<>+576(SB), Z4
+	VPBROADCASTQ constants<>+616(SB), Z4
 	VPXORD       X6, X6, X6
 	VPBLENDMQ    Z4, Z6, K2, Z4
-	VPBROADCASTQ constants<>+520(SB), Z6
+	VPBROADCASTQ constants<>+632(SB), Z6
 	VXORPS       Z6, Z7, Z6
 	VPBLENDMQ    Z6, Z7, K1, Z6
-	VPBROADCASTQ constants<>+584(SB), Z7
+	VPBROADCASTQ constants<>+648(SB), Z7
 	VSUBPD       Z4, Z7, Z7
 	VPBLENDMQ    Z7, Z4, K1, Z4
 	VPMOVQ2M     Z1, K1
-	VPBROADCASTQ constants<>+520(SB), Z1
+	VPBROADCASTQ constants<>+632(SB), Z1
 	VXORPS       Z1, Z6, Z1
 	VPBLENDMQ    Z1, Z6, K1, Z1
-	VPBROADCASTQ constants<>+872(SB), Z6
+	VPBROADCASTQ constants<>+1000(SB), Z6
 	VSUBPD       Z4, Z6, Z6
 	VPBLENDMQ    Z6, Z4, K1, Z4
-	VPBROADCASTQ constants<>+880(SB), Z6
+	VPBROADCASTQ constants<>+1008(SB), Z6
 	VFMADD231PD  Z4, Z6, Z1
-	VPBROADCASTQ constants<>+888(SB), Z6
+	VPBROADCASTQ constants<>+1016(SB), Z6
 	VFMADD231PD  Z4, Z6, Z1
-	VPBROADCASTQ constants<>+520(SB), Z4
+	VPBROADCASTQ constants<>+632(SB), Z4
 	VANDPS       Z4, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VADDPD       Z2, Z3, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z1, Z2, Z1
-	VPBROADCASTQ constants<>+536(SB), Z2
+	VPBROADCASTQ constants<>+752(SB), Z2
 	VCMPPD       $+5, Z2, Z1, K1
-	VPBROADCASTQ constants<>+752(SB), Z1
+	VPBROADCASTQ constants<>+888(SB), Z1
 	VCMPPD       $+1, Z1, Z5, K2
 	KORQ         K2, K1, K1
-	KMOVQ        K1, R8
+	SHLQ         $+8, R8
+	KMOVQ        K1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+8
 	JLT          l8
 	CMPB         stream+34(FP), $+0
@@ -7569,8 +11318,6 @@ l5:
 	CMPQ R8, $+0
 	JNE  l9
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -7578,14 +11325,16 @@ l5:
 l7:
 	CMPQ        CX, $+0
 	JEQ         l9
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -7640,19 +11389,21 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y0, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y3
 	VANDNPS      Y1, Y3, Y3
 	VCMPPD       $+1, Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y5
 	VBLENDVPD    Y4, Y2, Y3, Y6
-	VPBROADCASTQ constants<>+776(SB), Y7
+	VPBROADCASTQ constants<>+904(SB), Y7
 	VMULPD       Y7, Y6, Y7
 	VCMPPD       $+1, Y5, Y7, Y7
 	VSUBPD       Y6, Y5, Y8
@@ -7661,79 +11412,81 @@ l13:
 	VBLENDVPD    Y7, Y5, Y6, Y5
 	VDIVPD       Y5, Y8, Y5
 	VMULPD       Y5, Y5, Y8
-	VPBROADCASTQ constants<>+1112(SB), Y9
-	VPBROADCASTQ constants<>+1120(SB), Y10
+	VPBROADCASTQ constants<>+1192(SB), Y9
+	VPBROADCASTQ constants<>+1200(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+1128(SB), Y9
+	VPBROADCASTQ constants<>+1208(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+1136(SB), Y10
+	VPBROADCASTQ constants<>+1216(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+1144(SB), Y9
+	VPBROADCASTQ constants<>+1224(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+1152(SB), Y10
+	VPBROADCASTQ constants<>+1232(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+1160(SB), Y9
+	VPBROADCASTQ constants<>+1240(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+1168(SB), Y10
+	VPBROADCASTQ constants<>+1248(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+1176(SB), Y9
+	VPBROADCASTQ constants<>+1256(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+784(SB), Y10
+	VPBROADCASTQ constants<>+912(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+792(SB), Y9
+	VPBROADCASTQ constants<>+920(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+800(SB), Y10
+	VPBROADCASTQ constants<>+928(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+808(SB), Y9
+	VPBROADCASTQ constants<>+936(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+816(SB), Y10
+	VPBROADCASTQ constants<>+944(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+824(SB), Y9
+	VPBROADCASTQ constants<>+952(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+832(SB), Y10
+	VPBROADCASTQ constants<>+960(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+840(SB), Y9
+	VPBROADCASTQ constants<>+968(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+848(SB), Y10
+	VPBROADCASTQ constants<>+976(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
-	VPBROADCASTQ constants<>+856(SB), Y9
+	VPBROADCASTQ constants<>+984(SB), Y9
 	VFMADD231PD  Y10, Y8, Y9
-	VPBROADCASTQ constants<>+864(SB), Y10
+	VPBROADCASTQ constants<>+992(SB), Y10
 	VFMADD231PD  Y9, Y8, Y10
 	VMOVAPS      Y5, Y9
 	VMULPD       Y8, Y5, Y5
 	VFMADD231PD  Y5, Y10, Y9
-	VPBROADCASTQ constants<>+576(SB), Y5
+	VPBROADCASTQ constants<>+616(SB), Y5
 	VPXOR        X8, X8, X8
 	VBLENDVPD    Y7, Y5, Y8, Y5
-	VPBROADCASTQ constants<>+520(SB), Y7
+	VPBROADCASTQ constants<>+632(SB), Y7
 	VXORPS       Y7, Y9, Y7
 	VBLENDVPD    Y4, Y7, Y9, Y7
-	VPBROADCASTQ constants<>+584(SB), Y8
+	VPBROADCASTQ constants<>+648(SB), Y8
 	VSUBPD       Y5, Y8, Y8
 	VBLENDVPD    Y4, Y8, Y5, Y4
-	VPBROADCASTQ constants<>+520(SB), Y5
+	VPBROADCASTQ constants<>+632(SB), Y5
 	VXORPS       Y5, Y7, Y5
 	VBLENDVPD    Y1, Y5, Y7, Y5
-	VPBROADCASTQ constants<>+872(SB), Y7
+	VPBROADCASTQ constants<>+1000(SB), Y7
 	VSUBPD       Y4, Y7, Y7
 	VBLENDVPD    Y1, Y7, Y4, Y1
-	VPBROADCASTQ constants<>+880(SB), Y4
+	VPBROADCASTQ constants<>+1008(SB), Y4
 	VFMADD231PD  Y1, Y4, Y5
-	VPBROADCASTQ constants<>+888(SB), Y4
+	VPBROADCASTQ constants<>+1016(SB), Y4
 	VFMADD231PD  Y1, Y4, Y5
-	VPBROADCASTQ constants<>+520(SB), Y1
+	VPBROADCASTQ constants<>+632(SB), Y1
 	VANDPS       Y1, Y0, Y0
 	VORPS        Y0, Y5, Y0
 	VADDPD       Y2, Y3, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y1, Y2, Y1
-	VPBROADCASTQ constants<>+536(SB), Y2
-	VCMPPD       $+5, Y2, Y1, Y1
 	VPBROADCASTQ constants<>+752(SB), Y2
+	VCMPPD       $+5, Y2, Y1, Y1
+	VPBROADCASTQ constants<>+888(SB), Y2
 	VCMPPD       $+1, Y2, Y6, Y2
 	VORPS        Y2, Y1, Y1
-	VMOVMSKPD    Y1, R8
+	SHLQ         $+4, R8
+	VMOVMSKPD    Y1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+4
 	JLT          l17
 	CMPB         stream+34(FP), $+0
@@ -7744,8 +11497,6 @@ l14:
 	CMPQ R8, $+0
 	JNE  l18
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -7753,18 +11504,20 @@ l14:
 l16:
 	CMPQ       CX, $+0
 	JEQ        l18
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*8), R8
-	VMOVUPS    (R8), Y0
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*8), R8
-	VMOVUPS    (R8), Y1
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -7785,1889 +11538,6 @@ l18:
 	SUBQ CX, AX
 	MOVQ AX, at+40(FP)
 	MOVQ R8, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapExpFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapExpFloat64(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Z0
-
-l2:
-	VPBROADCASTQ constants<>+1184(SB), Z1
-	VMAXPD       Z0, Z1, Z0
-	VPBROADCASTQ constants<>+1192(SB), Z1
-	VMINPD       Z0, Z1, Z0
-	VPBROADCASTQ constants<>+672(SB), Z1
-	VMULPD       Z1, Z0, Z1
-	VRNDSCALEPD  $+0, Z1, Z1
-	VMOVAPS      Z0, Z0
-	VPBROADCASTQ constants<>+1072(SB), Z2
-	VFNMADD231PD Z1, Z2, Z0
-	VPBROADCASTQ constants<>+1080(SB), Z2
-	VFNMADD231PD Z1, Z2, Z0
-	VPBROADCASTQ constants<>+1088(SB), Z2
-	VPBROADCASTQ constants<>+960(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+1096(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+1104(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+680(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+688(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+696(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+704(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+712(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+720(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+728(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+736(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VMULPD       Z0, Z0, Z2
-	VFMADD231PD  Z3, Z2, Z0
-	VPBROADCASTQ constants<>+576(SB), Z2
-	VADDPD       Z2, Z0, Z0
-	VSCALEFPD    Z1, Z0, Z0
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Z0, (AX)
-
-l3:
-	ADDQ $+64, AX
-	ADDQ $+64, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	JMP         l2
-
-l4:
-	VMOVNTPS Z0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU64 Z0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l9:
-	VPBROADCASTQ constants<>+1184(SB), Y1
-	VMAXPD       Y0, Y1, Y0
-	VPBROADCASTQ constants<>+1192(SB), Y1
-	VMINPD       Y0, Y1, Y0
-	VPBROADCASTQ constants<>+672(SB), Y1
-	VMULPD       Y1, Y0, Y1
-	VROUNDPD     $+0, Y1, Y1
-	VMOVAPS      Y0, Y0
-	VPBROADCASTQ constants<>+1072(SB), Y2
-	VFNMADD231PD Y1, Y2, Y0
-	VPBROADCASTQ constants<>+1080(SB), Y2
-	VFNMADD231PD Y1, Y2, Y0
-	VPBROADCASTQ constants<>+1088(SB), Y2
-	VPBROADCASTQ constants<>+960(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+1096(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+1104(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+680(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+688(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+696(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+704(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+712(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+720(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+728(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+736(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VMULPD       Y0, Y0, Y2
-	VFMADD231PD  Y3, Y2, Y0
-	VPBROADCASTQ constants<>+576(SB), Y2
-	VADDPD       Y2, Y0, Y0
-	VPBROADCASTQ constants<>+736(SB), Y2
-	VMULPD       Y2, Y1, Y2
-	VROUNDPD     $+1, Y2, Y2
-	VPBROADCASTQ constants<>+768(SB), Y3
-	VADDPD       Y3, Y2, Y3
-	VPSLLQ       $+52, Y3, Y3
-	VMULPD       Y3, Y0, Y0
-	VSUBPD       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+768(SB), Y2
-	VADDPD       Y2, Y1, Y1
-	VPSLLQ       $+52, Y1, Y1
-	VMULPD       Y1, Y0, Y0
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      Y0, (AX)
-
-l10:
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, SI
-	NEGQ       SI
-	LEAQ       constants<>+256(SB), DI
-	LEAQ       (DI)(SI*8), SI
-	VMOVUPS    (SI), Y0
-	VMASKMOVPS (DX), Y0, Y0
-	JMP        l9
-
-l11:
-	VMOVNTPS Y0, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*8), DX
-	VMOVUPS    (DX), Y1
-	VMASKMOVPS Y0, Y1, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapLogFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapLogFloat64(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Z0
-
-l2:
-	VPBROADCASTQ constants<>+752(SB), Z1
-	VCMPPD       $+1, Z1, Z0, K1
-	VPBROADCASTQ constants<>+1200(SB), Z1
-	VPBROADCASTQ constants<>+576(SB), Z2
-	VPBLENDMQ    Z1, Z2, K1, Z1
-	VMULPD       Z1, Z0, Z1
-	VPBROADCASTQ constants<>+544(SB), Z2
-	VPADDQ       Z2, Z1, Z1
-	VPSRLQ       $+52, Z1, Z2
-	VPBROADCASTQ constants<>+528(SB), Z3
-	VORPS        Z3, Z2, Z2
-	VPBROADCASTQ constants<>+552(SB), Z3
-	VSUBPD       Z3, Z2, Z2
-	VPBROADCASTQ constants<>+560(SB), Z3
-	VANDPS       Z3, Z1, Z1
-	VPBROADCASTQ constants<>+568(SB), Z3
-	VPADDQ       Z3, Z1, Z1
-	VPBROADCASTQ constants<>+576(SB), Z3
-	VSUBPD       Z3, Z1, Z1
-	VPBROADCASTQ constants<>+1208(SB), Z3
-	VPXORD       X4, X4, X4
-	VPBLENDMQ    Z3, Z4, K1, Z3
-	VSUBPD       Z3, Z2, Z2
-	VPBROADCASTQ constants<>+584(SB), Z3
-	VADDPD       Z3, Z1, Z3
-	VDIVPD       Z3, Z1, Z3
-	VMULPD       Z3, Z3, Z4
-	VPBROADCASTQ constants<>+736(SB), Z5
-	VMULPD       Z5, Z1, Z5
-	VMULPD       Z1, Z5, Z5
-	VPBROADCASTQ constants<>+1080(SB), Z6
-	VMULPD       Z6, Z2, Z6
-	VMOVAPS      Z5, Z7
-	VPBROADCASTQ constants<>+1040(SB), Z8
-	VPBROADCASTQ constants<>+1048(SB), Z9
-	VFMADD231PD  Z8, Z4, Z9
-	VPBROADCASTQ constants<>+1056(SB), Z8
-	VFMADD231PD  Z9, Z4, Z8
-	VPBROADCASTQ constants<>+600(SB), Z9
-	VFMADD231PD  Z8, Z4, Z9
-	VPBROADCASTQ constants<>+608(SB), Z8
-	VFMADD231PD  Z9, Z4, Z8
-	VPBROADCASTQ constants<>+616(SB), Z9
-	VFMADD231PD  Z8, Z4, Z9
-	VPBROADCASTQ constants<>+624(SB), Z8
-	VFMADD231PD  Z9, Z4, Z8
-	VPBROADCASTQ constants<>+632(SB), Z9
-	VFMADD231PD  Z8, Z4, Z9
-	VPBROADCASTQ constants<>+640(SB), Z8
-	VFMADD231PD  Z9, Z4, Z8
-	VPBROADCASTQ constants<>+648(SB), Z9
-	VFMADD231PD  Z8, Z4, Z9
-	VFMADD231PD  Z4, Z9, Z7
-	VFMADD231PD  Z3, Z7, Z6
-	VSUBPD       Z6, Z5, Z3
-	VSUBPD       Z3, Z1, Z1
-	VPBROADCASTQ constants<>+1072(SB), Z3
-	VFMADD231PD  Z2, Z3, Z1
-	VPBROADCASTQ constants<>+536(SB), Z2
-	VCMPPD       $+1, Z2, Z0, K1
-	VPBLENDMQ    Z1, Z0, K1, Z1
-	VPXORD       X2, X2, X2
-	VCMPPD       $+0, Z2, Z0, K1
-	VPBROADCASTQ constants<>+896(SB), Z2
-	VPBLENDMQ    Z2, Z1, K1, Z1
-	VPXORD       X2, X2, X2
-	VCMPPD       $+1, Z2, Z0, K1
-	VPBROADCASTQ constants<>+760(SB), Z0
-	VPBLENDMQ    Z0, Z1, K1, Z0
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Z0, (AX)
-
-l3:
-	ADDQ $+64, AX
-	ADDQ $+64, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	JMP         l2
-
-l4:
-	VMOVNTPS Z0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU64 Z0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l9:
-	VPBROADCASTQ constants<>+752(SB), Y1
-	VCMPPD       $+1, Y1, Y0, Y1
-	VPBROADCASTQ constants<>+1200(SB), Y2
-	VPBROADCASTQ constants<>+576(SB), Y3
-	VBLENDVPD    Y1, Y2, Y3, Y2
-	VMULPD       Y2, Y0, Y2
-	VPBROADCASTQ constants<>+544(SB), Y3
-	VPADDQ       Y3, Y2, Y2
-	VPSRLQ       $+52, Y2, Y3
-	VPBROADCASTQ constants<>+528(SB), Y4
-	VORPS        Y4, Y3, Y3
-	VPBROADCASTQ constants<>+552(SB), Y4
-	VSUBPD       Y4, Y3, Y3
-	VPBROADCASTQ constants<>+560(SB), Y4
-	VANDPS       Y4, Y2, Y2
-	VPBROADCASTQ constants<>+568(SB), Y4
-	VPADDQ       Y4, Y2, Y2
-	VPBROADCASTQ constants<>+576(SB), Y4
-	VSUBPD       Y4, Y2, Y2
-	VPBROADCASTQ constants<>+1208(SB), Y4
-	VPXOR        X5, X5, X5
-	VBLENDVPD    Y1, Y4, Y5, Y1
-	VSUBPD       Y1, Y3, Y1
-	VPBROADCASTQ constants<>+584(SB), Y3
-	VADDPD       Y3, Y2, Y3
-	VDIVPD       Y3, Y2, Y3
-	VMULPD       Y3, Y3, Y4
-	VPBROADCASTQ constants<>+736(SB), Y5
-	VMULPD       Y5, Y2, Y5
-	VMULPD       Y2, Y5, Y5
-	VPBROADCASTQ constants<>+1080(SB), Y6
-	VMULPD       Y6, Y1, Y6
-	VMOVAPS      Y5, Y7
-	VPBROADCASTQ constants<>+1040(SB), Y8
-	VPBROADCASTQ constants<>+1048(SB), Y9
-	VFMADD231PD  Y8, Y4, Y9
-	VPBROADCASTQ constants<>+1056(SB), Y8
-	VFMADD231PD  Y9, Y4, Y8
-	VPBROADCASTQ constants<>+600(SB), Y9
-	VFMADD231PD  Y8, Y4, Y9
-	VPBROADCASTQ constants<>+608(SB), Y8
-	VFMADD231PD  Y9, Y4, Y8
-	VPBROADCASTQ constants<>+616(SB), Y9
-	VFMADD231PD  Y8, Y4, Y9
-	VPBROADCASTQ constants<>+624(SB), Y8
-	VFMADD231PD  Y9, Y4, Y8
-	VPBROADCASTQ constants<>+632(SB), Y9
-	VFMADD231PD  Y8, Y4, Y9
-	VPBROADCASTQ constants<>+640(SB), Y8
-	VFMADD231PD  Y9, Y4, Y8
-	VPBROADCASTQ constants<>+648(SB), Y9
-	VFMADD231PD  Y8, Y4, Y9
-	VFMADD231PD  Y4, Y9, Y7
-	VFMADD231PD  Y3, Y7, Y6
-	VSUBPD       Y6, Y5, Y3
-	VSUBPD       Y3, Y2, Y2
-	VPBROADCASTQ constants<>+1072(SB), Y3
-	VFMADD231PD  Y1, Y3, Y2
-	VPBROADCASTQ constants<>+536(SB), Y1
-	VCMPPD       $+1, Y1, Y0, Y1
-	VBLENDVPD    Y1, Y2, Y0, Y1
-	VPXOR        X2, X2, X2
-	VCMPPD       $+0, Y2, Y0, Y2
-	VPBROADCASTQ constants<>+896(SB), Y3
-	VBLENDVPD    Y2, Y3, Y1, Y1
-	VPXOR        X2, X2, X2
-	VCMPPD       $+1, Y2, Y0, Y0
-	VPBROADCASTQ constants<>+760(SB), Y2
-	VBLENDVPD    Y0, Y2, Y1, Y0
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      Y0, (AX)
-
-l10:
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, SI
-	NEGQ       SI
-	LEAQ       constants<>+256(SB), DI
-	LEAQ       (DI)(SI*8), SI
-	VMOVUPS    (SI), Y0
-	VMASKMOVPS (DX), Y0, Y0
-	JMP        l9
-
-l11:
-	VMOVNTPS Y0, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*8), DX
-	VMOVUPS    (DX), Y1
-	VMASKMOVPS Y0, Y1, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapSinFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapSinFloat64(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Z0
-
-l2:
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z1
-	VPBROADCASTQ constants<>+904(SB), Z2
-	VMOVAPS      Z2, Z3
-	VPBROADCASTQ constants<>+912(SB), Z4
-	VFMADD231PD  Z1, Z4, Z3
-	VSUBPD       Z2, Z3, Z2
-	VMOVAPS      Z1, Z4
-	VPBROADCASTQ constants<>+920(SB), Z5
-	VFNMADD231PD Z2, Z5, Z4
-	VPBROADCASTQ constants<>+1216(SB), Z5
-	VPBROADCASTQ constants<>+1224(SB), Z6
-	VMULPD       Z5, Z2, Z7
-	VMOVAPS      Z7, Z8
-	VFMSUB231PD  Z2, Z5, Z8
-	VFMADD231PD  Z2, Z6, Z8
-	VADDPD       Z7, Z4, Z2
-	VSUBPD       Z2, Z4, Z4
-	VADDPD       Z7, Z4, Z4
-	VADDPD       Z8, Z4, Z4
-	VMULPD       Z2, Z2, Z5
-	VPBROADCASTQ constants<>+1232(SB), Z6
-	VPBROADCASTQ constants<>+1240(SB), Z7
-	VFMADD231PD  Z6, Z5, Z7
-	VPBROADCASTQ constants<>+1088(SB), Z6
-	VFMADD231PD  Z7, Z5, Z6
-	VPBROADCASTQ constants<>+936(SB), Z7
-	VFMADD231PD  Z6, Z5, Z7
-	VPBROADCASTQ constants<>+680(SB), Z6
-	VFMADD231PD  Z7, Z5, Z6
-	VPBROADCASTQ constants<>+944(SB), Z7
-	VFMADD231PD  Z6, Z5, Z7
-	VPBROADCASTQ constants<>+712(SB), Z6
-	VFMADD231PD  Z7, Z5, Z6
-	VPBROADCASTQ constants<>+952(SB), Z7
-	VFMADD231PD  Z6, Z5, Z7
-	VMULPD       Z7, Z5, Z6
-	VPBROADCASTQ constants<>+1248(SB), Z7
-	VPBROADCASTQ constants<>+1256(SB), Z8
-	VFMADD231PD  Z7, Z5, Z8
-	VPBROADCASTQ constants<>+960(SB), Z7
-	VFMADD231PD  Z8, Z5, Z7
-	VPBROADCASTQ constants<>+968(SB), Z8
-	VFMADD231PD  Z7, Z5, Z8
-	VPBROADCASTQ constants<>+688(SB), Z7
-	VFMADD231PD  Z8, Z5, Z7
-	VPBROADCASTQ constants<>+976(SB), Z8
-	VFMADD231PD  Z7, Z5, Z8
-	VPBROADCASTQ constants<>+720(SB), Z7
-	VFMADD231PD  Z8, Z5, Z7
-	VPBROADCASTQ constants<>+576(SB), Z8
-	VPBROADCASTQ constants<>+984(SB), Z9
-	VMULPD       Z9, Z5, Z9
-	VADDPD       Z9, Z8, Z10
-	VSUBPD       Z10, Z8, Z8
-	VADDPD       Z9, Z8, Z8
-	VMULPD       Z10, Z4, Z9
-	VFMADD231PD  Z2, Z6, Z9
-	VADDPD       Z9, Z2, Z6
-	VFNMADD231PD Z2, Z4, Z8
-	VMULPD       Z5, Z5, Z2
-	VFMADD231PD  Z2, Z7, Z8
-	VADDPD       Z8, Z10, Z2
-	VPSLLQ       $+63, Z3, Z4
-	VPMOVQ2M     Z4, K1
-	VPBLENDMQ    Z2, Z6, K1, Z2
-	VPSLLQ       $+62, Z3, Z3
-	VPBROADCASTQ constants<>+520(SB), Z4
-	VANDPS       Z4, Z3, Z3
-	VXORPS       Z3, Z2, Z2
-	VPBROADCASTQ constants<>+992(SB), Z3
-	VCMPPD       $+2, Z1, Z3, K1
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDPS       Z1, Z0, Z0
-	VXORPS       Z0, Z2, Z0
-	KMOVQ        K1, BX
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Z0, (AX)
-
-l3:
-	CMPQ BX, $+0
-	JNE  l7
-	ADDQ $+64, AX
-	ADDQ $+64, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	JMP         l2
-
-l4:
-	VMOVNTPS Z0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU64 Z0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l9:
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y1
-	VPBROADCASTQ constants<>+904(SB), Y2
-	VMOVAPS      Y2, Y3
-	VPBROADCASTQ constants<>+912(SB), Y4
-	VFMADD231PD  Y1, Y4, Y3
-	VSUBPD       Y2, Y3, Y2
-	VMOVAPS      Y1, Y4
-	VPBROADCASTQ constants<>+920(SB), Y5
-	VFNMADD231PD Y2, Y5, Y4
-	VPBROADCASTQ constants<>+1216(SB), Y5
-	VPBROADCASTQ constants<>+1224(SB), Y6
-	VMULPD       Y5, Y2, Y7
-	VMOVAPS      Y7, Y8
-	VFMSUB231PD  Y2, Y5, Y8
-	VFMADD231PD  Y2, Y6, Y8
-	VADDPD       Y7, Y4, Y2
-	VSUBPD       Y2, Y4, Y4
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y8, Y4, Y4
-	VMULPD       Y2, Y2, Y5
-	VPBROADCASTQ constants<>+1232(SB), Y6
-	VPBROADCASTQ constants<>+1240(SB), Y7
-	VFMADD231PD  Y6, Y5, Y7
-	VPBROADCASTQ constants<>+1088(SB), Y6
-	VFMADD231PD  Y7, Y5, Y6
-	VPBROADCASTQ constants<>+936(SB), Y7
-	VFMADD231PD  Y6, Y5, Y7
-	VPBROADCASTQ constants<>+680(SB), Y6
-	VFMADD231PD  Y7, Y5, Y6
-	VPBROADCASTQ constants<>+944(SB), Y7
-	VFMADD231PD  Y6, Y5, Y7
-	VPBROADCASTQ constants<>+712(SB), Y6
-	VFMADD231PD  Y7, Y5, Y6
-	VPBROADCASTQ constants<>+952(SB), Y7
-	VFMADD231PD  Y6, Y5, Y7
-	VMULPD       Y7, Y5, Y6
-	VPBROADCASTQ constants<>+1248(SB), Y7
-	VPBROADCASTQ constants<>+1256(SB), Y8
-	VFMADD231PD  Y7, Y5, Y8
-	VPBROADCASTQ constants<>+960(SB), Y7
-	VFMADD231PD  Y8, Y5, Y7
-	VPBROADCASTQ constants<>+968(SB), Y8
-	VFMADD231PD  Y7, Y5, Y8
-	VPBROADCASTQ constants<>+688(SB), Y7
-	VFMADD231PD  Y8, Y5, Y7
-	VPBROADCASTQ constants<>+976(SB), Y8
-	VFMADD231PD  Y7, Y5, Y8
-	VPBROADCASTQ constants<>+720(SB), Y7
-	VFMADD231PD  Y8, Y5, Y7
-	VPBROADCASTQ constants<>+576(SB), Y8
-	VPBROADCASTQ constants<>+984(SB), Y9
-	VMULPD       Y9, Y5, Y9
-	VADDPD       Y9, Y8, Y10
-	VSUBPD       Y10, Y8, Y8
-	VADDPD       Y9, Y8, Y8
-	VMULPD       Y10, Y4, Y9
-	VFMADD231PD  Y2, Y6, Y9
-	VADDPD       Y9, Y2, Y6
-	VFNMADD231PD Y2, Y4, Y8
-	VMULPD       Y5, Y5, Y2
-	VFMADD231PD  Y2, Y7, Y8
-	VADDPD       Y8, Y10, Y2
-	VPSLLQ       $+63, Y3, Y4
-	VBLENDVPD    Y4, Y2, Y6, Y2
-	VPSLLQ       $+62, Y3, Y3
-	VPBROADCASTQ constants<>+520(SB), Y4
-	VANDPS       Y4, Y3, Y3
-	VXORPS       Y3, Y2, Y2
-	VPBROADCASTQ constants<>+992(SB), Y3
-	VCMPPD       $+2, Y1, Y3, Y1
-	VPBROADCASTQ constants<>+520(SB), Y3
-	VANDPS       Y3, Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VMOVMSKPD    Y1, BX
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      Y0, (AX)
-
-l10:
-	CMPQ BX, $+0
-	JNE  l14
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(BX*8), BX
-	VMOVUPS    (BX), Y0
-	VMASKMOVPS (DX), Y0, Y0
-	JMP        l9
-
-l11:
-	VMOVNTPS Y0, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*8), DX
-	VMOVUPS    (DX), Y1
-	VMASKMOVPS Y0, Y1, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapCosFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapCosFloat64(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Z0
-
-l2:
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z0
-	VPBROADCASTQ constants<>+1000(SB), Z1
-	VMOVAPS      Z1, Z2
-	VPBROADCASTQ constants<>+912(SB), Z3
-	VFMADD231PD  Z0, Z3, Z2
-	VSUBPD       Z1, Z2, Z1
-	VMOVAPS      Z0, Z3
-	VPBROADCASTQ constants<>+920(SB), Z4
-	VFNMADD231PD Z1, Z4, Z3
-	VPBROADCASTQ constants<>+1216(SB), Z4
-	VPBROADCASTQ constants<>+1224(SB), Z5
-	VMULPD       Z4, Z1, Z6
-	VMOVAPS      Z6, Z7
-	VFMSUB231PD  Z1, Z4, Z7
-	VFMADD231PD  Z1, Z5, Z7
-	VADDPD       Z6, Z3, Z1
-	VSUBPD       Z1, Z3, Z3
-	VADDPD       Z6, Z3, Z3
-	VADDPD       Z7, Z3, Z3
-	VMULPD       Z1, Z1, Z4
-	VPBROADCASTQ constants<>+1232(SB), Z5
-	VPBROADCASTQ constants<>+1240(SB), Z6
-	VFMADD231PD  Z5, Z4, Z6
-	VPBROADCASTQ constants<>+1088(SB), Z5
-	VFMADD231PD  Z6, Z4, Z5
-	VPBROADCASTQ constants<>+936(SB), Z6
-	VFMADD231PD  Z5, Z4, Z6
-	VPBROADCASTQ constants<>+680(SB), Z5
-	VFMADD231PD  Z6, Z4, Z5
-	VPBROADCASTQ constants<>+944(SB), Z6
-	VFMADD231PD  Z5, Z4, Z6
-	VPBROADCASTQ constants<>+712(SB), Z5
-	VFMADD231PD  Z6, Z4, Z5
-	VPBROADCASTQ constants<>+952(SB), Z6
-	VFMADD231PD  Z5, Z4, Z6
-	VMULPD       Z6, Z4, Z5
-	VPBROADCASTQ constants<>+1248(SB), Z6
-	VPBROADCASTQ constants<>+1256(SB), Z7
-	VFMADD231PD  Z6, Z4, Z7
-	VPBROADCASTQ constants<>+960(SB), Z6
-	VFMADD231PD  Z7, Z4, Z6
-	VPBROADCASTQ constants<>+968(SB), Z7
-	VFMADD231PD  Z6, Z4, Z7
-	VPBROADCASTQ constants<>+688(SB), Z6
-	VFMADD231PD  Z7, Z4, Z6
-	VPBROADCASTQ constants<>+976(SB), Z7
-	VFMADD231PD  Z6, Z4, Z7
-	VPBROADCASTQ constants<>+720(SB), Z6
-	VFMADD231PD  Z7, Z4, Z6
-	VPBROADCASTQ constants<>+576(SB), Z7
-	VPBROADCASTQ constants<>+984(SB), Z8
-	VMULPD       Z8, Z4, Z8
-	VADDPD       Z8, Z7, Z9
-	VSUBPD       Z9, Z7, Z7
-	VADDPD       Z8, Z7, Z7
-	VMULPD       Z9, Z3, Z8
-	VFMADD231PD  Z1, Z5, Z8
-	VADDPD       Z8, Z1, Z5
-	VFNMADD231PD Z1, Z3, Z7
-	VMULPD       Z4, Z4, Z1
-	VFMADD231PD  Z1, Z6, Z7
-	VADDPD       Z7, Z9, Z1
-	VPSLLQ       $+63, Z2, Z3
-	VPMOVQ2M     Z3, K1
-	VPBLENDMQ    Z1, Z5, K1, Z1
-	VPSLLQ       $+62, Z2, Z2
-	VPBROADCASTQ constants<>+520(SB), Z3
-	VANDPS       Z3, Z2, Z2
-	VXORPS       Z2, Z1, Z1
-	VPBROADCASTQ constants<>+992(SB), Z2
-	VCMPPD       $+2, Z0, Z2, K1
-	KMOVQ        K1, BX
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Z1, (AX)
-
-l3:
-	CMPQ BX, $+0
-	JNE  l7
-	ADDQ $+64, AX
-	ADDQ $+64, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	JMP         l2
-
-l4:
-	VMOVNTPS Z1, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU64 Z1, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l9:
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y0
-	VPBROADCASTQ constants<>+1000(SB), Y1
-	VMOVAPS      Y1, Y2
-	VPBROADCASTQ constants<>+912(SB), Y3
-	VFMADD231PD  Y0, Y3, Y2
-	VSUBPD       Y1, Y2, Y1
-	VMOVAPS      Y0, Y3
-	VPBROADCASTQ constants<>+920(SB), Y4
-	VFNMADD231PD Y1, Y4, Y3
-	VPBROADCASTQ constants<>+1216(SB), Y4
-	VPBROADCASTQ constants<>+1224(SB), Y5
-	VMULPD       Y4, Y1, Y6
-	VMOVAPS      Y6, Y7
-	VFMSUB231PD  Y1, Y4, Y7
-	VFMADD231PD  Y1, Y5, Y7
-	VADDPD       Y6, Y3, Y1
-	VSUBPD       Y1, Y3, Y3
-	VADDPD       Y6, Y3, Y3
-	VADDPD       Y7, Y3, Y3
-	VMULPD       Y1, Y1, Y4
-	VPBROADCASTQ constants<>+1232(SB), Y5
-	VPBROADCASTQ constants<>+1240(SB), Y6
-	VFMADD231PD  Y5, Y4, Y6
-	VPBROADCASTQ constants<>+1088(SB), Y5
-	VFMADD231PD  Y6, Y4, Y5
-	VPBROADCASTQ constants<>+936(SB), Y6
-	VFMADD231PD  Y5, Y4, Y6
-	VPBROADCASTQ constants<>+680(SB), Y5
-	VFMADD231PD  Y6, Y4, Y5
-	VPBROADCASTQ constants<>+944(SB), Y6
-	VFMADD231PD  Y5, Y4, Y6
-	VPBROADCASTQ constants<>+712(SB), Y5
-	VFMADD231PD  Y6, Y4, Y5
-	VPBROADCASTQ constants<>+952(SB), Y6
-	VFMADD231PD  Y5, Y4, Y6
-	VMULPD       Y6, Y4, Y5
-	VPBROADCASTQ constants<>+1248(SB), Y6
-	VPBROADCASTQ constants<>+1256(SB), Y7
-	VFMADD231PD  Y6, Y4, Y7
-	VPBROADCASTQ constants<>+960(SB), Y6
-	VFMADD231PD  Y7, Y4, Y6
-	VPBROADCASTQ constants<>+968(SB), Y7
-	VFMADD231PD  Y6, Y4, Y7
-	VPBROADCASTQ constants<>+688(SB), Y6
-	VFMADD231PD  Y7, Y4, Y6
-	VPBROADCASTQ constants<>+976(SB), Y7
-	VFMADD231PD  Y6, Y4, Y7
-	VPBROADCASTQ constants<>+720(SB), Y6
-	VFMADD231PD  Y7, Y4, Y6
-	VPBROADCASTQ constants<>+576(SB), Y7
-	VPBROADCASTQ constants<>+984(SB), Y8
-	VMULPD       Y8, Y4, Y8
-	VADDPD       Y8, Y7, Y9
-	VSUBPD       Y9, Y7, Y7
-	VADDPD       Y8, Y7, Y7
-	VMULPD       Y9, Y3, Y8
-	VFMADD231PD  Y1, Y5, Y8
-	VADDPD       Y8, Y1, Y5
-	VFNMADD231PD Y1, Y3, Y7
-	VMULPD       Y4, Y4, Y1
-	VFMADD231PD  Y1, Y6, Y7
-	VADDPD       Y7, Y9, Y1
-	VPSLLQ       $+63, Y2, Y3
-	VBLENDVPD    Y3, Y1, Y5, Y1
-	VPSLLQ       $+62, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
-	VANDPS       Y3, Y2, Y2
-	VXORPS       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+992(SB), Y2
-	VCMPPD       $+2, Y0, Y2, Y0
-	VMOVMSKPD    Y0, BX
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      Y1, (AX)
-
-l10:
-	CMPQ BX, $+0
-	JNE  l14
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(BX*8), BX
-	VMOVUPS    (BX), Y0
-	VMASKMOVPS (DX), Y0, Y0
-	JMP        l9
-
-l11:
-	VMOVNTPS Y1, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*8), DX
-	VMOVUPS    (DX), Y0
-	VMASKMOVPS Y1, Y0, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapSinhFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapSinhFloat64(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Z0
-
-l2:
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z1
-	VPBROADCASTQ constants<>+672(SB), Z2
-	VMULPD       Z2, Z1, Z2
-	VRNDSCALEPD  $+0, Z2, Z2
-	VMOVAPS      Z1, Z1
-	VPBROADCASTQ constants<>+1072(SB), Z3
-	VFNMADD231PD Z2, Z3, Z1
-	VPBROADCASTQ constants<>+1080(SB), Z3
-	VFNMADD231PD Z2, Z3, Z1
-	VPBROADCASTQ constants<>+1088(SB), Z3
-	VPBROADCASTQ constants<>+960(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+1096(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+1104(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+680(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+688(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+696(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+704(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+712(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+720(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+728(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+736(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VMULPD       Z1, Z1, Z3
-	VFMADD231PD  Z4, Z3, Z1
-	VPBROADCASTQ constants<>+768(SB), Z3
-	VADDPD       Z3, Z2, Z2
-	VPSLLQ       $+52, Z2, Z2
-	VPBROADCASTQ constants<>+576(SB), Z3
-	VSUBPD       Z3, Z2, Z3
-	VFMADD231PD  Z2, Z1, Z3
-	VPBROADCASTQ constants<>+576(SB), Z1
-	VADDPD       Z1, Z3, Z1
-	VDIVPD       Z1, Z3, Z1
-	VADDPD       Z1, Z3, Z1
-	VPBROADCASTQ constants<>+736(SB), Z2
-	VMULPD       Z2, Z1, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
-	VANDPS       Z2, Z0, Z2
-	VORPS        Z2, Z1, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
-	VANDNPS      Z0, Z2, Z0
-	VPBROADCASTQ constants<>+1008(SB), Z2
-	VCMPPD       $+5, Z2, Z0, K1
-	KMOVQ        K1, BX
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Z1, (AX)
-
-l3:
-	CMPQ BX, $+0
-	JNE  l7
-	ADDQ $+64, AX
-	ADDQ $+64, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	JMP         l2
-
-l4:
-	VMOVNTPS Z1, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU64 Z1, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l9:
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y1
-	VPBROADCASTQ constants<>+672(SB), Y2
-	VMULPD       Y2, Y1, Y2
-	VROUNDPD     $+0, Y2, Y2
-	VMOVAPS      Y1, Y1
-	VPBROADCASTQ constants<>+1072(SB), Y3
-	VFNMADD231PD Y2, Y3, Y1
-	VPBROADCASTQ constants<>+1080(SB), Y3
-	VFNMADD231PD Y2, Y3, Y1
-	VPBROADCASTQ constants<>+1088(SB), Y3
-	VPBROADCASTQ constants<>+960(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+1096(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+1104(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+680(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+688(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+696(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+704(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+712(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+720(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+728(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+736(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VMULPD       Y1, Y1, Y3
-	VFMADD231PD  Y4, Y3, Y1
-	VPBROADCASTQ constants<>+768(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VPSLLQ       $+52, Y2, Y2
-	VPBROADCASTQ constants<>+576(SB), Y3
-	VSUBPD       Y3, Y2, Y3
-	VFMADD231PD  Y2, Y1, Y3
-	VPBROADCASTQ constants<>+576(SB), Y1
-	VADDPD       Y1, Y3, Y1
-	VDIVPD       Y1, Y3, Y1
-	VADDPD       Y1, Y3, Y1
-	VPBROADCASTQ constants<>+736(SB), Y2
-	VMULPD       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
-	VANDPS       Y2, Y0, Y2
-	VORPS        Y2, Y1, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
-	VANDNPS      Y0, Y2, Y0
-	VPBROADCASTQ constants<>+1008(SB), Y2
-	VCMPPD       $+5, Y2, Y0, Y0
-	VMOVMSKPD    Y0, BX
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      Y1, (AX)
-
-l10:
-	CMPQ BX, $+0
-	JNE  l14
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(BX*8), BX
-	VMOVUPS    (BX), Y0
-	VMASKMOVPS (DX), Y0, Y0
-	JMP        l9
-
-l11:
-	VMOVNTPS Y1, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*8), DX
-	VMOVUPS    (DX), Y0
-	VMASKMOVPS Y1, Y0, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapCoshFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapCoshFloat64(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Z0
-
-l2:
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z1
-	VPBROADCASTQ constants<>+1184(SB), Z2
-	VMAXPD       Z1, Z2, Z1
-	VPBROADCASTQ constants<>+1192(SB), Z2
-	VMINPD       Z1, Z2, Z1
-	VPBROADCASTQ constants<>+672(SB), Z2
-	VMULPD       Z2, Z1, Z2
-	VRNDSCALEPD  $+0, Z2, Z2
-	VMOVAPS      Z1, Z1
-	VPBROADCASTQ constants<>+1072(SB), Z3
-	VFNMADD231PD Z2, Z3, Z1
-	VPBROADCASTQ constants<>+1080(SB), Z3
-	VFNMADD231PD Z2, Z3, Z1
-	VPBROADCASTQ constants<>+1088(SB), Z3
-	VPBROADCASTQ constants<>+960(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+1096(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+1104(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+680(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+688(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+696(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+704(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+712(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+720(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+728(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+736(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VMULPD       Z1, Z1, Z3
-	VFMADD231PD  Z4, Z3, Z1
-	VPBROADCASTQ constants<>+576(SB), Z3
-	VADDPD       Z3, Z1, Z1
-	VSCALEFPD    Z2, Z1, Z1
-	VPBROADCASTQ constants<>+736(SB), Z2
-	VDIVPD       Z1, Z2, Z3
-	VFMADD231PD  Z2, Z1, Z3
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z0
-	VPBROADCASTQ constants<>+1008(SB), Z1
-	VCMPPD       $+5, Z1, Z0, K1
-	KMOVQ        K1, BX
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Z3, (AX)
-
-l3:
-	CMPQ BX, $+0
-	JNE  l7
-	ADDQ $+64, AX
-	ADDQ $+64, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, BX
-	BZHIQ       CX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	JMP         l2
-
-l4:
-	VMOVNTPS Z3, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU64 Z3, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l9:
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y1
-	VPBROADCASTQ constants<>+1184(SB), Y2
-	VMAXPD       Y1, Y2, Y1
-	VPBROADCASTQ constants<>+1192(SB), Y2
-	VMINPD       Y1, Y2, Y1
-	VPBROADCASTQ constants<>+672(SB), Y2
-	VMULPD       Y2, Y1, Y2
-	VROUNDPD     $+0, Y2, Y2
-	VMOVAPS      Y1, Y1
-	VPBROADCASTQ constants<>+1072(SB), Y3
-	VFNMADD231PD Y2, Y3, Y1
-	VPBROADCASTQ constants<>+1080(SB), Y3
-	VFNMADD231PD Y2, Y3, Y1
-	VPBROADCASTQ constants<>+1088(SB), Y3
-	VPBROADCASTQ constants<>+960(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+1096(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+1104(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+680(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+688(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+696(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+704(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+712(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+720(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+728(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+736(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VMULPD       Y1, Y1, Y3
-	VFMADD231PD  Y4, Y3, Y1
-	VPBROADCASTQ constants<>+576(SB), Y3
-	VADDPD       Y3, Y1, Y1
-	VPBROADCASTQ constants<>+736(SB), Y3
-	VMULPD       Y3, Y2, Y3
-	VROUNDPD     $+1, Y3, Y3
-	VPBROADCASTQ constants<>+768(SB), Y4
-	VADDPD       Y4, Y3, Y4
-	VPSLLQ       $+52, Y4, Y4
-	VMULPD       Y4, Y1, Y1
-	VSUBPD       Y3, Y2, Y2
-	VPBROADCASTQ constants<>+768(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VPSLLQ       $+52, Y2, Y2
-	VMULPD       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+736(SB), Y2
-	VDIVPD       Y1, Y2, Y3
-	VFMADD231PD  Y2, Y1, Y3
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y0
-	VPBROADCASTQ constants<>+1008(SB), Y1
-	VCMPPD       $+5, Y1, Y0, Y0
-	VMOVMSKPD    Y0, BX
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      Y3, (AX)
-
-l10:
-	CMPQ BX, $+0
-	JNE  l14
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, BX
-	NEGQ       BX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(BX*8), BX
-	VMOVUPS    (BX), Y0
-	VMASKMOVPS (DX), Y0, Y0
-	JMP        l9
-
-l11:
-	VMOVNTPS Y3, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*8), DX
-	VMOVUPS    (DX), Y0
-	VMASKMOVPS Y3, Y0, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapTanhFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapTanhFloat64(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Z0
-
-l2:
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VANDNPS      Z0, Z1, Z1
-	VPBROADCASTQ constants<>+1016(SB), Z2
-	VMINPD       Z1, Z2, Z1
-	VADDPD       Z1, Z1, Z1
-	VPBROADCASTQ constants<>+672(SB), Z2
-	VMULPD       Z2, Z1, Z2
-	VRNDSCALEPD  $+0, Z2, Z2
-	VMOVAPS      Z1, Z1
-	VPBROADCASTQ constants<>+1072(SB), Z3
-	VFNMADD231PD Z2, Z3, Z1
-	VPBROADCASTQ constants<>+1080(SB), Z3
-	VFNMADD231PD Z2, Z3, Z1
-	VPBROADCASTQ constants<>+1088(SB), Z3
-	VPBROADCASTQ constants<>+960(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+1096(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+1104(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+680(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+688(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+696(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+704(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+712(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+720(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VPBROADCASTQ constants<>+728(SB), Z3
-	VFMADD231PD  Z4, Z1, Z3
-	VPBROADCASTQ constants<>+736(SB), Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VMULPD       Z1, Z1, Z3
-	VFMADD231PD  Z4, Z3, Z1
-	VPBROADCASTQ constants<>+768(SB), Z3
-	VADDPD       Z3, Z2, Z2
-	VPSLLQ       $+52, Z2, Z2
-	VPBROADCASTQ constants<>+576(SB), Z3
-	VSUBPD       Z3, Z2, Z3
-	VFMADD231PD  Z2, Z1, Z3
-	VPBROADCASTQ constants<>+584(SB), Z1
-	VADDPD       Z1, Z3, Z1
-	VDIVPD       Z1, Z3, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
-	VANDPS       Z2, Z0, Z0
-	VORPS        Z0, Z1, Z0
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Z0, (AX)
-
-l3:
-	ADDQ $+64, AX
-	ADDQ $+64, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	JMP         l2
-
-l4:
-	VMOVNTPS Z0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU64 Z0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l9:
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VANDNPS      Y0, Y1, Y1
-	VPBROADCASTQ constants<>+1016(SB), Y2
-	VMINPD       Y1, Y2, Y1
-	VADDPD       Y1, Y1, Y1
-	VPBROADCASTQ constants<>+672(SB), Y2
-	VMULPD       Y2, Y1, Y2
-	VROUNDPD     $+0, Y2, Y2
-	VMOVAPS      Y1, Y1
-	VPBROADCASTQ constants<>+1072(SB), Y3
-	VFNMADD231PD Y2, Y3, Y1
-	VPBROADCASTQ constants<>+1080(SB), Y3
-	VFNMADD231PD Y2, Y3, Y1
-	VPBROADCASTQ constants<>+1088(SB), Y3
-	VPBROADCASTQ constants<>+960(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+1096(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+1104(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+680(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+688(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+696(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+704(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+712(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+720(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VPBROADCASTQ constants<>+728(SB), Y3
-	VFMADD231PD  Y4, Y1, Y3
-	VPBROADCASTQ constants<>+736(SB), Y4
-	VFMADD231PD  Y3, Y1, Y4
-	VMULPD       Y1, Y1, Y3
-	VFMADD231PD  Y4, Y3, Y1
-	VPBROADCASTQ constants<>+768(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VPSLLQ       $+52, Y2, Y2
-	VPBROADCASTQ constants<>+576(SB), Y3
-	VSUBPD       Y3, Y2, Y3
-	VFMADD231PD  Y2, Y1, Y3
-	VPBROADCASTQ constants<>+584(SB), Y1
-	VADDPD       Y1, Y3, Y1
-	VDIVPD       Y1, Y3, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
-	VANDPS       Y2, Y0, Y0
-	VORPS        Y0, Y1, Y0
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      Y0, (AX)
-
-l10:
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, SI
-	NEGQ       SI
-	LEAQ       constants<>+256(SB), DI
-	LEAQ       (DI)(SI*8), SI
-	VMOVUPS    (SI), Y0
-	VMASKMOVPS (DX), Y0, Y0
-	JMP        l9
-
-l11:
-	VMOVNTPS Y0, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*8), DX
-	VMOVUPS    (DX), Y1
-	VMASKMOVPS Y0, Y1, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-// func mapSigmoidFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
-TEXT ·mapSigmoidFloat64(SB), NOSPLIT, $0-56
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+8
-	JLT  l5
-
-l1:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Z0
-
-l2:
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VXORPS       Z1, Z0, Z0
-	VPBROADCASTQ constants<>+1184(SB), Z1
-	VMAXPD       Z0, Z1, Z0
-	VPBROADCASTQ constants<>+1192(SB), Z1
-	VMINPD       Z0, Z1, Z0
-	VPBROADCASTQ constants<>+672(SB), Z1
-	VMULPD       Z1, Z0, Z1
-	VRNDSCALEPD  $+0, Z1, Z1
-	VMOVAPS      Z0, Z0
-	VPBROADCASTQ constants<>+1072(SB), Z2
-	VFNMADD231PD Z1, Z2, Z0
-	VPBROADCASTQ constants<>+1080(SB), Z2
-	VFNMADD231PD Z1, Z2, Z0
-	VPBROADCASTQ constants<>+1088(SB), Z2
-	VPBROADCASTQ constants<>+960(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+1096(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+1104(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+680(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+688(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+696(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+704(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+712(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+720(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VPBROADCASTQ constants<>+728(SB), Z2
-	VFMADD231PD  Z3, Z0, Z2
-	VPBROADCASTQ constants<>+736(SB), Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VMULPD       Z0, Z0, Z2
-	VFMADD231PD  Z3, Z2, Z0
-	VPBROADCASTQ constants<>+576(SB), Z2
-	VADDPD       Z2, Z0, Z0
-	VSCALEFPD    Z1, Z0, Z0
-	VPBROADCASTQ constants<>+576(SB), Z1
-	VADDPD       Z1, Z0, Z0
-	VDIVPD       Z0, Z1, Z0
-	CMPQ         CX, $+8
-	JLT          l6
-	CMPB         stream+34(FP), $+0
-	JNE          l4
-	VMOVUPS      Z0, (AX)
-
-l3:
-	ADDQ $+64, AX
-	ADDQ $+64, DX
-	ADDQ $-8, CX
-	CMPQ CX, $+8
-	JGE  l1
-
-l5:
-	CMPQ        CX, $+0
-	JEQ         l7
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	JMP         l2
-
-l4:
-	VMOVNTPS Z0, (AX)
-	JMP      l3
-
-l6:
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU64 Z0, K1, (AX)
-	BZHIQ     CX, BX, BX
-
-l7:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ dst+0(FP), AX
-	MOVQ n+24(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ $+0, BX
-	CMPQ CX, $+4
-	JLT  l12
-
-l8:
-	PREFETCHT0 2048(DX)
-	VMOVUPS    (DX), Y0
-
-l9:
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VXORPS       Y1, Y0, Y0
-	VPBROADCASTQ constants<>+1184(SB), Y1
-	VMAXPD       Y0, Y1, Y0
-	VPBROADCASTQ constants<>+1192(SB), Y1
-	VMINPD       Y0, Y1, Y0
-	VPBROADCASTQ constants<>+672(SB), Y1
-	VMULPD       Y1, Y0, Y1
-	VROUNDPD     $+0, Y1, Y1
-	VMOVAPS      Y0, Y0
-	VPBROADCASTQ constants<>+1072(SB), Y2
-	VFNMADD231PD Y1, Y2, Y0
-	VPBROADCASTQ constants<>+1080(SB), Y2
-	VFNMADD231PD Y1, Y2, Y0
-	VPBROADCASTQ constants<>+1088(SB), Y2
-	VPBROADCASTQ constants<>+960(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+1096(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+1104(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+680(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+688(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+696(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+704(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+712(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+720(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPBROADCASTQ constants<>+728(SB), Y2
-	VFMADD231PD  Y3, Y0, Y2
-	VPBROADCASTQ constants<>+736(SB), Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VMULPD       Y0, Y0, Y2
-	VFMADD231PD  Y3, Y2, Y0
-	VPBROADCASTQ constants<>+576(SB), Y2
-	VADDPD       Y2, Y0, Y0
-	VPBROADCASTQ constants<>+736(SB), Y2
-	VMULPD       Y2, Y1, Y2
-	VROUNDPD     $+1, Y2, Y2
-	VPBROADCASTQ constants<>+768(SB), Y3
-	VADDPD       Y3, Y2, Y3
-	VPSLLQ       $+52, Y3, Y3
-	VMULPD       Y3, Y0, Y0
-	VSUBPD       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+768(SB), Y2
-	VADDPD       Y2, Y1, Y1
-	VPSLLQ       $+52, Y1, Y1
-	VMULPD       Y1, Y0, Y0
-	VPBROADCASTQ constants<>+576(SB), Y1
-	VADDPD       Y1, Y0, Y0
-	VDIVPD       Y0, Y1, Y0
-	CMPQ         CX, $+4
-	JLT          l13
-	CMPB         stream+34(FP), $+0
-	JNE          l11
-	VMOVUPS      Y0, (AX)
-
-l10:
-	ADDQ $+32, AX
-	ADDQ $+32, DX
-	ADDQ $-4, CX
-	CMPQ CX, $+4
-	JGE  l8
-
-l12:
-	CMPQ       CX, $+0
-	JEQ        l14
-	MOVQ       CX, SI
-	NEGQ       SI
-	LEAQ       constants<>+256(SB), DI
-	LEAQ       (DI)(SI*8), SI
-	VMOVUPS    (SI), Y0
-	VMASKMOVPS (DX), Y0, Y0
-	JMP        l9
-
-l11:
-	VMOVNTPS Y0, (AX)
-	JMP      l10
-
-l13:
-	MOVQ       CX, DX
-	NEGQ       DX
-	LEAQ       constants<>+256(SB), SI
-	LEAQ       (SI)(DX*8), DX
-	VMOVUPS    (DX), Y1
-	VMASKMOVPS Y0, Y1, (AX)
-	BZHIQ      CX, BX, BX
-
-l14:
-	MOVQ n+24(FP), AX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
-	MOVQ BX, hard+48(FP)
 	VZEROUPPER
 	RET
 
@@ -9707,9 +11577,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPADDD  Z1, Z0, Z0
@@ -9721,8 +11593,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -9734,10 +11604,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -9792,9 +11664,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPADDD  Y1, Y0, Y0
@@ -9806,8 +11680,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -9821,12 +11693,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -9886,9 +11760,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPSUBD  Z1, Z0, Z0
@@ -9900,8 +11776,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -9913,10 +11787,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -9971,9 +11847,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPSUBD  Y1, Y0, Y0
@@ -9985,8 +11863,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -10000,12 +11876,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -10065,9 +11943,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPMAXSD Z1, Z0, Z0
@@ -10079,8 +11959,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -10092,10 +11970,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -10150,9 +12030,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPMAXSD Y1, Y0, Y0
@@ -10164,8 +12046,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -10179,12 +12059,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -10244,9 +12126,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPMINSD Z1, Z0, Z0
@@ -10258,8 +12142,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -10271,10 +12153,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -10329,9 +12213,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPMINSD Y1, Y0, Y0
@@ -10343,8 +12229,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -10358,12 +12242,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -10412,6 +12298,7 @@ l1:
 l2:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
 
 l3:
 	CMPQ    CX, $+16
@@ -10422,7 +12309,6 @@ l3:
 
 l4:
 	ADDQ $+64, AX
-	ADDQ BX, DX
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l2
@@ -10434,6 +12320,7 @@ l6:
 	BZHIQ       CX, DI, DI
 	KMOVQ       DI, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	JMP         l3
 
 l5:
@@ -10477,6 +12364,7 @@ l9:
 l10:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
 
 l11:
 	CMPQ    CX, $+8
@@ -10487,7 +12375,6 @@ l11:
 
 l12:
 	ADDQ $+32, AX
-	ADDQ BX, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l10
@@ -10501,6 +12388,7 @@ l14:
 	LEAQ       (R8)(DI*4), DI
 	VMOVUPS    (DI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	JMP        l11
 
 l13:
@@ -10560,9 +12448,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPCMPD       $+1, Z1, Z0, K1
@@ -10576,8 +12466,6 @@ l4:
 
 l5:
 	ADDQ $+16, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -10589,10 +12477,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -10647,9 +12537,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPCMPGTD     Y0, Y1, Y0
@@ -10662,8 +12554,6 @@ l13:
 	JLT          l17
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l12
@@ -10677,12 +12567,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -10753,9 +12645,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPCMPD       $+2, Z1, Z0, K1
@@ -10769,8 +12663,6 @@ l4:
 
 l5:
 	ADDQ $+16, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -10782,10 +12674,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -10840,9 +12734,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPCMPGTD     Y1, Y0, Y0
@@ -10857,8 +12753,6 @@ l13:
 	JLT          l17
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l12
@@ -10872,12 +12766,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -10948,9 +12844,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPCMPD       $+0, Z1, Z0, K1
@@ -10964,8 +12862,6 @@ l4:
 
 l5:
 	ADDQ $+16, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -10977,10 +12873,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -11035,9 +12933,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPCMPEQD     Y0, Y1, Y0
@@ -11050,8 +12950,6 @@ l13:
 	JLT          l17
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l12
@@ -11065,12 +12963,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -11141,9 +13041,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPMULLD Z1, Z0, Z0
@@ -11155,8 +13057,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -11168,10 +13068,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -11226,9 +13128,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPMULLD Y1, Y0, Y0
@@ -11240,8 +13144,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -11255,12 +13157,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -11320,9 +13224,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l4:
 	VCVTDQ2PD  Y0, Z0
@@ -11337,8 +13243,6 @@ l4:
 
 l5:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -11350,10 +13254,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Y1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -11408,9 +13314,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), X0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), X1
+	ADDQ       DI, SI
 
 l13:
 	VCVTDQ2PD   X0, Y0
@@ -11425,8 +13333,6 @@ l13:
 
 l14:
 	ADDQ $+16, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -11440,12 +13346,14 @@ l16:
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), X0
 	VMASKMOVPS (DX), X0, X0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*4), R9
 	VMOVUPS    (R9), X1
 	VMASKMOVPS (SI), X1, X1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -11505,16 +13413,18 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l4:
 	VCVTDQ2PD    Y0, Z0
 	VCVTDQ2PD    Y1, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z0, Z2, Z2
-	VPBROADCASTQ constants<>+520(SB), Z3
+	VPBROADCASTQ constants<>+632(SB), Z3
 	VANDNPS      Z1, Z3, Z1
 	VDIVPD       Z1, Z2, Z3
 	VRNDSCALEPD  $+3, Z3, Z3
@@ -11523,20 +13433,22 @@ l4:
 	VCMPPD       $+1, Z4, Z2, K1
 	VADDPD       Z1, Z2, Z4
 	VPBLENDMQ    Z4, Z2, K1, Z2
-	VPBROADCASTQ constants<>+520(SB), Z4
+	VPBROADCASTQ constants<>+632(SB), Z4
 	VANDPS       Z4, Z0, Z0
 	VORPS        Z0, Z2, Z0
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z3, Z2, Z2
-	VPBROADCASTQ constants<>+528(SB), Z3
+	VPBROADCASTQ constants<>+664(SB), Z3
 	VCMPPD       $+5, Z3, Z2, K1
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z1, Z2, Z1
-	VPBROADCASTQ constants<>+536(SB), Z2
+	VPBROADCASTQ constants<>+752(SB), Z2
 	VCMPPD       $+5, Z2, Z1, K2
 	KORQ         K2, K1, K1
 	VCVTTPD2DQ   Z0, Y0
-	KMOVQ        K1, R8
+	SHLQ         $+8, R8
+	KMOVQ        K1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+8
 	JLT          l8
 	CMPB         stream+34(FP), $+0
@@ -11547,8 +13459,6 @@ l5:
 	CMPQ R8, $+0
 	JNE  l9
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -11556,14 +13466,16 @@ l5:
 l7:
 	CMPQ        CX, $+0
 	JEQ         l9
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU32.Z (DX), K1, Y0
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU32.Z (SI), K1, Y1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -11618,16 +13530,18 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), X0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), X1
+	ADDQ       DI, SI
 
 l13:
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y0, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y3
 	VANDNPS      Y1, Y3, Y1
 	VDIVPD       Y1, Y2, Y3
 	VROUNDPD     $+3, Y3, Y3
@@ -11636,20 +13550,22 @@ l13:
 	VCMPPD       $+1, Y4, Y2, Y4
 	VADDPD       Y1, Y2, Y5
 	VBLENDVPD    Y4, Y5, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y4
+	VPBROADCASTQ constants<>+632(SB), Y4
 	VANDPS       Y4, Y0, Y0
 	VORPS        Y0, Y2, Y0
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y3, Y2, Y2
-	VPBROADCASTQ constants<>+528(SB), Y3
+	VPBROADCASTQ constants<>+664(SB), Y3
 	VCMPPD       $+5, Y3, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y3
 	VANDNPS      Y1, Y3, Y1
-	VPBROADCASTQ constants<>+536(SB), Y3
+	VPBROADCASTQ constants<>+752(SB), Y3
 	VCMPPD       $+5, Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
 	VCVTTPD2DQY  Y0, X0
-	VMOVMSKPD    Y1, R8
+	SHLQ         $+4, R8
+	VMOVMSKPD    Y1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+4
 	JLT          l17
 	CMPB         stream+34(FP), $+0
@@ -11660,8 +13576,6 @@ l14:
 	CMPQ R8, $+0
 	JNE  l18
 	ADDQ $+16, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -11669,18 +13583,20 @@ l14:
 l16:
 	CMPQ       CX, $+0
 	JEQ        l18
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*4), R8
-	VMOVUPS    (R8), X0
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X0
 	VMASKMOVPS (DX), X0, X0
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*4), R8
-	VMOVUPS    (R8), X1
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X1
 	VMASKMOVPS (SI), X1, X1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -11740,9 +13656,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPADDQ  Z1, Z0, Z0
@@ -11754,8 +13672,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -11767,10 +13683,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -11825,9 +13743,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPADDQ  Y1, Y0, Y0
@@ -11839,8 +13759,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -11854,12 +13772,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -11919,9 +13839,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPSUBQ  Z1, Z0, Z0
@@ -11933,8 +13855,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -11946,10 +13866,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -12004,9 +13926,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPSUBQ  Y1, Y0, Y0
@@ -12018,8 +13942,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -12033,12 +13955,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -12098,9 +14022,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPMAXSQ Z1, Z0, Z0
@@ -12112,8 +14038,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -12125,10 +14049,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -12183,9 +14109,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPCMPGTQ  Y0, Y1, Y2
@@ -12198,8 +14126,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -12213,12 +14139,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -12278,9 +14206,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPMINSQ Z1, Z0, Z0
@@ -12292,8 +14222,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -12305,10 +14233,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -12363,9 +14293,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPCMPGTQ  Y0, Y1, Y2
@@ -12378,8 +14310,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -12393,12 +14323,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -12447,6 +14379,7 @@ l1:
 l2:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
 
 l3:
 	CMPQ    CX, $+8
@@ -12457,7 +14390,6 @@ l3:
 
 l4:
 	ADDQ $+64, AX
-	ADDQ BX, DX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l2
@@ -12469,6 +14401,7 @@ l6:
 	BZHIQ       CX, DI, DI
 	KMOVQ       DI, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	JMP         l3
 
 l5:
@@ -12512,6 +14445,7 @@ l9:
 l10:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
 
 l11:
 	CMPQ    CX, $+4
@@ -12522,7 +14456,6 @@ l11:
 
 l12:
 	ADDQ $+32, AX
-	ADDQ BX, DX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l10
@@ -12536,6 +14469,7 @@ l14:
 	LEAQ       (R8)(DI*8), DI
 	VMOVUPS    (DI), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	JMP        l11
 
 l13:
@@ -12595,9 +14529,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPCMPQ       $+1, Z1, Z0, K1
@@ -12607,8 +14543,6 @@ l4:
 	JLT          l8
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l3
@@ -12620,10 +14554,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l8:
@@ -12674,9 +14610,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPCMPGTQ     Y0, Y1, Y0
@@ -12690,8 +14628,6 @@ l13:
 	JLT          l17
 	VMOVD        X0, (AX)
 	ADDQ         $+4, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-4, CX
 	CMPQ         CX, $+4
 	JGE          l12
@@ -12705,12 +14641,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -12781,9 +14719,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPCMPQ       $+2, Z1, Z0, K1
@@ -12793,8 +14733,6 @@ l4:
 	JLT          l8
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l3
@@ -12806,10 +14744,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l8:
@@ -12860,9 +14800,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPCMPGTQ     Y1, Y0, Y0
@@ -12878,8 +14820,6 @@ l13:
 	JLT          l17
 	VMOVD        X0, (AX)
 	ADDQ         $+4, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-4, CX
 	CMPQ         CX, $+4
 	JGE          l12
@@ -12893,12 +14833,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -12969,9 +14911,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPCMPQ       $+0, Z1, Z0, K1
@@ -12981,8 +14925,6 @@ l4:
 	JLT          l8
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-8, CX
 	CMPQ         CX, $+8
 	JGE          l3
@@ -12994,10 +14936,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l8:
@@ -13048,9 +14992,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPCMPEQQ     Y0, Y1, Y0
@@ -13064,8 +15010,6 @@ l13:
 	JLT          l17
 	VMOVD        X0, (AX)
 	ADDQ         $+4, AX
-	ADDQ         BX, DX
-	ADDQ         DI, SI
 	ADDQ         $-4, CX
 	CMPQ         CX, $+4
 	JGE          l12
@@ -13079,12 +15023,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l17:
@@ -13155,9 +15101,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPMULLQ Z1, Z0, Z0
@@ -13169,8 +15117,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -13182,10 +15128,12 @@ l7:
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R9
 	BZHIQ       CX, R9, R9
 	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -13240,9 +15188,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPSRLQ   $+32, Y0, Y2
@@ -13261,8 +15211,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -13276,12 +15224,14 @@ l16:
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R9
 	NEGQ       R9
 	LEAQ       constants<>+256(SB), R10
 	LEAQ       (R10)(R9*8), R9
 	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -13341,12 +15291,14 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
-	VPBROADCASTQ constants<>+904(SB), Z2
+	VPBROADCASTQ constants<>+776(SB), Z2
 	VPBROADCASTQ constants<>+1272(SB), Z3
 	VPADDQ       Z3, Z0, Z3
 	VPSRLQ       $+52, Z3, Z3
@@ -13354,7 +15306,7 @@ l4:
 	VPCMPQ       $+4, Z4, Z3, K1
 	VPADDQ       Z2, Z0, Z0
 	VSUBPD       Z2, Z0, Z0
-	VPBROADCASTQ constants<>+904(SB), Z2
+	VPBROADCASTQ constants<>+776(SB), Z2
 	VPBROADCASTQ constants<>+1272(SB), Z3
 	VPADDQ       Z3, Z1, Z3
 	VPSRLQ       $+52, Z3, Z3
@@ -13364,15 +15316,17 @@ l4:
 	VSUBPD       Z2, Z1, Z1
 	VDIVPD       Z1, Z0, Z0
 	KORQ         K2, K1, K1
-	VPBROADCASTQ constants<>+904(SB), Z1
+	VPBROADCASTQ constants<>+776(SB), Z1
 	VRNDSCALEPD  $+3, Z0, Z2
 	VADDPD       Z1, Z2, Z2
 	VPSUBQ       Z1, Z2, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z0, Z2, Z0
 	VPBROADCASTQ constants<>+1280(SB), Z2
 	VCMPPD       $+5, Z2, Z0, K2
-	KMOVQ        K1, R8
+	SHLQ         $+8, R8
+	KMOVQ        K1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+8
 	JLT          l8
 	CMPB         stream+34(FP), $+0
@@ -13383,8 +15337,6 @@ l5:
 	CMPQ R8, $+0
 	JNE  l9
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -13392,14 +15344,16 @@ l5:
 l7:
 	CMPQ        CX, $+0
 	JEQ         l9
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -13454,12 +15408,14 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
-	VPBROADCASTQ constants<>+904(SB), Y2
+	VPBROADCASTQ constants<>+776(SB), Y2
 	VPBROADCASTQ constants<>+1272(SB), Y3
 	VPADDQ       Y3, Y0, Y3
 	VPSRLQ       $+52, Y3, Y3
@@ -13469,7 +15425,7 @@ l13:
 	VXORPS       Y4, Y3, Y3
 	VPADDQ       Y2, Y0, Y0
 	VSUBPD       Y2, Y0, Y0
-	VPBROADCASTQ constants<>+904(SB), Y2
+	VPBROADCASTQ constants<>+776(SB), Y2
 	VPBROADCASTQ constants<>+1272(SB), Y4
 	VPADDQ       Y4, Y1, Y4
 	VPSRLQ       $+52, Y4, Y4
@@ -13481,15 +15437,17 @@ l13:
 	VSUBPD       Y2, Y1, Y1
 	VDIVPD       Y1, Y0, Y0
 	VORPS        Y4, Y3, Y1
-	VPBROADCASTQ constants<>+904(SB), Y2
+	VPBROADCASTQ constants<>+776(SB), Y2
 	VROUNDPD     $+3, Y0, Y3
 	VADDPD       Y2, Y3, Y3
 	VPSUBQ       Y2, Y3, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y3
 	VANDNPS      Y0, Y3, Y0
 	VPBROADCASTQ constants<>+1280(SB), Y3
 	VCMPPD       $+5, Y3, Y0, Y0
-	VMOVMSKPD    Y1, R8
+	SHLQ         $+4, R8
+	VMOVMSKPD    Y1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+4
 	JLT          l17
 	CMPB         stream+34(FP), $+0
@@ -13500,8 +15458,6 @@ l14:
 	CMPQ R8, $+0
 	JNE  l18
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -13509,18 +15465,20 @@ l14:
 l16:
 	CMPQ       CX, $+0
 	JEQ        l18
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*8), R8
-	VMOVUPS    (R8), Y0
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*8), R8
-	VMOVUPS    (R8), Y1
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -13580,12 +15538,14 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
-	VPBROADCASTQ constants<>+904(SB), Z2
+	VPBROADCASTQ constants<>+776(SB), Z2
 	VPBROADCASTQ constants<>+1272(SB), Z3
 	VPADDQ       Z3, Z0, Z3
 	VPSRLQ       $+52, Z3, Z3
@@ -13593,7 +15553,7 @@ l4:
 	VPCMPQ       $+4, Z4, Z3, K1
 	VPADDQ       Z2, Z0, Z0
 	VSUBPD       Z2, Z0, Z0
-	VPBROADCASTQ constants<>+904(SB), Z2
+	VPBROADCASTQ constants<>+776(SB), Z2
 	VPBROADCASTQ constants<>+1272(SB), Z3
 	VPADDQ       Z3, Z1, Z3
 	VPSRLQ       $+52, Z3, Z3
@@ -13601,9 +15561,9 @@ l4:
 	VPCMPQ       $+4, Z4, Z3, K2
 	VPADDQ       Z2, Z1, Z1
 	VSUBPD       Z2, Z1, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z0, Z2, Z2
-	VPBROADCASTQ constants<>+520(SB), Z3
+	VPBROADCASTQ constants<>+632(SB), Z3
 	VANDNPS      Z1, Z3, Z1
 	VDIVPD       Z1, Z2, Z3
 	VRNDSCALEPD  $+3, Z3, Z3
@@ -13612,29 +15572,31 @@ l4:
 	VCMPPD       $+1, Z4, Z2, K3
 	VADDPD       Z1, Z2, Z4
 	VPBLENDMQ    Z4, Z2, K3, Z2
-	VPBROADCASTQ constants<>+520(SB), Z4
+	VPBROADCASTQ constants<>+632(SB), Z4
 	VANDPS       Z4, Z0, Z0
 	VORPS        Z0, Z2, Z0
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z3, Z2, Z2
-	VPBROADCASTQ constants<>+528(SB), Z3
+	VPBROADCASTQ constants<>+664(SB), Z3
 	VCMPPD       $+5, Z3, Z2, K3
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z1, Z2, Z1
-	VPBROADCASTQ constants<>+536(SB), Z2
+	VPBROADCASTQ constants<>+752(SB), Z2
 	VCMPPD       $+5, Z2, Z1, K4
 	KORQ         K4, K3, K3
 	KORQ         K1, K3, K1
 	KORQ         K2, K1, K1
-	VPBROADCASTQ constants<>+904(SB), Z1
+	VPBROADCASTQ constants<>+776(SB), Z1
 	VRNDSCALEPD  $+3, Z0, Z2
 	VADDPD       Z1, Z2, Z2
 	VPSUBQ       Z1, Z2, Z1
-	VPBROADCASTQ constants<>+520(SB), Z2
+	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z0, Z2, Z0
 	VPBROADCASTQ constants<>+1280(SB), Z2
 	VCMPPD       $+5, Z2, Z0, K2
-	KMOVQ        K1, R8
+	SHLQ         $+8, R8
+	KMOVQ        K1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+8
 	JLT          l8
 	CMPB         stream+34(FP), $+0
@@ -13645,8 +15607,6 @@ l5:
 	CMPQ R8, $+0
 	JNE  l9
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -13654,14 +15614,16 @@ l5:
 l7:
 	CMPQ        CX, $+0
 	JEQ         l9
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU64.Z (DX), K1, Z0
-	MOVQ        $-1, R8
-	BZHIQ       CX, R8, R8
-	KMOVQ       R8, K1
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	JMP         l4
 
 l6:
@@ -13716,12 +15678,14 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
-	VPBROADCASTQ constants<>+904(SB), Y2
+	VPBROADCASTQ constants<>+776(SB), Y2
 	VPBROADCASTQ constants<>+1272(SB), Y3
 	VPADDQ       Y3, Y0, Y3
 	VPSRLQ       $+52, Y3, Y3
@@ -13731,7 +15695,7 @@ l13:
 	VXORPS       Y4, Y3, Y3
 	VPADDQ       Y2, Y0, Y0
 	VSUBPD       Y2, Y0, Y0
-	VPBROADCASTQ constants<>+904(SB), Y2
+	VPBROADCASTQ constants<>+776(SB), Y2
 	VPBROADCASTQ constants<>+1272(SB), Y4
 	VPADDQ       Y4, Y1, Y4
 	VPSRLQ       $+52, Y4, Y4
@@ -13741,9 +15705,9 @@ l13:
 	VXORPS       Y5, Y4, Y4
 	VPADDQ       Y2, Y1, Y1
 	VSUBPD       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y0, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y5
+	VPBROADCASTQ constants<>+632(SB), Y5
 	VANDNPS      Y1, Y5, Y1
 	VDIVPD       Y1, Y2, Y5
 	VROUNDPD     $+3, Y5, Y5
@@ -13752,29 +15716,31 @@ l13:
 	VCMPPD       $+1, Y6, Y2, Y6
 	VADDPD       Y1, Y2, Y7
 	VBLENDVPD    Y6, Y7, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y6
+	VPBROADCASTQ constants<>+632(SB), Y6
 	VANDPS       Y6, Y0, Y0
 	VORPS        Y0, Y2, Y0
-	VPBROADCASTQ constants<>+520(SB), Y2
+	VPBROADCASTQ constants<>+632(SB), Y2
 	VANDNPS      Y5, Y2, Y2
-	VPBROADCASTQ constants<>+528(SB), Y5
+	VPBROADCASTQ constants<>+664(SB), Y5
 	VCMPPD       $+5, Y5, Y2, Y2
-	VPBROADCASTQ constants<>+520(SB), Y5
+	VPBROADCASTQ constants<>+632(SB), Y5
 	VANDNPS      Y1, Y5, Y1
-	VPBROADCASTQ constants<>+536(SB), Y5
+	VPBROADCASTQ constants<>+752(SB), Y5
 	VCMPPD       $+5, Y5, Y1, Y1
 	VORPS        Y1, Y2, Y1
 	VORPS        Y3, Y1, Y1
 	VORPS        Y4, Y1, Y1
-	VPBROADCASTQ constants<>+904(SB), Y2
+	VPBROADCASTQ constants<>+776(SB), Y2
 	VROUNDPD     $+3, Y0, Y3
 	VADDPD       Y2, Y3, Y3
 	VPSUBQ       Y2, Y3, Y2
-	VPBROADCASTQ constants<>+520(SB), Y3
+	VPBROADCASTQ constants<>+632(SB), Y3
 	VANDNPS      Y0, Y3, Y0
 	VPBROADCASTQ constants<>+1280(SB), Y3
 	VCMPPD       $+5, Y3, Y0, Y0
-	VMOVMSKPD    Y1, R8
+	SHLQ         $+4, R8
+	VMOVMSKPD    Y1, R9
+	ORQ          R9, R8
 	CMPQ         CX, $+4
 	JLT          l17
 	CMPB         stream+34(FP), $+0
@@ -13785,8 +15751,6 @@ l14:
 	CMPQ R8, $+0
 	JNE  l18
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -13794,18 +15758,20 @@ l14:
 l16:
 	CMPQ       CX, $+0
 	JEQ        l18
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*8), R8
-	VMOVUPS    (R8), Y0
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y0
 	VMASKMOVPS (DX), Y0, Y0
-	MOVQ       CX, R8
-	NEGQ       R8
-	LEAQ       constants<>+256(SB), R9
-	LEAQ       (R9)(R8*8), R8
-	VMOVUPS    (R8), Y1
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	JMP        l13
 
 l15:
@@ -13865,9 +15831,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPADDB  Z1, Z0, Z0
@@ -13879,8 +15847,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-64, CX
 	CMPQ CX, $+64
 	JGE  l3
@@ -13892,10 +15858,12 @@ l7:
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (DX), K1, Z0
+	ADDQ       BX, DX
 	MOVQ       $-1, R9
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (SI), K1, Z1
+	ADDQ       DI, SI
 	JMP        l4
 
 l6:
@@ -13950,9 +15918,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPADDB  Y1, Y0, Y0
@@ -13964,8 +15934,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-32, CX
 	CMPQ CX, $+32
 	JGE  l12
@@ -13996,6 +15964,7 @@ l20:
 
 l19:
 	VMOVUPS (R9), Y0
+	ADDQ    BX, DX
 	VPXOR   X1, X1, X1
 	LEAQ    192(SP), R9
 	ANDQ    $-64, R9
@@ -14019,6 +15988,7 @@ l22:
 
 l21:
 	VMOVUPS (R9), Y1
+	ADDQ    DI, SI
 	JMP     l13
 
 l15:
@@ -14093,9 +16063,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPSUBB  Z1, Z0, Z0
@@ -14107,8 +16079,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-64, CX
 	CMPQ CX, $+64
 	JGE  l3
@@ -14120,10 +16090,12 @@ l7:
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (DX), K1, Z0
+	ADDQ       BX, DX
 	MOVQ       $-1, R9
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (SI), K1, Z1
+	ADDQ       DI, SI
 	JMP        l4
 
 l6:
@@ -14178,9 +16150,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPSUBB  Y1, Y0, Y0
@@ -14192,8 +16166,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-32, CX
 	CMPQ CX, $+32
 	JGE  l12
@@ -14224,6 +16196,7 @@ l20:
 
 l19:
 	VMOVUPS (R9), Y0
+	ADDQ    BX, DX
 	VPXOR   X1, X1, X1
 	LEAQ    192(SP), R9
 	ANDQ    $-64, R9
@@ -14247,6 +16220,7 @@ l22:
 
 l21:
 	VMOVUPS (R9), Y1
+	ADDQ    DI, SI
 	JMP     l13
 
 l15:
@@ -14321,9 +16295,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPMAXUB Z1, Z0, Z0
@@ -14335,8 +16311,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-64, CX
 	CMPQ CX, $+64
 	JGE  l3
@@ -14348,10 +16322,12 @@ l7:
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (DX), K1, Z0
+	ADDQ       BX, DX
 	MOVQ       $-1, R9
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (SI), K1, Z1
+	ADDQ       DI, SI
 	JMP        l4
 
 l6:
@@ -14406,9 +16382,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPMAXUB Y1, Y0, Y0
@@ -14420,8 +16398,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-32, CX
 	CMPQ CX, $+32
 	JGE  l12
@@ -14452,6 +16428,7 @@ l20:
 
 l19:
 	VMOVUPS (R9), Y0
+	ADDQ    BX, DX
 	VPXOR   X1, X1, X1
 	LEAQ    192(SP), R9
 	ANDQ    $-64, R9
@@ -14475,6 +16452,7 @@ l22:
 
 l21:
 	VMOVUPS (R9), Y1
+	ADDQ    DI, SI
 	JMP     l13
 
 l15:
@@ -14549,9 +16527,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPMINUB Z1, Z0, Z0
@@ -14563,8 +16543,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-64, CX
 	CMPQ CX, $+64
 	JGE  l3
@@ -14576,10 +16554,12 @@ l7:
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (DX), K1, Z0
+	ADDQ       BX, DX
 	MOVQ       $-1, R9
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (SI), K1, Z1
+	ADDQ       DI, SI
 	JMP        l4
 
 l6:
@@ -14634,9 +16614,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPMINUB Y1, Y0, Y0
@@ -14648,8 +16630,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-32, CX
 	CMPQ CX, $+32
 	JGE  l12
@@ -14680,6 +16660,7 @@ l20:
 
 l19:
 	VMOVUPS (R9), Y0
+	ADDQ    BX, DX
 	VPXOR   X1, X1, X1
 	LEAQ    192(SP), R9
 	ANDQ    $-64, R9
@@ -14703,6 +16684,7 @@ l22:
 
 l21:
 	VMOVUPS (R9), Y1
+	ADDQ    DI, SI
 	JMP     l13
 
 l15:
@@ -14766,6 +16748,7 @@ l1:
 l2:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
 
 l3:
 	CMPQ    CX, $+64
@@ -14776,7 +16759,6 @@ l3:
 
 l4:
 	ADDQ $+64, AX
-	ADDQ BX, DX
 	ADDQ $-64, CX
 	CMPQ CX, $+64
 	JGE  l2
@@ -14788,6 +16770,7 @@ l6:
 	BZHIQ      CX, DI, DI
 	KMOVQ      DI, K1
 	VMOVDQU8.Z (DX), K1, Z0
+	ADDQ       BX, DX
 	JMP        l3
 
 l5:
@@ -14831,6 +16814,7 @@ l9:
 l10:
 	PREFETCHT0 2048(DX)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
 
 l11:
 	CMPQ    CX, $+32
@@ -14841,7 +16825,6 @@ l11:
 
 l12:
 	ADDQ $+32, AX
-	ADDQ BX, DX
 	ADDQ $-32, CX
 	CMPQ CX, $+32
 	JGE  l10
@@ -14872,6 +16855,7 @@ l18:
 
 l17:
 	VMOVUPS (DI), Y0
+	ADDQ    BX, DX
 	JMP     l11
 
 l13:
@@ -14946,9 +16930,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPCMPUB      $+1, Z1, Z0, K1
@@ -14962,8 +16948,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-64, CX
 	CMPQ CX, $+64
 	JGE  l3
@@ -14975,10 +16959,12 @@ l7:
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (DX), K1, Z0
+	ADDQ       BX, DX
 	MOVQ       $-1, R9
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (SI), K1, Z1
+	ADDQ       DI, SI
 	JMP        l4
 
 l6:
@@ -15033,9 +17019,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPMINUB      Y0, Y1, Y0
@@ -15052,8 +17040,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-32, CX
 	CMPQ CX, $+32
 	JGE  l12
@@ -15084,6 +17070,7 @@ l20:
 
 l19:
 	VMOVUPS (R9), Y0
+	ADDQ    BX, DX
 	VPXOR   X1, X1, X1
 	LEAQ    192(SP), R9
 	ANDQ    $-64, R9
@@ -15107,6 +17094,7 @@ l22:
 
 l21:
 	VMOVUPS (R9), Y1
+	ADDQ    DI, SI
 	JMP     l13
 
 l15:
@@ -15181,9 +17169,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPCMPUB      $+2, Z1, Z0, K1
@@ -15197,8 +17187,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-64, CX
 	CMPQ CX, $+64
 	JGE  l3
@@ -15210,10 +17198,12 @@ l7:
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (DX), K1, Z0
+	ADDQ       BX, DX
 	MOVQ       $-1, R9
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (SI), K1, Z1
+	ADDQ       DI, SI
 	JMP        l4
 
 l6:
@@ -15268,9 +17258,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPMINUB      Y1, Y0, Y1
@@ -15285,8 +17277,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-32, CX
 	CMPQ CX, $+32
 	JGE  l12
@@ -15317,6 +17307,7 @@ l20:
 
 l19:
 	VMOVUPS (R9), Y0
+	ADDQ    BX, DX
 	VPXOR   X1, X1, X1
 	LEAQ    192(SP), R9
 	ANDQ    $-64, R9
@@ -15340,6 +17331,7 @@ l22:
 
 l21:
 	VMOVUPS (R9), Y1
+	ADDQ    DI, SI
 	JMP     l13
 
 l15:
@@ -15414,9 +17406,11 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
 
 l4:
 	VPCMPUB      $+0, Z1, Z0, K1
@@ -15430,8 +17424,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-64, CX
 	CMPQ CX, $+64
 	JGE  l3
@@ -15443,10 +17435,12 @@ l7:
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (DX), K1, Z0
+	ADDQ       BX, DX
 	MOVQ       $-1, R9
 	BZHIQ      CX, R9, R9
 	KMOVQ      R9, K1
 	VMOVDQU8.Z (SI), K1, Z1
+	ADDQ       DI, SI
 	JMP        l4
 
 l6:
@@ -15501,9 +17495,11 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
 
 l13:
 	VPCMPEQB     Y0, Y1, Y0
@@ -15517,8 +17513,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
 	ADDQ $-32, CX
 	CMPQ CX, $+32
 	JGE  l12
@@ -15549,6 +17543,7 @@ l20:
 
 l19:
 	VMOVUPS (R9), Y0
+	ADDQ    BX, DX
 	VPXOR   X1, X1, X1
 	LEAQ    192(SP), R9
 	ANDQ    $-64, R9
@@ -15572,6 +17567,7 @@ l22:
 
 l21:
 	VMOVUPS (R9), Y1
+	ADDQ    DI, SI
 	JMP     l13
 
 l15:
@@ -15647,11 +17643,14 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
-	PREFETCHT0 2048(R8)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
+	PREFETCHT0 2048(R8)
 	VMOVUPS    (R8), Z2
+	ADDQ       $+64, R8
 
 l4:
 	VPTESTMB  Z2, Z2, K1
@@ -15664,9 +17663,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
-	ADDQ $+64, R8
 	ADDQ $-64, CX
 	CMPQ CX, $+64
 	JGE  l3
@@ -15678,14 +17674,17 @@ l7:
 	BZHIQ      CX, R10, R10
 	KMOVQ      R10, K1
 	VMOVDQU8.Z (DX), K1, Z0
+	ADDQ       BX, DX
 	MOVQ       $-1, R10
 	BZHIQ      CX, R10, R10
 	KMOVQ      R10, K1
 	VMOVDQU8.Z (SI), K1, Z1
+	ADDQ       DI, SI
 	MOVQ       $-1, R10
 	BZHIQ      CX, R10, R10
 	KMOVQ      R10, K1
 	VMOVDQU8.Z (R8), K1, Z2
+	ADDQ       $+64, R8
 	JMP        l4
 
 l6:
@@ -15741,11 +17740,14 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
-	PREFETCHT0 2048(R8)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
+	PREFETCHT0 2048(R8)
 	VMOVUPS    (R8), Y2
+	ADDQ       $+32, R8
 
 l13:
 	VPXOR     X3, X3, X3
@@ -15759,9 +17761,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
-	ADDQ $+32, R8
 	ADDQ $-32, CX
 	CMPQ CX, $+32
 	JGE  l12
@@ -15792,6 +17791,7 @@ l20:
 
 l19:
 	VMOVUPS (R10), Y0
+	ADDQ    BX, DX
 	VPXOR   X1, X1, X1
 	LEAQ    192(SP), R10
 	ANDQ    $-64, R10
@@ -15815,6 +17815,7 @@ l22:
 
 l21:
 	VMOVUPS (R10), Y1
+	ADDQ    DI, SI
 	VPXOR   X2, X2, X2
 	LEAQ    192(SP), R10
 	ANDQ    $-64, R10
@@ -15838,6 +17839,7 @@ l24:
 
 l23:
 	VMOVUPS (R10), Y2
+	ADDQ    $+32, R8
 	JMP     l13
 
 l15:
@@ -15913,11 +17915,14 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
-	PREFETCHT0 2048(R8)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
+	PREFETCHT0 2048(R8)
 	VMOVUPS    (R8), X2
+	ADDQ       $+16, R8
 
 l4:
 	VPTESTMB  X2, X2, K1
@@ -15930,9 +17935,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
-	ADDQ $+16, R8
 	ADDQ $-16, CX
 	CMPQ CX, $+16
 	JGE  l3
@@ -15944,14 +17946,17 @@ l7:
 	BZHIQ       CX, R10, R10
 	KMOVQ       R10, K1
 	VMOVDQU32.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R10
 	BZHIQ       CX, R10, R10
 	KMOVQ       R10, K1
 	VMOVDQU32.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	MOVQ        $-1, R10
 	BZHIQ       CX, R10, R10
 	KMOVQ       R10, K1
 	VMOVDQU8.Z  (R8), K1, X2
+	ADDQ        $+16, R8
 	JMP         l4
 
 l6:
@@ -16007,11 +18012,14 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
-	PREFETCHT0 2048(R8)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
+	PREFETCHT0 2048(R8)
 	VMOVQ      (R8), X2
+	ADDQ       $+8, R8
 
 l13:
 	VPMOVZXBD X2, Y2
@@ -16026,9 +18034,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
-	ADDQ $+8, R8
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l12
@@ -16042,12 +18047,14 @@ l16:
 	LEAQ       (R11)(R10*4), R10
 	VMOVUPS    (R10), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R10
 	NEGQ       R10
 	LEAQ       constants<>+256(SB), R11
 	LEAQ       (R11)(R10*4), R10
 	VMOVUPS    (R10), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	VPXOR      X2, X2, X2
 	LEAQ       192(SP), R10
 	ANDQ       $-64, R10
@@ -16071,6 +18078,7 @@ l20:
 
 l19:
 	VMOVQ (R10), X2
+	ADDQ  $+8, R8
 	JMP   l13
 
 l15:
@@ -16131,11 +18139,14 @@ l2:
 
 l3:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
-	PREFETCHT0 2048(R8)
 	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Z1
+	ADDQ       DI, SI
+	PREFETCHT0 2048(R8)
 	VMOVQ      (R8), X2
+	ADDQ       $+8, R8
 
 l4:
 	VPTESTMB  X2, X2, K1
@@ -16148,9 +18159,6 @@ l4:
 
 l5:
 	ADDQ $+64, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
-	ADDQ $+8, R8
 	ADDQ $-8, CX
 	CMPQ CX, $+8
 	JGE  l3
@@ -16162,14 +18170,17 @@ l7:
 	BZHIQ       CX, R10, R10
 	KMOVQ       R10, K1
 	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
 	MOVQ        $-1, R10
 	BZHIQ       CX, R10, R10
 	KMOVQ       R10, K1
 	VMOVDQU64.Z (SI), K1, Z1
+	ADDQ        DI, SI
 	MOVQ        $-1, R10
 	BZHIQ       CX, R10, R10
 	KMOVQ       R10, K1
 	VMOVDQU8.Z  (R8), K1, X2
+	ADDQ        $+8, R8
 	JMP         l4
 
 l6:
@@ -16225,11 +18236,14 @@ l11:
 
 l12:
 	PREFETCHT0 2048(DX)
-	PREFETCHT0 2048(SI)
-	PREFETCHT0 2048(R8)
 	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
 	VMOVUPS    (SI), Y1
+	ADDQ       DI, SI
+	PREFETCHT0 2048(R8)
 	VMOVD      (R8), X2
+	ADDQ       $+4, R8
 
 l13:
 	VPMOVZXBQ X2, Y2
@@ -16244,9 +18258,6 @@ l13:
 
 l14:
 	ADDQ $+32, AX
-	ADDQ BX, DX
-	ADDQ DI, SI
-	ADDQ $+4, R8
 	ADDQ $-4, CX
 	CMPQ CX, $+4
 	JGE  l12
@@ -16260,12 +18271,14 @@ l16:
 	LEAQ       (R11)(R10*8), R10
 	VMOVUPS    (R10), Y0
 	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
 	MOVQ       CX, R10
 	NEGQ       R10
 	LEAQ       constants<>+256(SB), R11
 	LEAQ       (R11)(R10*8), R10
 	VMOVUPS    (R10), Y1
 	VMASKMOVPS (SI), Y1, Y1
+	ADDQ       DI, SI
 	VPXOR      X2, X2, X2
 	LEAQ       192(SP), R10
 	ANDQ       $-64, R10
@@ -16289,6 +18302,7 @@ l20:
 
 l19:
 	VMOVD (R10), X2
+	ADDQ  $+4, R8
 	JMP   l13
 
 l15:
@@ -16377,99 +18391,99 @@ DATA constants<>+488(SB)/8, $0x0000000000000000
 DATA constants<>+496(SB)/8, $0x0000000000000000
 DATA constants<>+504(SB)/8, $0x0000000000000000
 DATA constants<>+512(SB)/8, $0x0000000000000001
-DATA constants<>+520(SB)/8, $0x8000000000000000
-DATA constants<>+528(SB)/8, $0x4330000000000000
-DATA constants<>+536(SB)/8, $0x7ff0000000000000
-DATA constants<>+544(SB)/8, $0x00095f619980c433
-DATA constants<>+552(SB)/8, $0x43300000000003ff
-DATA constants<>+560(SB)/8, $0x000fffffffffffff
-DATA constants<>+568(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+576(SB)/8, $0x3ff0000000000000
-DATA constants<>+584(SB)/8, $0x4000000000000000
-DATA constants<>+592(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+600(SB)/8, $0x3fc1111111111111
-DATA constants<>+608(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+616(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+624(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+632(SB)/8, $0x3fd2492492492492
-DATA constants<>+640(SB)/8, $0x3fd999999999999a
-DATA constants<>+648(SB)/8, $0x3fe5555555555555
-DATA constants<>+656(SB)/8, $0xc069000000000000
-DATA constants<>+664(SB)/8, $0x4069000000000000
-DATA constants<>+672(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+680(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+688(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+696(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+704(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+712(SB)/8, $0x3f81111111111111
-DATA constants<>+720(SB)/8, $0x3fa5555555555555
-DATA constants<>+728(SB)/8, $0x3fc5555555555555
-DATA constants<>+736(SB)/8, $0x3fe0000000000000
-DATA constants<>+744(SB)/8, $0x408f400000000000
-DATA constants<>+752(SB)/8, $0x0010000000000000
-DATA constants<>+760(SB)/8, $0x7ff8000000000001
-DATA constants<>+768(SB)/8, $0x43380000000003ff
-DATA constants<>+776(SB)/8, $0x3fda827999fcef32
-DATA constants<>+784(SB)/8, $0xbfa642c8590b2164
-DATA constants<>+792(SB)/8, $0x3fa8618618618618
-DATA constants<>+800(SB)/8, $0xbfaaf286bca1af28
-DATA constants<>+808(SB)/8, $0x3fae1e1e1e1e1e1e
-DATA constants<>+816(SB)/8, $0xbfb1111111111111
-DATA constants<>+824(SB)/8, $0x3fb3b13b13b13b14
-DATA constants<>+832(SB)/8, $0xbfb745d1745d1746
-DATA constants<>+840(SB)/8, $0x3fbc71c71c71c71c
-DATA constants<>+848(SB)/8, $0xbfc2492492492492
-DATA constants<>+856(SB)/8, $0x3fc999999999999a
-DATA constants<>+864(SB)/8, $0xbfd5555555555555
-DATA constants<>+872(SB)/8, $0x4010000000000000
-DATA constants<>+880(SB)/8, $0x3c81a62633145c07
-DATA constants<>+888(SB)/8, $0x3fe921fb54442d18
-DATA constants<>+896(SB)/8, $0xfff0000000000000
-DATA constants<>+904(SB)/8, $0x4338000000000000
-DATA constants<>+912(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+920(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+928(SB)/8, $0x3c91a62633145c07
-DATA constants<>+936(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+944(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+952(SB)/8, $0xbfc5555555555555
-DATA constants<>+960(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+968(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+976(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+984(SB)/8, $0xbfe0000000000000
-DATA constants<>+992(SB)/8, $0x41c0000000000000
-DATA constants<>+1000(SB)/8, $0x4338000000000001
-DATA constants<>+1008(SB)/8, $0x4085e00000000000
-DATA constants<>+1016(SB)/8, $0x4034000000000000
-DATA constants<>+1024(SB)/8, $0x3fb47ae147ae147b
-DATA constants<>+1032(SB)/8, $0x3fb642c8590b2164
-DATA constants<>+1040(SB)/8, $0x3fb8618618618618
-DATA constants<>+1048(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+1056(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+1064(SB)/8, $0x3c85555555555555
-DATA constants<>+1072(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+1080(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+1088(SB)/8, $0x3de6124613a86d09
-DATA constants<>+1096(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+1104(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+1112(SB)/8, $0x3f98f9c18f9c18fa
-DATA constants<>+1120(SB)/8, $0xbf9a41a41a41a41a
-DATA constants<>+1128(SB)/8, $0x3f9bacf914c1bad0
-DATA constants<>+1136(SB)/8, $0xbf9d41d41d41d41d
-DATA constants<>+1144(SB)/8, $0x3f9f07c1f07c1f08
-DATA constants<>+1152(SB)/8, $0xbfa0842108421084
-DATA constants<>+1160(SB)/8, $0x3fa1a7b9611a7b96
-DATA constants<>+1168(SB)/8, $0xbfa2f684bda12f68
-DATA constants<>+1176(SB)/8, $0x3fa47ae147ae147b
-DATA constants<>+1184(SB)/8, $0xc087c00000000000
-DATA constants<>+1192(SB)/8, $0x4087c00000000000
-DATA constants<>+1200(SB)/8, $0x4350000000000000
-DATA constants<>+1208(SB)/8, $0x404b000000000000
-DATA constants<>+1216(SB)/8, $0xbc91a62633145c07
-DATA constants<>+1224(SB)/8, $0x391f1976b7ed8fbc
-DATA constants<>+1232(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+1240(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+1248(SB)/8, $0x3d2ae7f3e733b81f
-DATA constants<>+1256(SB)/8, $0xbda93974a8c07c9d
+DATA constants<>+520(SB)/8, $0xc069000000000000
+DATA constants<>+528(SB)/8, $0x4069000000000000
+DATA constants<>+536(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+544(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+552(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+560(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+568(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+576(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+584(SB)/8, $0x3f81111111111111
+DATA constants<>+592(SB)/8, $0x3fa5555555555555
+DATA constants<>+600(SB)/8, $0x3fc5555555555555
+DATA constants<>+608(SB)/8, $0x3fe0000000000000
+DATA constants<>+616(SB)/8, $0x3ff0000000000000
+DATA constants<>+624(SB)/8, $0x43380000000003ff
+DATA constants<>+632(SB)/8, $0x8000000000000000
+DATA constants<>+640(SB)/8, $0x4034000000000000
+DATA constants<>+648(SB)/8, $0x4000000000000000
+DATA constants<>+656(SB)/8, $0x00095f619980c433
+DATA constants<>+664(SB)/8, $0x4330000000000000
+DATA constants<>+672(SB)/8, $0x43300000000003ff
+DATA constants<>+680(SB)/8, $0x000fffffffffffff
+DATA constants<>+688(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+696(SB)/8, $0x3fc1111111111111
+DATA constants<>+704(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+712(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+720(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+728(SB)/8, $0x3fd2492492492492
+DATA constants<>+736(SB)/8, $0x3fd999999999999a
+DATA constants<>+744(SB)/8, $0x3fe5555555555555
+DATA constants<>+752(SB)/8, $0x7ff0000000000000
+DATA constants<>+760(SB)/8, $0xfff0000000000000
+DATA constants<>+768(SB)/8, $0x7ff8000000000001
+DATA constants<>+776(SB)/8, $0x4338000000000000
+DATA constants<>+784(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+792(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+800(SB)/8, $0x3c91a62633145c07
+DATA constants<>+808(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+816(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+824(SB)/8, $0xbfc5555555555555
+DATA constants<>+832(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+840(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+848(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+856(SB)/8, $0xbfe0000000000000
+DATA constants<>+864(SB)/8, $0x41c0000000000000
+DATA constants<>+872(SB)/8, $0x4338000000000001
+DATA constants<>+880(SB)/8, $0x408f400000000000
+DATA constants<>+888(SB)/8, $0x0010000000000000
+DATA constants<>+896(SB)/8, $0x4085e00000000000
+DATA constants<>+904(SB)/8, $0x3fda827999fcef32
+DATA constants<>+912(SB)/8, $0xbfa642c8590b2164
+DATA constants<>+920(SB)/8, $0x3fa8618618618618
+DATA constants<>+928(SB)/8, $0xbfaaf286bca1af28
+DATA constants<>+936(SB)/8, $0x3fae1e1e1e1e1e1e
+DATA constants<>+944(SB)/8, $0xbfb1111111111111
+DATA constants<>+952(SB)/8, $0x3fb3b13b13b13b14
+DATA constants<>+960(SB)/8, $0xbfb745d1745d1746
+DATA constants<>+968(SB)/8, $0x3fbc71c71c71c71c
+DATA constants<>+976(SB)/8, $0xbfc2492492492492
+DATA constants<>+984(SB)/8, $0x3fc999999999999a
+DATA constants<>+992(SB)/8, $0xbfd5555555555555
+DATA constants<>+1000(SB)/8, $0x4010000000000000
+DATA constants<>+1008(SB)/8, $0x3c81a62633145c07
+DATA constants<>+1016(SB)/8, $0x3fe921fb54442d18
+DATA constants<>+1024(SB)/8, $0xc087c00000000000
+DATA constants<>+1032(SB)/8, $0x4087c00000000000
+DATA constants<>+1040(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+1048(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+1056(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1064(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+1072(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+1080(SB)/8, $0x4350000000000000
+DATA constants<>+1088(SB)/8, $0x404b000000000000
+DATA constants<>+1096(SB)/8, $0x3fb8618618618618
+DATA constants<>+1104(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1112(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1120(SB)/8, $0xbc91a62633145c07
+DATA constants<>+1128(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+1136(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+1144(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+1152(SB)/8, $0x3d2ae7f3e733b81f
+DATA constants<>+1160(SB)/8, $0xbda93974a8c07c9d
+DATA constants<>+1168(SB)/8, $0x3fb47ae147ae147b
+DATA constants<>+1176(SB)/8, $0x3fb642c8590b2164
+DATA constants<>+1184(SB)/8, $0x3c85555555555555
+DATA constants<>+1192(SB)/8, $0x3f98f9c18f9c18fa
+DATA constants<>+1200(SB)/8, $0xbf9a41a41a41a41a
+DATA constants<>+1208(SB)/8, $0x3f9bacf914c1bad0
+DATA constants<>+1216(SB)/8, $0xbf9d41d41d41d41d
+DATA constants<>+1224(SB)/8, $0x3f9f07c1f07c1f08
+DATA constants<>+1232(SB)/8, $0xbfa0842108421084
+DATA constants<>+1240(SB)/8, $0x3fa1a7b9611a7b96
+DATA constants<>+1248(SB)/8, $0xbfa2f684bda12f68
+DATA constants<>+1256(SB)/8, $0x3fa47ae147ae147b
 DATA constants<>+1264(SB)/8, $0xffffffffffffffff
 DATA constants<>+1272(SB)/8, $0x0008000000000000
 DATA constants<>+1280(SB)/8, $0x4320000000000000

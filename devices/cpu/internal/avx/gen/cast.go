@@ -5,7 +5,7 @@ func castKernels() {
 	for _, from := range numbers {
 		inputs := []input{{"a", from.size, ""}}
 		casts.add("dtype.Bool", from.keys(), func() {
-			elementwise(from, 1, inputs, func(v []vector) (vector, verdict) { return from.bools(from.compare(differs, v[0], zeros())), nil })
+			elementwise(pace{from, 1}, 1, inputs, func(v []vector) (vector, verdict) { return from.bools(from.compare(differs, v[0], zeros())), nil })
 		})
 		for _, to := range []lanes{f32, f64, i32, i64} {
 			if to == from {
@@ -13,7 +13,7 @@ func castKernels() {
 			}
 			width := lanes{size: max(from.size, to.size)}
 			casts.add(to.keys()[0], from.keys(), func() {
-				elementwise(width, to.size, inputs, func(v []vector) (vector, verdict) { return cast(from, to, v[0]) })
+				elementwise(pace{width, 1}, to.size, inputs, func(v []vector) (vector, verdict) { return cast(from, to, v[0]) })
 			})
 		}
 	}

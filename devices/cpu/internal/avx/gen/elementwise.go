@@ -1,6 +1,6 @@
 package main
 
-import "github.com/mmcloughlin/avo/ir"
+import "slices"
 
 // input is an argument of an elementwise kernel.
 type input struct {
@@ -12,14 +12,23 @@ type input struct {
 // formula returns a vector of results, and which of them it could not work out, or nil if it always can.
 type formula func(operands []vector) (results vector, hard verdict)
 
-// elementwise is the body of a kernel that fills n elements of dst, a vector of some lanes at a time.
-// It stops after a vector with hard lanes, and reports where that starts and a bit for each.
-func elementwise(width lanes, resultSize int, inputs []input, f formula) {
-	count := width.count()
-	to, left := argument("dst"), argument("n")
-	sources, steps, operands := make([]integer, len(inputs)), make([]op, len(inputs)), make([]vector, len(inputs))
+// pace is how much a kernel takes at each turn: some vectors, each of as many elements as there are lanes of a type.
+type pace struct {
+	lanes   lanes
+	vectors int
+}
+
+// elementwise is the body of a kernel that fills n elements of dst.
+// It stops after a turn with hard lanes, and reports where that starts and a bit for each.
+func elementwise(p pace, resultSize int, inputs []input, f formula) {
+	each := p.lanes.count()
+	count, to, left := each*p.vectors, argument("dst"), argument("n")
+	sources, steps, operands := make([]integer, len(inputs)), make([]op, len(inputs)), make([][]vector, p.vectors)
 	for i, in := range inputs {
-		sources[i], steps[i], operands[i] = argument(in.name), imm(count*in.size), newVector(count*in.size)
+		sources[i], steps[i] = argument(in.name), imm(each*in.size)
+		for v := range operands {
+			operands[v] = append(operands[v], newVector(each*in.size))
+		}
 		if in.single != "" {
 			steps[i] = copyOf(steps[i])
 			when(flag(in.single), func() {
@@ -30,49 +39,54 @@ func elementwise(width lanes, resultSize int, inputs []input, f formula) {
 			})
 		}
 	}
-	spanOf := func(size int, partial bool) span {
+	spansOf := func(size int, partial bool) []span {
 		if partial {
-			return firstItems(left, size, count*size, 1)[0]
+			return firstItems(left, size, each*size, p.vectors)
 		}
-		return whole(count * size)
+		return slices.Repeat([]span{whole(each * size)}, p.vectors)
 	}
 	loadAll := func(partial bool) {
 		for i, in := range inputs {
-			assign(operands[i], spanOf(in.size, partial).load(at(sources[i], 0)))
+			for v, s := range spansOf(in.size, partial) {
+				if !partial && v*s.bytes%cacheLine == 0 {
+					prefetch(at(sources[i], farAhead))
+				}
+				assign(operands[v][i], s.load(at(sources[i], 0)))
+				advance(steps[i], sources[i])
+			}
+		}
+	}
+	results, hard := make([]vector, p.vectors), make([]verdict, p.vectors)
+	storeAll := func(partial bool) {
+		for v, s := range spansOf(resultSize, partial) {
+			s.store(results[v], at(to, v*s.bytes))
 		}
 	}
 
-	// The formula is emitted once. The last vector, which may be partial, joins and leaves it by jumps.
-	var next, loaded, stored, streamed, lastLoad, lastStore, end ir.Label
-	for _, l := range []*ir.Label{&next, &loaded, &stored, &streamed, &lastLoad, &lastStore, &end} {
-		*l = newLabel()
-	}
-	few, hardBits := less(left, imm(count)), copyOf(imm(0))
+	// The formula is emitted once. The last turn, which may be partial, joins and leaves it by jumps.
+	next, loaded, stored, streamed, lastLoad, lastStore, end := newLabel(), newLabel(), newLabel(), newLabel(), newLabel(), newLabel(), newLabel()
+	few, hardBits, canStream := less(left, imm(count)), copyOf(imm(0)), each*resultSize >= 16
 	jumpIf(few, lastLoad)
 	place(next)
-	for _, source := range sources {
-		prefetch(at(source, farAhead))
-	}
 	loadAll(false)
 	place(loaded)
-	results, hard := f(operands)
-	if hard != nil {
-		set("MOVQ", width.bitsOf(hard), hardBits)
+	interleave(p.vectors, func(v int) { results[v], hard[v] = f(operands[v]) })
+	if hard[0] != nil {
+		for _, lanes := range slices.Backward(hard) {
+			update("SHLQ", imm(each), hardBits)
+			update("ORQ", p.lanes.bitsOf(lanes), hardBits)
+		}
 	}
 	jumpIf(few, lastStore)
-	canStream := count*resultSize >= 16
 	if canStream {
 		jumpIf(flag("stream"), streamed)
 	}
-	store(count*resultSize, results, at(to, 0))
+	storeAll(false)
 	place(stored)
-	if hard != nil {
+	if hard[0] != nil {
 		jumpIf(nonZero(hardBits), end)
 	}
 	advance(imm(count*resultSize), to)
-	for i, source := range sources {
-		advance(steps[i], source)
-	}
 	advance(imm(-count), left)
 	jumpIf(not(few), next)
 
@@ -83,15 +97,31 @@ func elementwise(width lanes, resultSize int, inputs []input, f formula) {
 
 	if canStream {
 		place(streamed)
-		stream(results, at(to, 0))
+		for v, result := range results {
+			stream(result, at(to, v*each*resultSize))
+		}
 		jump(stored)
 	}
 
 	place(lastStore)
-	spanOf(resultSize, true).store(results, at(to, 0))
+	storeAll(true)
 	set("BZHIQ", left, hardBits, hardBits)
 
 	place(end)
 	set("MOVQ", minus(parameter("n"), left), result("at"))
 	set("MOVQ", hardBits, result("hard"))
+}
+
+// interleave emits some copies of code that has no branches, an instruction from each in turn. A processor
+// cannot look far enough ahead to overlap long chains that come one after the other.
+func interleave(copies int, emitCopy func(i int)) {
+	first := len(function.Nodes)
+	for i := range copies {
+		emitCopy(i)
+	}
+	inTurn := slices.Clone(function.Nodes[first:])
+	length := len(inTurn) / copies
+	for i, node := range inTurn {
+		function.Nodes[first+i%length*copies+i/length] = node
+	}
 }

@@ -9,13 +9,16 @@ const (
 
 var numbers = []lanes{f32, f64, i32, i64, u8}
 
+// How many vectors a function takes at a turn, in AVX-512 and in AVX2. The registers set the limit.
+var singly, twice, often = [2]int{1, 1}, [2]int{2, 1}, [2]int{4, 2}
+
 func mapKernels() {
 	maps := newTable("Maps", "[device.Floor + 1][dtype.Float64 + 1]", "Map", mapSignature,
 		"fills n elements from those of a and b, of which either may be a single one. To stream, dst starts a cache line.\n"+
-			"If it meets elements that it cannot work out, such as the sine of 1e300, it stops after their vector:\n"+
+			"If it meets elements that it cannot work out, such as the sine of 1e300, it stops soon after:\n"+
 			"bit i of hard is set if element at+i holds rubbish. Those before the highest such bit are otherwise done.")
 	for _, t := range numbers {
-		add := func(fn string, arity int, width lanes, resultSize int, f formula) {
+		add := func(fn string, arity int, width lanes, vectors [2]int, resultSize int, f formula) {
 			inputs, keys := []input{{"a", t.size, "singleA"}, {"b", t.size, "singleB"}}[:arity], t.keys()
 			switch fn {
 			case "Second":
@@ -29,13 +32,13 @@ func mapKernels() {
 			if arity == 1 {
 				inputs[0].single = ""
 			}
-			maps.add("device."+fn, keys, func() { elementwise(width, resultSize, inputs, f) })
+			maps.add("device."+fn, keys, func() { elementwise(pace{width, byTier(vectors[0], vectors[1])}, resultSize, inputs, f) })
 		}
 		plain := func(fn string, f func(a, b vector) vector) {
-			add(fn, 2, t, t.size, func(v []vector) (vector, verdict) { return f(v[0], v[len(v)-1]), nil })
+			add(fn, 2, t, singly, t.size, func(v []vector) (vector, verdict) { return f(v[0], v[len(v)-1]), nil })
 		}
 		comparison := func(fn string, r relation) {
-			add(fn, 2, t, 1, func(v []vector) (vector, verdict) { return t.bools(t.compare(r, v[0], v[1])), nil })
+			add(fn, 2, t, singly, 1, func(v []vector) (vector, verdict) { return t.bools(t.compare(r, v[0], v[1])), nil })
 		}
 		plain("Add", t.add)
 		plain("Sub", t.sub)
@@ -50,23 +53,25 @@ func mapKernels() {
 		}
 		plain("Mul", t.mul)
 		if !t.float {
-			add("Div", 2, f64, t.size, inFloat64(t, quotient))
-			add("Rem", 2, f64, t.size, inFloat64(t, remainder))
+			add("Div", 2, f64, singly, t.size, inFloat64(t, quotient))
+			add("Rem", 2, f64, singly, t.size, inFloat64(t, remainder))
 			continue
 		}
 		plain("Div", t.div)
-		add("Sqrt", 1, t, t.size, func(v []vector) (vector, verdict) { return t.sqrt(v[0]), nil })
-		add("Floor", 1, t, t.size, func(v []vector) (vector, verdict) { return t.round(down, v[0]), nil })
+		add("Sqrt", 1, t, singly, t.size, func(v []vector) (vector, verdict) { return t.sqrt(v[0]), nil })
+		add("Floor", 1, t, singly, t.size, func(v []vector) (vector, verdict) { return t.round(down, v[0]), nil })
 		p := precision{t == f64}
 		for _, f := range []struct {
 			name    string
 			arity   int
 			formula formula
+			vectors [2]int
 		}{
-			{"Rem", 2, remainder}, {"Pow", 2, p.pow}, {"Atan2", 2, p.atan2}, {"Exp", 1, p.exp}, {"Log", 1, p.log}, {"Sin", 1, p.sin},
-			{"Cos", 1, p.cos}, {"Sinh", 1, p.sinh}, {"Cosh", 1, p.cosh}, {"Tanh", 1, p.tanh}, {"Sigmoid", 1, p.sigmoid},
+			{"Exp", 1, p.exp, often}, {"Tanh", 1, p.tanh, often}, {"Sigmoid", 1, p.sigmoid, often}, {"Log", 1, p.log, twice},
+			{"Sin", 1, p.sin, twice}, {"Cos", 1, p.cos, twice}, {"Pow", 2, p.pow, singly},
+			{"Sinh", 1, p.sinh, singly}, {"Cosh", 1, p.cosh, singly}, {"Rem", 2, remainder, singly}, {"Atan2", 2, p.atan2, singly},
 		} {
-			add(f.name, f.arity, f64, t.size, inFloat64(t, f.formula))
+			add(f.name, f.arity, f64, f.vectors, t.size, inFloat64(t, f.formula))
 		}
 	}
 	maps.close("has the kernel, or nil, for each function and the dtype of its arguments.")
@@ -75,7 +80,7 @@ func mapKernels() {
 		kernel("Select"+map[int]string{1: "8", 4: "32", 8: "64"}[t.size], "(dst, mask, yes, no *byte, n int, singleYes, singleNo, stream bool) "+mapResults,
 			"takes each element from yes or no. It is like a [Map] that never stops.", func() {
 				inputs := []input{{"yes", t.size, "singleYes"}, {"no", t.size, "singleNo"}, {"mask", 1, ""}}
-				elementwise(t, t.size, inputs, func(v []vector) (vector, verdict) { return t.choose(t.trues(v[2]), v[0], v[1]), nil })
+				elementwise(pace{t, 1}, t.size, inputs, func(v []vector) (vector, verdict) { return t.choose(t.trues(v[2]), v[0], v[1]), nil })
 			})
 	}
 }
