@@ -56,8 +56,8 @@ func divide(op fault.Op, a, b any, p primitive) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded(op, func() *ragged.Tensor { return divide(op, a, b, p) }, "a b", a, b)
 	}
-	if result, ok := p.spread(a, b); ok {
-		return result
+	if x, _ := a.(*ragged.Tensor); x != nil && tree(x).DType().IsFloat() {
+		return arithmetic(op, a, b, p)
 	}
 	dev := deviceOf(a, b)
 	marked := func(name string, v any) any {

@@ -42,13 +42,11 @@ func MatMul(a, b any) *ragged.Tensor {
 	}
 	x, w := left.Elements().Data(), right.Elements().Data()
 	sizes := device.MatMulShape{M: m, K: k, N: n}
-	product := array.Derive(multiply(x, w, sizes), trace.Product(sizes), func(g device.Buffer, in trace.Inputs) {
+	product := array.Derive(device.MatMul(x, w, sizes), trace.Product(sizes), func(g device.Buffer, in trace.Inputs) {
 		if in.Wants(0) {
-			in.Add(0, multiply(g, w, device.MatMulShape{M: m, K: n, N: k, TransposeB: true}))
+			in.Add(0, device.MatMul(g, w, device.MatMulShape{M: m, K: n, N: k, TransposeB: true}))
 		}
-		if in.Wants(1) {
-			in.Add(1, multiply(x, g, device.MatMulShape{M: k, K: m, N: n, TransposeA: true}))
-		}
+		in.AddProduct(1, x, g, device.MatMulShape{M: k, K: m, N: n, TransposeA: true})
 	}, left.Elements(), right.Elements())
 	return tensor(left.WithUnder(left.Levels(), array.NewDense(product, append(shape[:last], weights[1:]...))))
 }
@@ -58,10 +56,4 @@ func factor(op fault.Op, name string, dev device.Backend, v any) *array.Array {
 	needFloats(op, name, a)
 	a.Rows().RefuseNulls(op, name)
 	return a
-}
-
-func multiply(a, b device.Buffer, shape device.MatMulShape) device.Buffer {
-	product := a.Device().Alloc(a.DType(), device.Product(shape.M, shape.N))
-	a.Device().MatMul(product, a, b, shape)
-	return product
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -20,10 +21,21 @@ func binary(fn device.Func, need requirement, ofA, ofB slope) primitive {
 
 // arithmetic is elementwise for a primitive.
 func arithmetic(op fault.Op, a, b any, p primitive) *ragged.Tensor {
-	if result, ok := p.spread(a, b); ok {
+	if result, ok := p.directly(op, a, b); ok {
 		return result
 	}
 	return elementwise(op, a, b, p.columns)
+}
+
+// directly tries the ways that need no broadcasting, unless the call is to be recorded.
+func (p primitive) directly(op fault.Op, a, b any) (*ragged.Tensor, bool) {
+	if trace.Wanted() {
+		return nil, false
+	}
+	if result, ok := combineBare(op, a, b, p.columns); ok {
+		return tensor(result), true
+	}
+	return p.spread(a, b)
 }
 
 // columns is the primitive's combiner.
@@ -50,8 +62,7 @@ func (p primitive) spread(a, b any) (*ragged.Tensor, bool) {
 		return nil, false
 	}
 	rows, each := whole.Rows(), part.Rows()
-	needsCheck := !rows.DType().IsFloat() && (p.fn == device.Div || p.fn == device.Rem) // for a divisor of 0
-	if needsCheck || rows.DType().Size() == 0 || !isPlain(rows) || !isPlain(each.WithValid(device.Buffer{})) || !sameLevels(whole, part, depth) ||
+	if rows.DType().Size() == 0 || !isPlain(rows) || !isPlain(each.WithValid(device.Buffer{})) || !sameLevels(whole, part, depth) ||
 		fault.Catch(func() { p.need("", "", rows) }) != nil {
 		return nil, false
 	}

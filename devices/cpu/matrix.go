@@ -25,34 +25,37 @@ func (m matrix[T]) from(i, j int) matrix[T] {
 	return m
 }
 
-func (host) CopyBlock(dst, src device.Buffer, block device.Block) {
-	if block.Rows > 0 && block.Columns > 0 {
-		kernelsOf(dst.DType()).copyBlock(dst, src, block)
+func (host) CopyBlock(dst, src device.Buffer, b device.Block) {
+	if b.Rows == 0 || b.Columns == 0 {
+		return
 	}
-}
-
-func (numbers[T]) copyBlock(dst, src device.Buffer, b device.Block) {
 	// A transposing task is no narrower than a few cache lines on either side.
 	const narrowest = 64
-	job := blockCopy[T]{matrix[T]{view[T](dst), b.DstStep, 1}, matrix[T]{view[T](src), b.RowStep, b.ColumnStep}, b, 0, 0}
-	if job.rows, job.columns = grain(b.Columns*sizeOf[T]()), grain(sizeOf[T]()); b.ColumnStep != 1 {
+	size := dst.DType().Size()
+	job := blockCopy{dst, src, b, grain(b.Columns * size), grain(size)}
+	if b.ColumnStep != 1 {
 		job.rows = min(max(job.rows, narrowest), b.Rows)
-		job.columns = max(grain(job.rows*sizeOf[T]()), narrowest)
+		job.columns = max(grain(job.rows*size), narrowest)
 	}
-	share((b.Rows+job.rows-1)/job.rows*job.across(), 1, job, blockCopy[T].fill)
+	share((b.Rows+job.rows-1)/job.rows*job.across(), 1, job, blockCopy.fill)
 }
 
-type blockCopy[T dtype.Number] struct {
-	dst, src      matrix[T]
+type blockCopy struct {
+	dst, src      device.Buffer
 	whole         device.Block
 	rows, columns int // in a task
 }
 
-func (job blockCopy[T]) across() int { return (job.whole.Columns + job.columns - 1) / job.columns }
+func (job blockCopy) across() int { return (job.whole.Columns + job.columns - 1) / job.columns }
 
-func (job blockCopy[T]) fill(task, _ int) {
-	i, j := task/job.across()*job.rows, task%job.across()*job.columns
-	copyMatrix(job.dst.from(i, j), job.src.from(i, j), min(job.rows, job.whole.Rows-i), min(job.columns, job.whole.Columns-j))
+func (job blockCopy) fill(task, _ int) {
+	b, i, j := job.whole, task/job.across()*job.rows, task%job.across()*job.columns
+	b.Rows, b.Columns = min(job.rows, b.Rows-i), min(job.columns, b.Columns-j)
+	kernelsOf(job.dst.DType()).copyBlock(job.dst.Slice(i*b.DstStep+j, job.dst.Len()), job.src.Slice(i*b.RowStep+j*b.ColumnStep, job.src.Len()), b)
+}
+
+func (numbers[T]) copyBlock(dst, src device.Buffer, b device.Block) {
+	copyMatrix(matrix[T]{view[T](dst), b.DstStep, 1}, matrix[T]{view[T](src), b.RowStep, b.ColumnStep}, b.Rows, b.Columns)
 }
 
 // copyMatrix fills dst, whose rows are runs of memory.

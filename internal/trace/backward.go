@@ -18,8 +18,39 @@ type Backward struct {
 type sum struct {
 	value   device.Buffer
 	owned   bool
-	waiting map[int]rows // by width
-	bands   []band
+	waiting *shares
+}
+
+// shares is parts of a cotangent that are cheaper to add together than one by one.
+type shares struct {
+	rows     map[int]rows // by width
+	bands    []band
+	products products
+}
+
+func (b *Backward) waitingFor(step int) *shares {
+	s := &b.sums[step]
+	if s.waiting == nil {
+		s.waiting = new(shares)
+	}
+	return s.waiting
+}
+
+// total returns the cotangent of a step's column so far.
+func (b *Backward) total(step int) device.Buffer {
+	if b.sums[step].waiting != nil {
+		b.addBands(step)
+		b.addProducts(step)
+		b.addRows(step)
+	}
+	return b.sums[step].value
+}
+
+func joined(parts []device.Buffer) device.Buffer {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return device.Join(parts...)
 }
 
 // Backward starts a walk over the steps recorded so far.

@@ -19,7 +19,7 @@ func (in Inputs) AddColumns(i int, columns device.Columns, values device.Buffer)
 	if step < 0 {
 		return
 	}
-	s := &in.walk.sums[step]
+	s := in.walk.waitingFor(step)
 	if slices.ContainsFunc(s.bands, func(other band) bool {
 		return other.Width != columns.Width || other.First < columns.First+columns.Count && columns.First < other.First+other.Count
 	}) {
@@ -30,8 +30,8 @@ func (in Inputs) AddColumns(i int, columns device.Columns, values device.Buffer)
 
 // addBands sets the waiting bands, which do not overlap, side by side among zeros.
 func (b *Backward) addBands(step int) {
-	bands := b.sums[step].bands
-	if b.sums[step].bands = nil; bands == nil {
+	bands := b.sums[step].waiting.bands
+	if b.sums[step].waiting.bands = nil; bands == nil {
 		return
 	}
 	first, covered := bands[0], 0

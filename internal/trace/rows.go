@@ -27,37 +27,31 @@ func (in Inputs) AddRows(i int, indices, values device.Buffer, width int) {
 		in.Add(i, batch.addedTo(device.Buffer{}, size))
 		return
 	}
-	s := &b.sums[step]
-	if s.waiting == nil {
-		s.waiting = map[int]rows{}
+	waiting := b.waitingFor(step)
+	if waiting.rows == nil {
+		waiting.rows = map[int]rows{}
 	}
-	old := s.waiting[width]
-	s.waiting[width] = rows{width, append(old.indices, indices), append(old.values, values), old.size + batch.size}
+	old := waiting.rows[width]
+	waiting.rows[width] = rows{width, append(old.indices, indices), append(old.values, values), old.size + batch.size}
 	if old.size+batch.size >= size {
-		b.total(step)
+		b.addRows(step)
 	}
 }
 
-// total returns the cotangent of a step's column so far.
-func (b *Backward) total(step int) device.Buffer {
-	b.addBands(step)
+func (b *Backward) addRows(step int) {
 	s := &b.sums[step]
-	if s.waiting == nil {
-		return s.value
+	if s.waiting.rows == nil {
+		return
 	}
-	for _, width := range slices.Sorted(maps.Keys(s.waiting)) {
-		s.value, s.owned = s.waiting[width].addedTo(s.value, b.steps[step].size), true
+	for _, width := range slices.Sorted(maps.Keys(s.waiting.rows)) {
+		s.value, s.owned = s.waiting.rows[width].addedTo(s.value, b.steps[step].size), true
 	}
-	s.waiting = nil
-	return s.value
+	s.waiting.rows = nil
 }
 
 func (r rows) addedTo(base device.Buffer, size int) device.Buffer {
-	indices, values := r.indices[0], r.values[0]
-	if len(r.indices) > 1 {
-		indices, values = device.Join(r.indices...), device.Join(r.values...)
-	}
+	values := joined(r.values)
 	sum := values.Device().Alloc(values.DType(), size)
-	sum.Device().ScatterAdd(sum, base, indices, values, r.width)
+	sum.Device().ScatterAdd(sum, base, joined(r.indices), values, r.width)
 	return sum
 }

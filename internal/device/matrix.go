@@ -26,3 +26,10 @@ func Transposed(matrix Buffer, rows, columns int) Buffer {
 	matrix.Device().CopyBlock(dst, matrix, Block{Rows: columns, Columns: rows, RowStep: 1, ColumnStep: columns, DstStep: rows})
 	return dst
 }
+
+// MatMul returns the product of two matrices.
+func MatMul(a, b Buffer, shape MatMulShape) Buffer {
+	product := a.Device().Alloc(a.DType(), Product(shape.M, shape.N))
+	a.Device().MatMul(product, a, b, shape)
+	return product
+}
