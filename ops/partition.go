@@ -79,12 +79,13 @@ func Bucket(x *ragged.Tensor, level int, bounds ...int) *ragged.Tensor {
 	level = tree(x).Level(op, "x", level)
 	l := levelOver(op, operand{"x", tree(x)}, level)
 	lengths := device.Lengths(l.Child().Offsets())
-	ids := device.Iota(l.Device(), lengths.Len(), 0, 0)
+	ids, reached := device.Iota(l.Device(), lengths.Len(), 0, 0), l.Device().Alloc(dtype.Bool, lengths.Len())
 	for i, bound := range bounds {
 		if i > 0 && bound <= bounds[i-1] {
 			panic(op.Errorf("the bounds must rise, but %d follows %d", bound, bounds[i-1]))
 		}
-		ids = add(ids, device.Cast(device.Map(device.LessEqual, constant(lengths, bound), lengths), dtype.Int64))
+		l.Device().Map(device.LessEqual, reached, constant(lengths, bound), lengths)
+		l.Device().Select(ids, reached, constant(ids, i+1), ids)
 	}
 	return deal(l, ids, len(bounds)+1, l.take)
 }

@@ -24,14 +24,14 @@ func Combinations(x *ragged.Tensor, level int, names ...string) *ragged.Tensor {
 	}
 	array.CheckDistinct(op, names)
 	t := tuplesOf(l)
-	for k := range names {
-		firsts := l.Offsets().Starts()
-		if k > 0 {
-			firsts = device.MapConstant(device.Add, t.members[k-1], 1)
-		}
-		// Leaving room for the members to come means that no tuple is begun in vain.
-		ends := t.perTuple(device.MapConstant(device.Sub, l.Offsets().Ends(), len(names)-1-k))
-		t.extend(firsts, device.MapConstant(device.Max, sub(ends, firsts), 0))
+	for k := 1; k < len(names); k++ {
+		t.settle()
+		firsts := device.MapConstant(device.Add, t.members[k-1], 1)
+		// Leaving room for the members to come means that no pair or longer tuple is begun in vain.
+		choices := t.perTuple(device.MapConstant(device.Sub, l.Offsets().Ends(), len(names)-1-k))
+		l.Device().Map(device.Sub, choices, choices, firsts)
+		l.Device().Map(device.Max, choices, choices, constant(choices, 0))
+		t.extend(firsts, choices)
 	}
 	return t.records(l, slices.Clone(names), slices.Repeat([]*array.Array{l.Child()}, len(names)))
 }
@@ -55,7 +55,8 @@ func Cartesian(level int, namesAndValues ...any) *ragged.Tensor {
 		offsets[k], entries[k], occupied = l.Offsets(), l.Child(), device.BothTrue(occupied, device.Occupied(l.Offsets()))
 	}
 	t := tuplesOf(first)
-	for _, sequences := range offsets {
+	for _, sequences := range offsets[1:] {
+		t.settle()
 		t.extend(t.perTuple(sequences.Starts()), t.perTuple(orConstant(occupied, device.Lengths(sequences), 0)))
 	}
 	return t.records(first, names, entries)
@@ -64,34 +65,55 @@ func Cartesian(level int, namesAndValues ...any) *ragged.Tensor {
 // tuples is a plan that grows by one member at a time.
 type tuples struct {
 	offsets device.Buffer   // of each sequence, in tuples
-	members []device.Buffer // for each member, its position in every tuple
+	members []device.Buffer // for each member but the newest, its position in every shorter tuple
+	newest  device.Runs     // a run of positions for each shorter tuple
 }
 
-// tuplesOf starts with one empty tuple for each sequence.
-func tuplesOf(l level) *tuples { return &tuples{offsets: evenOffsets(l.Device(), l.Len(), 1)} }
+// tuplesOf starts with a tuple for each entry.
+func tuplesOf(l level) *tuples {
+	n := l.Child().Len()
+	return &tuples{offsets: l.Offsets(), newest: device.Runs{Starts: constant(l.Offsets(), 0), Bounds: evenOffsets(l.Device(), 1, n), Total: n}}
+}
+
+// spread repeats a value of each shorter tuple for those that the newest member has made of it.
+func (t *tuples) spread(values device.Buffer) device.Buffer {
+	return device.Expand(values, t.newest.Bounds, t.newest.Total)
+}
+
+// settle makes the newest a member like the others.
+func (t *tuples) settle() {
+	for k, member := range t.members {
+		t.members[k] = t.spread(member)
+	}
+	t.members = append(t.members, t.newest.Indices())
+}
 
 // perTuple repeats a value of each sequence for its tuples.
 func (t *tuples) perTuple(values device.Buffer) device.Buffer {
-	if len(t.members) == 0 {
-		return values
-	}
-	return device.Expand(values, t.offsets, t.members[0].Len())
+	return device.Expand(values, t.offsets, t.newest.Total)
 }
 
-// extend replaces tuple i with choices[i] longer ones, whose new members count up from firsts[i].
+// extend replaces settled tuple i with choices[i] longer ones, whose new members count up from firsts[i].
 func (t *tuples) extend(firsts, choices device.Buffer) {
 	checkSum(choices)
-	plan := device.Spans(firsts, choices)
-	for k, member := range t.members {
-		t.members[k] = device.Expand(member, plan.Bounds, plan.Total)
-	}
-	t.offsets, t.members = lookUp(plan.Bounds, t.offsets), append(t.members, plan.Indices())
+	t.newest = device.Spans(firsts, choices)
+	t.offsets = lookUp(t.newest.Bounds, t.offsets)
 }
 
+// records moves single values by runs. For more columns, it is quicker to go through the runs once, for positions.
 func (t *tuples) records(l level, names []string, entries []*array.Array) *ragged.Tensor {
 	fields := make([]*array.Array, len(names))
-	for k := range fields {
-		fields[k] = array.Take(device.Rows(t.members[k]), entries[k])
+	for k, from := range entries {
+		switch newest, single := k == len(t.members), isPlainLeaf(from); {
+		case newest && single:
+			fields[k] = array.Take(t.newest, from)
+		case newest:
+			fields[k] = array.Take(device.Rows(t.newest.Indices()), from)
+		case single:
+			fields[k] = array.NewLeaf(t.spread(lookUp(from.Data(), t.members[k])))
+		default:
+			fields[k] = array.Take(device.Rows(t.spread(t.members[k])), from)
+		}
 	}
-	return l.regrouped(t.offsets, array.NewRecord(l.Device(), fields[0].Len(), names, fields))
+	return l.regrouped(t.offsets, array.NewRecord(l.Device(), t.newest.Total, names, fields))
 }

@@ -70,5 +70,8 @@ func positionsIn(words, values *array.Array) *array.Array {
 		dev.Find(positions, both.Slice(0, n), both.Slice(n, both.Len()))
 	}
 	found := perEntry(positions, values).WithValid(values.Valid())
+	if least, _ := device.Extent(positions, device.Buffer{}); least >= 0 && !values.Valid().Present() {
+		return found
+	}
 	return nullUnless(less(constant(positions, -1), positions), found)
 }
