@@ -9,6 +9,8 @@ import (
 )
 
 // prints refuse a value that holds itself, on which package fmt would overflow the stack and end the process.
+//
+//nolint:gocritic // it overlooks Printable, and takes the closures for needless
 func prints(name string) any {
 	switch name {
 	case "fmt.Print":

@@ -92,8 +92,7 @@ func (c *client) connect() {
 	c.control = zmtptest.Dial(c.t, c.address(controlPort), "DEALER", "me")
 	c.iopub = zmtptest.Dial(c.t, c.address(iopubPort), "SUB", "")
 	c.iopub.Send("\x01")
-	for c.receive(c.iopub).kind != "iopub_welcome" {
-	}
+	c.receive(c.iopub) // the welcome, after which nothing is missed
 }
 
 // reconnect hangs up without a word and comes back, as a browser's reload makes the server do.

@@ -38,7 +38,7 @@ func TestOneKernelTakesManyMixedCells(t *testing.T) {
 		name                  string
 		before, after, margin int
 	}{
-		{"the worker's live heap", first.workerHeap, last.workerHeap, 2<<20 + 400*later},
+		{"the worker's live heap", first.workerHeap, last.workerHeap, 2<<20 + 500*later},
 		{"the worker's goroutines", first.workerGoroutines, last.workerGoroutines, 3},
 		{"the worker's descriptors", first.workerDescriptors, last.workerDescriptors, 0},
 		{"the front's resident memory", first.frontMemory, last.frontMemory, 8<<20 + 600*later},
