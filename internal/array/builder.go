@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
@@ -73,15 +74,51 @@ func (b *builder) addNull() {
 }
 
 func (b *builder) addElement(v reflect.Value) {
-	b.n++
 	if b.kind == Text {
-		copy(b.data.grow(v.Len()), v.String())
-		b.offsets = append(b.offsets, b.data.size)
+		b.addString(v.String())
 		return
 	}
+	b.n++
 	var bits [8]byte
 	binary.LittleEndian.PutUint64(bits[:], elementBits(v))
 	copy(b.data.grow(b.dtype.Size()), bits[:])
+}
+
+func (b *builder) addString(s string) {
+	copy(b.data.grow(len(s)), s)
+	b.n, b.offsets = b.n+1, append(b.offsets, b.data.size)
+}
+
+// addDirectly adds the items of a slice of strings, or of slices of numbers, without reflecting on each.
+// It reports false for any other slice.
+func (b *builder) addDirectly(slice reflect.Value) bool {
+	switch item, n := slice.Type().Elem(), slice.Len(); {
+	case item.Kind() == reflect.String:
+		b.offsets = roomFor(b.offsets, n)
+		for _, s := range unsafe.Slice((*string)(slice.UnsafePointer()), n) {
+			b.addString(s)
+		}
+	case item.Kind() == reflect.Slice && dtype.Of(item.Elem()).Size() > 0:
+		b.n, b.offsets = b.n+n, roomFor(b.offsets, n)
+		// Every slice has one layout, though its length counts elements.
+		for _, run := range unsafe.Slice((*[]byte)(slice.UnsafePointer()), n) {
+			if len(run) > 0 {
+				b.child.addBytes(unsafe.Slice(&run[0], len(run)*b.child.dtype.Size()))
+			}
+			b.offsets = append(b.offsets, b.child.n)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// roomFor makes room for n more by doubling, since append's smaller steps copy a long slice five times over.
+func roomFor(offsets []int, n int) []int {
+	if len(offsets)+n <= cap(offsets) {
+		return offsets
+	}
+	return slices.Grow(offsets, max(n, len(offsets)))
 }
 
 // addBytes adds elements of the node's dtype as they lie in memory.

@@ -153,6 +153,9 @@ func (r *reader) addItems(b *builder, v reflect.Value) {
 		b.addBytes(sliceBytes(v, b.dtype))
 		return
 	}
+	if v.Kind() == reflect.Slice && b.addDirectly(v) {
+		return
+	}
 	r.path = append(r.path, pathStep{})
 	for i := range v.Len() {
 		r.path[len(r.path)-1].index = i

@@ -21,6 +21,14 @@ func (a *Array) Element(i int) any {
 	if a.kind == Text {
 		return string(device.Download[byte](a.child.data.Slice(a.Span(i))))
 	}
+	switch a.data.DType() { // the usual ones, without a slice
+	case dtype.Float32:
+		return device.Get[float32](a.data, i)
+	case dtype.Float64:
+		return device.Get[float64](a.data, i)
+	case dtype.Int64:
+		return device.Get[int64](a.data, i)
+	}
 	return download(a.data.Slice(i, i+1)).at(0)
 }
 

@@ -57,11 +57,12 @@ func (h histogram) multiple(v float64) float64 {
 
 // count counts the finite values of each bin. It goes piece by piece, so that little more memory is needed.
 func (h histogram) count(s sample) {
-	const piece = 1 << 18
+	const piece = 1 << 20
 	values, dev := s.finiteOr(s.least), s.values.Device()
 	totals, ones := device.Filled(dev, dtype.Int64, len(h.counts), 0), device.Iota(dev, min(piece, values.Len()), 1, 0)
 	for lo := 0; lo < values.Len(); lo += piece {
-		bins, next := h.bins(values.Slice(lo, min(lo+piece, values.Len()))), dev.Alloc(dtype.Int64, len(h.counts))
+		part, next := values.Slice(lo, min(lo+piece, values.Len())), dev.Alloc(dtype.Int64, len(h.counts))
+		bins := device.ByRows(dev, dtype.Int64, part.Len(), 1, func(p device.Piece) device.Buffer { return h.bins(p.Rows(part), s.census) })
 		dev.ScatterAdd(next, totals, bins, ones.Slice(0, bins.Len()), 1)
 		totals = next
 	}
@@ -69,14 +70,17 @@ func (h histogram) count(s sample) {
 	h.counts[0] -= values.Len() - s.count
 }
 
-// bins returns the bin of each value, by the steps of multiple.
-func (h histogram) bins(values device.Buffer) device.Buffer {
-	q := mapped(device.Max, values, -tamest)
-	update(device.Min, q, tamest)
-	update(device.Div, q, h.width)
-	up := mapped(device.Mul, q, 1+h.slack)
-	update(device.Mul, q, 1-h.slack)
-	q.Device().Map(device.Max, q, q, up)
+// bins returns the bin of each value, by those steps of multiple that can matter in their range.
+func (h histogram) bins(values device.Buffer, c census) device.Buffer {
+	if max(-c.least, c.greatest) > tamest {
+		values = mapped(device.Min, mapped(device.Max, values, -tamest), tamest)
+	}
+	q := mapped(device.Div, values, h.width)
+	if c.least >= 0 {
+		update(device.Mul, q, 1+h.slack)
+	} else {
+		q.Device().Map(device.Max, q, mapped(device.Mul, q, 1+h.slack), mapped(device.Mul, q, 1-h.slack))
+	}
 	q.Device().Map(device.Floor, q, q, device.Buffer{})
 	update(device.Sub, q, h.first)
 	return device.Cast(q, dtype.Int64)
@@ -164,7 +168,10 @@ func NewTally(heading Heading, values Numbers) *Tally {
 			return h
 		}
 		t.coarse, t.fine = counted(16), counted(min(max(2*int(math.Sqrt(float64(c.count))), 16), 64))
-		mean := fold(device.Sum, mapped(device.Div, c.finiteOr(0), float64(c.count)))
+		mean := fold(device.Sum, c.finiteOr(0)) / float64(c.count)
+		if !finite(mean) {
+			mean = fold(device.Sum, mapped(device.Div, c.finiteOr(0), float64(c.count)))
+		}
 		facts = append(facts, "least "+number(c.least), "mean "+number(mean), "greatest "+number(c.greatest))
 	}
 	t.Notes = append(t.Notes, strings.Join(facts, ", "))

@@ -44,9 +44,8 @@ func Distribute(name string, lengths device.Buffer) Distribution {
 		d.batchSize = max(n/4, 2) // one batch would waste the same in any order
 	}
 	d.shortest, d.longest = device.Extent(lengths, device.Buffer{})
-	order := dev.Alloc(dtype.Int64, n)
-	dev.Sort(order, device.MapConstant(device.Mul, lengths, -1), -d.longest, -d.shortest)
-	d.sorted, d.total = device.Rows(order).Move(1, lengths), sum(lengths)
+	d.sorted, d.total = dev.Alloc(dtype.Int64, n), sum(lengths)
+	dev.SortValues(d.sorted, lengths, device.Iota(dev, 2, 0, n), true)
 	d.paddings = [2]padding{d.pad("unsorted", lengths), d.pad("sorted", d.sorted)}
 	return d
 }

@@ -32,6 +32,7 @@ func (g grid) columns(longest int) int { return max(min(longest, int(g)+1), 1) }
 
 // row returns both ends of a sequence.
 func (g grid) row(length int, at func(k int) Cell) (row Row) {
+	row = make(Row, 0, g.columns(length)+1)
 	styled.Walk(length, ends(length, int(g)),
 		func(k int) { row = append(row, at(k)) },
 		func(n int) { row = append(row, Cell{Text: styled.Cut(n), Right: true}) })
@@ -49,6 +50,15 @@ func (s *sheet) grid(width int) Table {
 			_, length := span(c, l.slots[0].index)
 			longest = max(longest, length)
 		}
+	}
+	cells := map[int]Cell{} // since several grids are tried
+	cellAt := func(i int) Cell {
+		known, ok := cells[i]
+		if !ok {
+			known = cell(c.Child(), i, width)
+			cells[i] = known
+		}
+		return known
 	}
 	return fitGrid(longest, width, func(g grid) Table {
 		columns := g.columns(longest)
@@ -68,7 +78,7 @@ func (s *sheet) grid(width int) Table {
 			case length == 0:
 				return Row{{Text: empty(), Extra: columns - 1}}
 			}
-			row := g.row(length, func(k int) Cell { return cell(c.Child(), start+k, width) })
+			row := g.row(length, func(k int) Cell { return cellAt(start + k) })
 			if len(row) < columns {
 				row = append(row, Cell{Extra: columns - len(row) - 1})
 			}

@@ -5,6 +5,7 @@ package listing
 import (
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/tensorrepl/tensorrepl/visual/internal/styled"
 )
@@ -79,7 +80,11 @@ func (t Table) widths() []int {
 func (t Table) across(widths []int, first, last int) int {
 	width := widths[first]
 	for column := first + 1; column <= last; column++ {
-		width += t.before(column).Width() + widths[column]
+		if width += widths[column]; column == t.Keys {
+			width += utf8.RuneCountInString(rule)
+		} else {
+			width += gutter
+		}
 	}
 	return width
 }

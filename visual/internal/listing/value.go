@@ -124,19 +124,26 @@ func (d Digits) number(element any) styled.Line {
 	case x == math.Trunc(x) && math.Abs(x) < 1e15:
 		return styled.Plain.Of(strconv.FormatFloat(x, 'f', 0, 64))
 	}
-	shortest, rounded := strconv.FormatFloat(x, 'g', -1, v.Type().Bits()), strconv.FormatFloat(x, 'g', int(d), 64)
-	if len(shortest) <= len(rounded) {
-		return styled.Plain.Of(shortest)
+	text := strconv.FormatFloat(x, 'g', -1, v.Type().Bits())
+	if len(text) > int(d) {
+		if rounded := strconv.FormatFloat(x, 'g', int(d), 64); len(rounded) < len(text) {
+			text = rounded
+		}
 	}
-	return styled.Plain.Of(rounded)
+	return styled.Plain.Of(text)
 }
 
 // numberCell returns a Go number or bool, with its value as its heat.
 func numberCell(element any) Cell {
 	cell := Cell{Text: Usual.number(element), Right: true}
-	if v := reflect.ValueOf(element); v.Kind() != reflect.Bool {
-		cell.Heat = v.Convert(reflect.TypeFor[float64]()).Float()
-	} else if v.Bool() {
+	switch v := reflect.ValueOf(element); {
+	case v.CanFloat():
+		cell.Heat = v.Float()
+	case v.CanInt():
+		cell.Heat = float64(v.Int())
+	case v.CanUint():
+		cell.Heat = float64(v.Uint())
+	case v.Bool():
 		cell.Heat = 1
 	}
 	return cell
