@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"slices"
+
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
@@ -22,7 +24,7 @@ func endRows(op fault.Op, x *ragged.Tensor, first bool) *ragged.Tensor {
 		return recorded(op, func() *ragged.Tensor { return endRows(op, x, first) }, "x", x)
 	}
 	sequences, level := innermost(op, "x", x)
-	rows, occupied := takeEnds(sequences.Offsets(), sequences.Child(), first)
+	rows, occupied := takeEnds(sequences.Offsets(), sequences.Child(), first, false)
 	return tensor(tree(x).WithUnder(level, rows.WithValid(device.BothTrue(rows.Valid(), occupied))))
 }
 
@@ -43,7 +45,7 @@ func LastInstance(x *ragged.Tensor, o LastOptions) *ragged.Tensor {
 	const op fault.Op = "LastInstance"
 	level := tree(x).Level(op, "x", o.Level)
 	sequences := tree(x).Under(level)
-	rows, _ := takeEnds(sequences.RowOffsets(), sequences.Rows(), o.First)
+	rows, _ := takeEnds(sequences.RowOffsets(), sequences.Rows(), o.First, true)
 	rows = rows.WithValid(device.BothTrue(rows.Valid(), sequences.Valid()))
 	if o.Bias != nil {
 		rows = pairWithRow(op, operand{"x", rows}, operand{"the bias", rowLike(op, "the bias", rows, o.Bias)}, addition().columns)
@@ -56,8 +58,9 @@ func LastInstance(x *ragged.Tensor, o LastOptions) *ragged.Tensor {
 	return result
 }
 
-// takeEnds takes one end row of each sequence. If some are empty, they get a zero row, and occupied says which.
-func takeEnds(offsets device.Buffer, rows *array.Array, first bool) (ends *array.Array, occupied device.Buffer) {
+// takeEnds takes one end row of each sequence. If some are empty, occupied says which, and they get a row of
+// zeros or, unless zeros are wanted, any row.
+func takeEnds(offsets device.Buffer, rows *array.Array, first, zeros bool) (ends *array.Array, occupied device.Buffer) {
 	plan := device.Rows(offsets.Starts())
 	if !first {
 		plan.Starts, plan.Shift = offsets.Ends(), -1
@@ -66,6 +69,12 @@ func takeEnds(offsets device.Buffer, rows *array.Array, first bool) (ends *array
 		return array.Take(plan, rows), device.Buffer{}
 	}
 	occupied = device.Occupied(offsets)
+	if !zeros && rows.Len() > 0 && !rows.HasSequences() && !slices.ContainsFunc(rows.Columns(), isText) && !array.Traced(rows.Columns()...) {
+		plan.Starts = orConstant(occupied, plan.Starts, -plan.Shift) // one source is quicker to take from than two
+		return array.Take(plan, rows), occupied
+	}
 	plan.Starts = device.Select(occupied, plan.Starts, device.Constant(rows.Device(), dtype.Int64, rows.Len()-plan.Shift))
 	return array.Take(plan, rows, rows.Zeros(1)), occupied
 }
+
+func isText(column *array.Array) bool { return column.Kind() == array.Text }

@@ -32,6 +32,7 @@ func addLists(aName string, a *array.List, bName string, b *array.List) *array.L
 	sum.Lists = addItems(left.Lists, right.Lists, func(i int, p, q *array.List) *array.List {
 		return addLists(at(aName, i), p, at(bName, i), q)
 	})
+	columns := addition().columns
 	sum.Items = addItems(left.Items, right.Items, func(i int, p, q *array.Array) *array.Array {
 		if p.IsNullRun() && fitsBeside(p, heldBy(q)) {
 			return p
@@ -39,8 +40,14 @@ func addLists(aName string, a *array.List, bName string, b *array.List) *array.L
 		if q.IsNullRun() && fitsBeside(q, heldBy(p)) {
 			return q
 		}
-		return pair(op, operand{at(aName, i), p}, operand{at(bName, i), q}, addition().columns)
+		if sameOutline(p, q) && isBare(p) && p.DType().IsNumber() {
+			return pair(op, operand{"", p}, operand{"", q}, columns) // which cannot fail, and so needs no names
+		}
+		return pair(op, operand{at(aName, i), p}, operand{at(bName, i), q}, columns)
 	})
+	if slices.Equal(left.Shape, right.Shape) && (left.Shape == nil) == (right.Shape == nil) {
+		return array.NewList(sum)
+	}
 	return checkedList(op, sum)
 }
 

@@ -45,12 +45,14 @@ func pad(op fault.Op, x *ragged.Tensor, length int, fill any) *ragged.Tensor {
 		return dst
 	}
 	var result *array.Array
-	if isBare(rows) && isBare(blank) {
+	if offsets := sequences.Offsets(); isBare(blank) && (isBare(rows) || isBlock(rows) && !canBeNull(rows) && fits(offsets, length)) {
 		shape := rows.Dims()
 		shape[0] = slots
 		values, fill := rows.Elements(), blank.Elements()
-		reads := trace.Padded(sequences.Offsets(), length, fill.Len())
-		result = array.NewDense(array.Computed(padded(values.Data(), fill.Data()), reads, values, fill), shape)
+		result = array.NewDense(array.Derive(padded(values.Data(), fill.Data()), trace.Padded(offsets, length, fill.Len()), func(g device.Buffer, in trace.Inputs) {
+			filled := device.Runs{Starts: device.Iota(dev, sequences.Len(), 0, length), Bounds: offsets, Total: rows.Len()}
+			in.Add(0, filled.Move(fill.Len(), g))
+		}, values, fill), shape)
 	} else {
 		// Padding the rows' positions gives the plan for rows of any type.
 		sources := padded(device.Iota(dev, rows.Len(), 0, 1), device.Constant(dev, dtype.Int64, rows.Len()))
@@ -59,17 +61,23 @@ func pad(op fault.Op, x *ragged.Tensor, length int, fill any) *ragged.Tensor {
 	return tensor(tree(x).WithUnder(level, array.NewAxis(sequences.Len(), length, result).Masked(sequences.Valid())))
 }
 
+// fits reports whether no sequence is above a length.
+func fits(offsets device.Buffer, length int) bool {
+	_, longest := device.LengthRange(offsets)
+	return longest <= length
+}
+
+// canBeNull reports whether dense rows or their elements have null flags.
+func canBeNull(rows *array.Array) bool {
+	return rows.Valid().Present() || rows.Kind() == array.Axis && canBeNull(rows.Child())
+}
+
 // isPlain reports whether rows are bare, with no need for a recorded plan.
 func isPlain(rows *array.Array) bool { return isBare(rows) && trace.Current() == nil }
 
 // isBare reports whether rows are one buffer of values, with no nulls and no gradient.
 func isBare(rows *array.Array) bool {
-	for ; !rows.Valid().Present(); rows = rows.Child() {
-		if rows.Kind() != array.Axis {
-			return rows.Kind() == array.Leaf && !rows.Mark().Live()
-		}
-	}
-	return false
+	return !canBeNull(rows) && rows.Kind() != array.Level && rows.Elements().Kind() == array.Leaf && !rows.Elements().Mark().Live()
 }
 
 // Unpad undoes [Pad]: it turns the first dense axis into a level, keeping the first lengths[i] entries of row i.

@@ -54,12 +54,12 @@ func Concat(parts ...*Array) *Array {
 
 func joinOffsets(parts []*Array, n int) device.Buffer {
 	dev := parts[0].Device()
-	lengths, at := dev.Alloc(dtype.Int64, n), 0
+	offsets, at, before := dev.Alloc(dtype.Int64, n+1), 0, 0
 	for _, part := range parts {
-		dev.Map(device.Sub, lengths.Slice(at, at+part.n), part.data.Ends(), part.data.Starts())
-		at += part.n
+		dev.Map(device.Add, offsets.Slice(at, at+part.n+1), part.data, device.Constant(dev, dtype.Int64, before))
+		at, before = at+part.n, before+part.child.n
 	}
-	return device.Scan(lengths)
+	return offsets
 }
 
 // unjoin is the gradient of joining parts of the given sizes.

@@ -3,6 +3,7 @@ package array
 import (
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -21,9 +22,8 @@ type Grouping struct {
 // CheckOffsets returns offsets if they are right, and else says what is wrong and how they may have come about.
 func (g Grouping) CheckOffsets(offsets device.Buffer) device.Buffer {
 	if n := offsets.Len(); n > 0 && offsets.Int(0) == 0 && offsets.Int(n-1) == g.Count {
-		// Without a bound on the offsets themselves, their differences could wrap around.
-		least, greatest := device.Extent(offsets, device.Buffer{})
-		if shortest, _ := device.LengthRange(offsets); least >= 0 && greatest <= g.Count && shortest >= 0 {
+		// Differences that are too short to add up to an overflow have not wrapped around.
+		if shortest, longest := device.LengthRange(offsets); shortest >= 0 && longest <= math.MaxInt/n {
 			return offsets
 		}
 	}

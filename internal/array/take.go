@@ -72,6 +72,13 @@ func untake(runs device.Runs, width int, sizes []int) func(device.Buffer, trace.
 			inputs.AddRows(0, runs.Indices(), cotangent, width)
 			return
 		}
+		if len(sizes) == 2 && !inputs.Wants(1) { // a fill, which may have gone to most places
+			indices := runs.Indices()
+			wanted := device.MapConstant(device.Less, indices, sizes[0]/max(width, 1))
+			kept := device.Rows(wanted.Device().Compact(device.Buffer{}, wanted, device.Buffer{}))
+			inputs.AddRows(0, kept.Move(1, indices), kept.Move(width, cotangent), width)
+			return
+		}
 		total, dev := 0, cotangent.Device()
 		for _, size := range sizes {
 			total += size
