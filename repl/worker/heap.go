@@ -12,6 +12,8 @@ const (
 	ballastSize  = 24 << 20
 	idleTime     = 2 * time.Second
 	worthFreeing = 1 << 20 // bytes allocated since memory was last returned
+	// sampleEvery is the bytes between the samples of a heap profile. At Go's own rate they take a twentieth of a small op.
+	sampleEvery = 16 << 20
 )
 
 // heap makes a process quick while it works and small while it waits.
@@ -19,12 +21,14 @@ type heap struct {
 	// A worker's live heap is so small that short ops would spend most of their time in the collector.
 	// The ballast spaces collections out, and takes no memory because nothing touches it.
 	ballast []byte
+	pace    *pace
 	idle    *time.Timer
 	freedAt atomic.Uint64 // the bytes allocated by then
 }
 
 func newHeap(ballast int) *heap {
-	h := &heap{ballast: make([]byte, ballast)}
+	runtime.MemProfileRate = sampleEvery
+	h := &heap{ballast: make([]byte, ballast), pace: newPace()}
 	h.freedAt.Store(allocated())
 	h.idle = time.AfterFunc(idleTime, h.free)
 	return h
@@ -35,6 +39,7 @@ func (h *heap) cellBegins() { h.idle.Stop() }
 func (h *heap) cellEnds() { h.idle.Reset(idleTime) }
 
 func (h *heap) free() {
+	h.pace.rest()
 	if now := allocated(); now-h.freedAt.Load() >= worthFreeing {
 		h.freedAt.Store(now)
 		runtime.GC() // the buffers that carried large messages wait in a sync.Pool, which takes two collections to empty
