@@ -3,7 +3,6 @@ package ops
 import (
 	"math"
 	"reflect"
-	"sync/atomic"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
@@ -40,24 +39,13 @@ func Cast(x *ragged.Tensor, to ragged.DType) *ragged.Tensor {
 	}))
 }
 
-// fitted casts to an integer dtype. It checks each piece as it goes, and looks closer only if one comes near a limit.
+// fitted casts to an integer dtype, and refuses values that it cannot hold.
 func fitted(op fault.Op, name string, values device.Buffer, to dtype.DType) device.Buffer {
-	var doubtful atomic.Bool
-	least, greatest := dtype.Limits(to)
-	result := device.ByRows(values.Device(), to, values.Len(), 1, func(p device.Piece) device.Buffer {
-		part := p.Rows(values)
-		extreme := func(kind device.Reduction) float32 {
-			return device.Get[float32](device.Cast(device.Fold(kind, part, 1), dtype.Float32), 0)
-		}
-		if extreme(device.Least) > float32(least)-1 && extreme(device.Greatest) < float32(greatest)+1 {
-			return device.Cast(part, to)
-		}
-		doubtful.Store(true)
-		return part.Device().Alloc(to, part.Len())
-	})
-	if doubtful.Load() {
+	dev := values.Device()
+	result := dev.Alloc(to, values.Len())
+	if checker, ok := dev.(device.CastChecker); !ok || !checker.TryCast(result, values) {
 		checkFit(op, name, values, to)
-		return device.Cast(values, to)
+		dev.Cast(result, values)
 	}
 	return result
 }

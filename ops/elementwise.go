@@ -118,7 +118,7 @@ func combineWithRow(op fault.Op, whole, row operand, combine combiner) (*array.A
 // forGradient marks, in a traced call, each element that is under a null, so that its slope, which may be
 // NaN, can be kept out of the gradient.
 func forGradient(a *array.Array, traced bool) *array.Array {
-	if traced && a.HasNulls() {
+	if traced {
 		return inheritNulls(a)
 	}
 	return a

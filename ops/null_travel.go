@@ -9,6 +9,9 @@ import (
 
 // inheritNulls returns the same value with every element marked null that lies in a null row or record.
 func inheritNulls(a *array.Array) *array.Array {
+	if isUnflagged(a) {
+		return a
+	}
 	switch a.Kind() {
 	case array.Level:
 		return a.WithChild(inheritNulls(a.Child()))
@@ -56,4 +59,12 @@ func withNullsOf(a *array.Array, depth int, others ...*array.Array) *array.Array
 		}
 	}
 	return a
+}
+
+// isUnflagged reports whether a is one column, under levels and axes that have no null flags.
+func isUnflagged(a *array.Array) bool {
+	for (a.Kind() == array.Level || a.Kind() == array.Axis) && !a.Valid().Present() {
+		a = a.Child()
+	}
+	return a.Kind() == array.Leaf
 }

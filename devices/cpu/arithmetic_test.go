@@ -101,8 +101,11 @@ func checkCasts[From dtype.Number](t trial) {
 
 func checkCast[To, From dtype.Number](t trial, values []From) {
 	if !isFloat[To]() {
-		limit := math.Ldexp(1, 8*sizeOf[To]()-1)
-		values = slices.DeleteFunc(slices.Clone(values), func(v From) bool { return math.IsNaN(float64(v)) || math.Abs(float64(v)) >= limit })
+		limit, all := math.Ldexp(1, 8*sizeOf[To]()-1), values
+		values = slices.DeleteFunc(slices.Clone(all), func(v From) bool { return math.IsNaN(float64(v)) || float64(v) < -limit || float64(v) >= limit })
+		if len(values) < len(all) && (host{}).TryCast(place(t, make([]To, len(all))), place(t, all)) {
+			t.Fatalf("all of %v are said to fit %v", all, dtypeOf[To]())
+		}
 	}
 	want := make([]To, len(values))
 	convert(want, values)

@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"sync/atomic"
+
 	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
@@ -14,8 +16,24 @@ func (host) Cast(dst, src device.Buffer) {
 	})
 }
 
+// TryCast implements [device.CastChecker].
+func (host) TryCast(dst, src device.Buffer) bool {
+	var doubtful atomic.Bool
+	parallel(dst.Len(), grain(8), func(lo, hi int) {
+		if stream := streams(dst); !doubtful.Load() {
+			castOr(func(int, int) { doubtful.Store(true) }, dst.Slice(lo, hi), src.Slice(lo, hi), stream)
+			endTask(stream)
+		}
+	})
+	return !doubtful.Load()
+}
+
 func cast(dst, src device.Buffer, stream bool) {
-	twin := func(lo, hi int) { kernelsOf(src.DType()).convert(dst.Slice(lo, hi), src.Slice(lo, hi)) }
+	castOr(func(lo, hi int) { kernelsOf(src.DType()).convert(dst.Slice(lo, hi), src.Slice(lo, hi)) }, dst, src, stream)
+}
+
+// castOr hands to twin what no kernel converts.
+func castOr(twin func(lo, hi int), dst, src device.Buffer, stream bool) {
 	kernel := kernelIn(&avx.Casts[dst.DType()], src.DType())
 	if kernel == nil {
 		twin(0, dst.Len())

@@ -273,14 +273,23 @@ l1:
 	ADDQ       $+64, DX
 
 l2:
-	VCVTTPS2DQ Z0, Z0
-	CMPQ       CX, $+16
-	JLT        l6
-	CMPB       stream+34(FP), $+0
-	JNE        l4
-	VMOVUPS    Z0, (AX)
+	VCVTTPS2DQ   Z0, Z1
+	VPBROADCASTD constants<>+520(SB), Z2
+	VANDNPS      Z0, Z2, Z0
+	VPBROADCASTD constants<>+528(SB), Z2
+	VCMPPS       $+5, Z2, Z0, K1
+	SHLQ         $+16, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+16
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Z1, (AX)
 
 l3:
+	CMPQ BX, $+0
+	JNE  l7
 	ADDQ $+64, AX
 	ADDQ $-16, CX
 	CMPQ CX, $+16
@@ -297,14 +306,14 @@ l5:
 	JMP         l2
 
 l4:
-	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, (AX)
 	JMP      l3
 
 l6:
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVQ     DX, K1
-	VMOVDQU32 Z0, K1, (AX)
+	VMOVDQU32 Z1, K1, (AX)
 	BZHIQ     CX, BX, BX
 
 l7:
@@ -329,14 +338,23 @@ l8:
 	ADDQ       $+32, DX
 
 l9:
-	VCVTTPS2DQ Y0, Y0
-	CMPQ       CX, $+8
-	JLT        l13
-	CMPB       stream+34(FP), $+0
-	JNE        l11
-	VMOVUPS    Y0, (AX)
+	VCVTTPS2DQ   Y0, Y1
+	VPBROADCASTD constants<>+520(SB), Y2
+	VANDNPS      Y0, Y2, Y0
+	VPBROADCASTD constants<>+528(SB), Y2
+	VCMPPS       $+5, Y2, Y0, Y0
+	SHLQ         $+8, BX
+	VMOVMSKPS    Y0, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+8
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      Y1, (AX)
 
 l10:
+	CMPQ BX, $+0
+	JNE  l14
 	ADDQ $+32, AX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
@@ -355,7 +373,7 @@ l12:
 	JMP        l9
 
 l11:
-	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, (AX)
 	JMP      l10
 
 l13:
@@ -363,8 +381,8 @@ l13:
 	NEGQ       DX
 	LEAQ       constants<>+264(SB), SI
 	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), Y1
-	VMASKMOVPS Y0, Y1, (AX)
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y1, Y0, (AX)
 	BZHIQ      CX, BX, BX
 
 l14:
@@ -393,13 +411,13 @@ l1:
 
 l2:
 	VCVTPS2PD    Y0, Z0
-	VPBROADCASTQ constants<>+520(SB), Z1
+	VPBROADCASTQ constants<>+536(SB), Z1
 	VRNDSCALEPD  $+3, Z0, Z2
 	VADDPD       Z1, Z2, Z2
 	VPSUBQ       Z1, Z2, Z1
-	VPBROADCASTQ constants<>+528(SB), Z2
+	VPBROADCASTQ constants<>+544(SB), Z2
 	VANDNPS      Z0, Z2, Z0
-	VPBROADCASTQ constants<>+536(SB), Z2
+	VPBROADCASTQ constants<>+552(SB), Z2
 	VCMPPD       $+5, Z2, Z0, K1
 	SHLQ         $+8, BX
 	KMOVQ        K1, SI
@@ -462,13 +480,13 @@ l8:
 
 l9:
 	VCVTPS2PD    X0, Y0
-	VPBROADCASTQ constants<>+520(SB), Y1
+	VPBROADCASTQ constants<>+536(SB), Y1
 	VROUNDPD     $+3, Y0, Y2
 	VADDPD       Y1, Y2, Y2
 	VPSUBQ       Y1, Y2, Y1
-	VPBROADCASTQ constants<>+528(SB), Y2
+	VPBROADCASTQ constants<>+544(SB), Y2
 	VANDNPS      Y0, Y2, Y0
-	VPBROADCASTQ constants<>+536(SB), Y2
+	VPBROADCASTQ constants<>+552(SB), Y2
 	VCMPPD       $+5, Y2, Y0, Y0
 	SHLQ         $+4, BX
 	VMOVMSKPD    Y0, SI
@@ -784,14 +802,23 @@ l1:
 	ADDQ       $+64, DX
 
 l2:
-	VCVTTPD2DQ Z0, Y0
-	CMPQ       CX, $+8
-	JLT        l6
-	CMPB       stream+34(FP), $+0
-	JNE        l4
-	VMOVUPS    Y0, (AX)
+	VCVTTPD2DQ   Z0, Y1
+	VPBROADCASTQ constants<>+544(SB), Z2
+	VANDNPS      Z0, Z2, Z0
+	VPBROADCASTQ constants<>+560(SB), Z2
+	VCMPPD       $+5, Z2, Z0, K1
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+8
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Y1, (AX)
 
 l3:
+	CMPQ BX, $+0
+	JNE  l7
 	ADDQ $+32, AX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
@@ -808,14 +835,14 @@ l5:
 	JMP         l2
 
 l4:
-	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, (AX)
 	JMP      l3
 
 l6:
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K1, (AX)
 	BZHIQ     CX, BX, BX
 
 l7:
@@ -840,14 +867,23 @@ l8:
 	ADDQ       $+32, DX
 
 l9:
-	VCVTTPD2DQY Y0, X0
-	CMPQ        CX, $+4
-	JLT         l13
-	CMPB        stream+34(FP), $+0
-	JNE         l11
-	VMOVUPS     X0, (AX)
+	VCVTTPD2DQY  Y0, X1
+	VPBROADCASTQ constants<>+544(SB), Y2
+	VANDNPS      Y0, Y2, Y0
+	VPBROADCASTQ constants<>+560(SB), Y2
+	VCMPPD       $+5, Y2, Y0, Y0
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y0, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+34(FP), $+0
+	JNE          l11
+	VMOVUPS      X1, (AX)
 
 l10:
+	CMPQ BX, $+0
+	JNE  l14
 	ADDQ $+16, AX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
@@ -866,7 +902,7 @@ l12:
 	JMP        l9
 
 l11:
-	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, (AX)
 	JMP      l10
 
 l13:
@@ -874,8 +910,8 @@ l13:
 	NEGQ       DX
 	LEAQ       constants<>+264(SB), SI
 	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), X1
-	VMASKMOVPS X0, X1, (AX)
+	VMOVUPS    (DX), X0
+	VMASKMOVPS X1, X0, (AX)
 	BZHIQ      CX, BX, BX
 
 l14:
@@ -903,13 +939,13 @@ l1:
 	ADDQ       $+64, DX
 
 l2:
-	VPBROADCASTQ constants<>+520(SB), Z1
+	VPBROADCASTQ constants<>+536(SB), Z1
 	VRNDSCALEPD  $+3, Z0, Z2
 	VADDPD       Z1, Z2, Z2
 	VPSUBQ       Z1, Z2, Z1
-	VPBROADCASTQ constants<>+528(SB), Z2
+	VPBROADCASTQ constants<>+544(SB), Z2
 	VANDNPS      Z0, Z2, Z0
-	VPBROADCASTQ constants<>+536(SB), Z2
+	VPBROADCASTQ constants<>+552(SB), Z2
 	VCMPPD       $+5, Z2, Z0, K1
 	SHLQ         $+8, BX
 	KMOVQ        K1, SI
@@ -971,13 +1007,13 @@ l8:
 	ADDQ       $+32, DX
 
 l9:
-	VPBROADCASTQ constants<>+520(SB), Y1
+	VPBROADCASTQ constants<>+536(SB), Y1
 	VROUNDPD     $+3, Y0, Y2
 	VADDPD       Y1, Y2, Y2
 	VPSUBQ       Y1, Y2, Y1
-	VPBROADCASTQ constants<>+528(SB), Y2
+	VPBROADCASTQ constants<>+544(SB), Y2
 	VANDNPS      Y0, Y2, Y0
-	VPBROADCASTQ constants<>+536(SB), Y2
+	VPBROADCASTQ constants<>+552(SB), Y2
 	VCMPPD       $+5, Y2, Y0, Y0
 	SHLQ         $+4, BX
 	VMOVMSKPD    Y0, SI
@@ -1107,7 +1143,7 @@ l8:
 l9:
 	VPXOR        X1, X1, X1
 	VPCMPEQD     Y0, Y1, Y0
-	VPBROADCASTQ constants<>+544(SB), Y1
+	VPBROADCASTQ constants<>+568(SB), Y1
 	VXORPS       Y1, Y0, Y0
 	VPBROADCASTB constants<>+0(SB), Y1
 	VEXTRACTF128 $+1, Y0, X2
@@ -1593,7 +1629,7 @@ l8:
 l9:
 	VPXOR        X1, X1, X1
 	VPCMPEQQ     Y0, Y1, Y0
-	VPBROADCASTQ constants<>+544(SB), Y1
+	VPBROADCASTQ constants<>+568(SB), Y1
 	VXORPS       Y1, Y0, Y0
 	VPBROADCASTB constants<>+0(SB), Y1
 	VEXTRACTF128 $+1, Y0, X2
@@ -1670,15 +1706,15 @@ l1:
 	ADDQ       $+64, DX
 
 l2:
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VPBROADCASTQ constants<>+552(SB), Z2
-	VPADDQ       Z2, Z0, Z2
-	VPSRLQ       $+52, Z2, Z2
-	VPXORD       X3, X3, X3
-	VPCMPQ       $+4, Z3, Z2, K1
-	VPADDQ       Z1, Z0, Z0
-	VSUBPD       Z1, Z0, Z0
-	VCVTPD2PS    Z0, Y0
+	VPBROADCASTQ constants<>+536(SB), Z1
+	VPADDQ       Z1, Z0, Z2
+	VSUBPD       Z1, Z2, Z1
+	VPBROADCASTQ constants<>+576(SB), Z2
+	VPADDQ       Z2, Z0, Z0
+	VPSRLQ       $+52, Z0, Z0
+	VPXORD       X2, X2, X2
+	VPCMPQ       $+4, Z2, Z0, K1
+	VCVTPD2PS    Z1, Y0
 	SHLQ         $+8, BX
 	KMOVQ        K1, SI
 	ORQ          SI, BX
@@ -1739,25 +1775,25 @@ l8:
 	ADDQ       $+32, DX
 
 l9:
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VPBROADCASTQ constants<>+552(SB), Y2
-	VPADDQ       Y2, Y0, Y2
-	VPSRLQ       $+52, Y2, Y2
-	VPXOR        X3, X3, X3
-	VPCMPEQQ     Y2, Y3, Y2
-	VPBROADCASTQ constants<>+544(SB), Y3
-	VXORPS       Y3, Y2, Y2
-	VPADDQ       Y1, Y0, Y0
-	VSUBPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X0
+	VPBROADCASTQ constants<>+536(SB), Y1
+	VPADDQ       Y1, Y0, Y2
+	VSUBPD       Y1, Y2, Y1
+	VPBROADCASTQ constants<>+576(SB), Y2
+	VPADDQ       Y2, Y0, Y0
+	VPSRLQ       $+52, Y0, Y0
+	VPXOR        X2, X2, X2
+	VPCMPEQQ     Y0, Y2, Y0
+	VPBROADCASTQ constants<>+568(SB), Y2
+	VXORPS       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
 	SHLQ         $+4, BX
-	VMOVMSKPD    Y2, SI
+	VMOVMSKPD    Y0, SI
 	ORQ          SI, BX
 	CMPQ         CX, $+4
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
-	VMOVUPS      X0, (AX)
+	VMOVUPS      X1, (AX)
 
 l10:
 	CMPQ BX, $+0
@@ -1780,7 +1816,7 @@ l12:
 	JMP        l9
 
 l11:
-	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, (AX)
 	JMP      l10
 
 l13:
@@ -1788,8 +1824,8 @@ l13:
 	NEGQ       DX
 	LEAQ       constants<>+264(SB), SI
 	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), X1
-	VMASKMOVPS X0, X1, (AX)
+	VMOVUPS    (DX), X0
+	VMASKMOVPS X1, X0, (AX)
 	BZHIQ      CX, BX, BX
 
 l14:
@@ -1817,14 +1853,14 @@ l1:
 	ADDQ       $+64, DX
 
 l2:
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VPBROADCASTQ constants<>+552(SB), Z2
-	VPADDQ       Z2, Z0, Z2
-	VPSRLQ       $+52, Z2, Z2
-	VPXORD       X3, X3, X3
-	VPCMPQ       $+4, Z3, Z2, K1
-	VPADDQ       Z1, Z0, Z0
-	VSUBPD       Z1, Z0, Z0
+	VPBROADCASTQ constants<>+536(SB), Z1
+	VPADDQ       Z1, Z0, Z2
+	VSUBPD       Z1, Z2, Z1
+	VPBROADCASTQ constants<>+576(SB), Z2
+	VPADDQ       Z2, Z0, Z0
+	VPSRLQ       $+52, Z0, Z0
+	VPXORD       X2, X2, X2
+	VPCMPQ       $+4, Z2, Z0, K1
 	SHLQ         $+8, BX
 	KMOVQ        K1, SI
 	ORQ          SI, BX
@@ -1832,7 +1868,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
-	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, (AX)
 
 l3:
 	CMPQ BX, $+0
@@ -1853,14 +1889,14 @@ l5:
 	JMP         l2
 
 l4:
-	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, (AX)
 	JMP      l3
 
 l6:
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVQ     DX, K1
-	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K1, (AX)
 	BZHIQ     CX, BX, BX
 
 l7:
@@ -1885,24 +1921,24 @@ l8:
 	ADDQ       $+32, DX
 
 l9:
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VPBROADCASTQ constants<>+552(SB), Y2
-	VPADDQ       Y2, Y0, Y2
-	VPSRLQ       $+52, Y2, Y2
-	VPXOR        X3, X3, X3
-	VPCMPEQQ     Y2, Y3, Y2
-	VPBROADCASTQ constants<>+544(SB), Y3
-	VXORPS       Y3, Y2, Y2
-	VPADDQ       Y1, Y0, Y0
-	VSUBPD       Y1, Y0, Y0
+	VPBROADCASTQ constants<>+536(SB), Y1
+	VPADDQ       Y1, Y0, Y2
+	VSUBPD       Y1, Y2, Y1
+	VPBROADCASTQ constants<>+576(SB), Y2
+	VPADDQ       Y2, Y0, Y0
+	VPSRLQ       $+52, Y0, Y0
+	VPXOR        X2, X2, X2
+	VPCMPEQQ     Y0, Y2, Y0
+	VPBROADCASTQ constants<>+568(SB), Y2
+	VXORPS       Y2, Y0, Y0
 	SHLQ         $+4, BX
-	VMOVMSKPD    Y2, SI
+	VMOVMSKPD    Y0, SI
 	ORQ          SI, BX
 	CMPQ         CX, $+4
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
-	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, (AX)
 
 l10:
 	CMPQ BX, $+0
@@ -1925,7 +1961,7 @@ l12:
 	JMP        l9
 
 l11:
-	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, (AX)
 	JMP      l10
 
 l13:
@@ -1933,8 +1969,8 @@ l13:
 	NEGQ       DX
 	LEAQ       constants<>+264(SB), SI
 	LEAQ       (SI)(DX*8), DX
-	VMOVUPS    (DX), Y1
-	VMASKMOVPS Y0, Y1, (AX)
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y1, Y0, (AX)
 	BZHIQ      CX, BX, BX
 
 l14:
@@ -1962,14 +1998,24 @@ l1:
 	ADDQ       $+64, DX
 
 l2:
-	VPMOVQD Z0, Y0
-	CMPQ    CX, $+8
-	JLT     l6
-	CMPB    stream+34(FP), $+0
-	JNE     l4
-	VMOVUPS Y0, (AX)
+	VPMOVQD      Z0, Y1
+	VPBROADCASTQ constants<>+520(SB), Z2
+	VPADDQ       Z2, Z0, Z0
+	VPSRLQ       $+32, Z0, Z0
+	VPXORD       X2, X2, X2
+	VPCMPQ       $+4, Z2, Z0, K1
+	SHLQ         $+8, BX
+	KMOVQ        K1, SI
+	ORQ          SI, BX
+	CMPQ         CX, $+8
+	JLT          l6
+	CMPB         stream+34(FP), $+0
+	JNE          l4
+	VMOVUPS      Y1, (AX)
 
 l3:
+	CMPQ BX, $+0
+	JNE  l7
 	ADDQ $+32, AX
 	ADDQ $-8, CX
 	CMPQ CX, $+8
@@ -1986,14 +2032,14 @@ l5:
 	JMP         l2
 
 l4:
-	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, (AX)
 	JMP      l3
 
 l6:
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K1, (AX)
 	BZHIQ     CX, BX, BX
 
 l7:
@@ -2019,14 +2065,26 @@ l8:
 
 l9:
 	VEXTRACTF128 $+1, Y0, X1
-	VSHUFPS      $+136, X1, X0, X0
+	VSHUFPS      $+136, X1, X0, X1
+	VPBROADCASTQ constants<>+520(SB), Y2
+	VPADDQ       Y2, Y0, Y0
+	VPSRLQ       $+32, Y0, Y0
+	VPXOR        X2, X2, X2
+	VPCMPEQQ     Y0, Y2, Y0
+	VPBROADCASTQ constants<>+568(SB), Y2
+	VXORPS       Y2, Y0, Y0
+	SHLQ         $+4, BX
+	VMOVMSKPD    Y0, SI
+	ORQ          SI, BX
 	CMPQ         CX, $+4
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
-	VMOVUPS      X0, (AX)
+	VMOVUPS      X1, (AX)
 
 l10:
+	CMPQ BX, $+0
+	JNE  l14
 	ADDQ $+16, AX
 	ADDQ $-4, CX
 	CMPQ CX, $+4
@@ -2045,7 +2103,7 @@ l12:
 	JMP        l9
 
 l11:
-	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, (AX)
 	JMP      l10
 
 l13:
@@ -2053,8 +2111,8 @@ l13:
 	NEGQ       DX
 	LEAQ       constants<>+264(SB), SI
 	LEAQ       (SI)(DX*4), DX
-	VMOVUPS    (DX), X1
-	VMASKMOVPS X0, X1, (AX)
+	VMOVUPS    (DX), X0
+	VMASKMOVPS X1, X0, (AX)
 	BZHIQ      CX, BX, BX
 
 l14:
@@ -2143,7 +2201,7 @@ l8:
 l9:
 	VPXOR        X1, X1, X1
 	VPCMPEQB     Y0, Y1, Y0
-	VPBROADCASTQ constants<>+544(SB), Y1
+	VPBROADCASTQ constants<>+568(SB), Y1
 	VXORPS       Y1, Y0, Y0
 	VPBROADCASTB constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y0
@@ -2380,19 +2438,19 @@ l1:
 
 l2:
 	VPMOVZXBQ    X0, Z0
-	VPBROADCASTQ constants<>+520(SB), Z1
-	VPBROADCASTQ constants<>+552(SB), Z2
-	VPADDQ       Z2, Z0, Z2
-	VPSRLQ       $+52, Z2, Z2
-	VPXORD       X3, X3, X3
-	VPCMPQ       $+4, Z3, Z2, K1
-	VPADDQ       Z1, Z0, Z0
-	VSUBPD       Z1, Z0, Z0
+	VPBROADCASTQ constants<>+536(SB), Z1
+	VPADDQ       Z1, Z0, Z2
+	VSUBPD       Z1, Z2, Z1
+	VPBROADCASTQ constants<>+576(SB), Z2
+	VPADDQ       Z2, Z0, Z0
+	VPSRLQ       $+52, Z0, Z0
+	VPXORD       X2, X2, X2
+	VPCMPQ       $+4, Z2, Z0, K1
 	CMPQ         CX, $+8
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
-	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, (AX)
 
 l3:
 	ADDQ $+64, AX
@@ -2411,14 +2469,14 @@ l5:
 	JMP        l2
 
 l4:
-	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, (AX)
 	JMP      l3
 
 l6:
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVQ     DX, K1
-	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K1, (AX)
 	BZHIQ     CX, BX, BX
 
 l7:
@@ -2444,21 +2502,21 @@ l8:
 
 l9:
 	VPMOVZXBQ    X0, Y0
-	VPBROADCASTQ constants<>+520(SB), Y1
-	VPBROADCASTQ constants<>+552(SB), Y2
-	VPADDQ       Y2, Y0, Y2
-	VPSRLQ       $+52, Y2, Y2
-	VPXOR        X3, X3, X3
-	VPCMPEQQ     Y2, Y3, Y2
-	VPBROADCASTQ constants<>+544(SB), Y3
-	VXORPS       Y3, Y2, Y2
-	VPADDQ       Y1, Y0, Y0
-	VSUBPD       Y1, Y0, Y0
+	VPBROADCASTQ constants<>+536(SB), Y1
+	VPADDQ       Y1, Y0, Y2
+	VSUBPD       Y1, Y2, Y1
+	VPBROADCASTQ constants<>+576(SB), Y2
+	VPADDQ       Y2, Y0, Y0
+	VPSRLQ       $+52, Y0, Y0
+	VPXOR        X2, X2, X2
+	VPCMPEQQ     Y0, Y2, Y0
+	VPBROADCASTQ constants<>+568(SB), Y2
+	VXORPS       Y2, Y0, Y0
 	CMPQ         CX, $+4
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
-	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, (AX)
 
 l10:
 	ADDQ $+32, AX
@@ -2496,7 +2554,7 @@ l15:
 	JMP   l9
 
 l11:
-	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, (AX)
 	JMP      l10
 
 l13:
@@ -2504,8 +2562,8 @@ l13:
 	NEGQ       DX
 	LEAQ       constants<>+264(SB), SI
 	LEAQ       (SI)(DX*8), DX
-	VMOVUPS    (DX), Y1
-	VMASKMOVPS Y0, Y1, (AX)
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y1, Y0, (AX)
 	BZHIQ      CX, BX, BX
 
 l14:
@@ -2853,9 +2911,12 @@ DATA constants<>+488(SB)/8, $0x0000000000000000
 DATA constants<>+496(SB)/8, $0x0000000000000000
 DATA constants<>+504(SB)/8, $0x0000000000000000
 DATA constants<>+512(SB)/8, $0x0000000000000000
-DATA constants<>+520(SB)/8, $0x4338000000000000
-DATA constants<>+528(SB)/8, $0x8000000000000000
-DATA constants<>+536(SB)/8, $0x4320000000000000
-DATA constants<>+544(SB)/8, $0xffffffffffffffff
-DATA constants<>+552(SB)/8, $0x0008000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $560
+DATA constants<>+520(SB)/8, $0x0000000080000000
+DATA constants<>+528(SB)/8, $0x000000004f000000
+DATA constants<>+536(SB)/8, $0x4338000000000000
+DATA constants<>+544(SB)/8, $0x8000000000000000
+DATA constants<>+552(SB)/8, $0x4320000000000000
+DATA constants<>+560(SB)/8, $0x41e0000000000000
+DATA constants<>+568(SB)/8, $0xffffffffffffffff
+DATA constants<>+576(SB)/8, $0x0008000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $584

@@ -14,14 +14,18 @@ TEXT ·scalarFoldSumFloat32(SB), NOSPLIT, $0-33
 l1:
 	MOVQ   8(DX), SI
 	SUBQ   (DX), SI
+	VPXORD X0, X0, X0
+	VMOVD  X0, (AX)
+	CMPQ   SI, $+0
+	JEQ    l2
 	MOVQ   SI, DI
 	VPXORD X0, X0, X0
 	CMPQ   DI, $+32
-	JLE    l2
+	JLE    l3
 
-l3:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
+l4:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
 	VMOVUPS    (CX), Y1
 	VCVTPS2PD  Y1, Z1
 	VMOVUPS    32(CX), Y2
@@ -37,10 +41,10 @@ l3:
 	ADDQ       $+128, CX
 	ADDQ       $-32, DI
 	CMPQ       DI, $+32
-	JGT        l3
+	JGT        l4
 
-l2:
-	PREFETCHT0    2048(CX)
+l3:
+	PREFETCHT0    4096(CX)
 	MOVQ          $-1, R8
 	BZHIQ         DI, R8, R8
 	KMOVQ         R8, K1
@@ -67,26 +71,28 @@ l2:
 	VPSRLDQ       $+8, X0, X1
 	VADDPD        X1, X0, X0
 	CMPB          kind+32(FP), $+0
-	JEQ           l4
+	JEQ           l5
 	CMPQ          SI, $+0
 	CMOVQEQ       constants<>+0(SB), SI
 	VPXORD        X1, X1, X1
 	VCVTSI2SDQ    SI, X1, X1
 	CMPB          kind+32(FP), $+1
-	JEQ           l5
+	JEQ           l6
 	VSQRTSD       X1, X1, X1
 
-l5:
+l6:
 	VPBROADCASTQ X1, Z1
 	VDIVPD       X1, X0, X0
 
-l4:
+l5:
 	VCVTPD2PSX X0, X0
 	VMOVD      X0, (AX)
-	ADDQ       $+4, AX
-	ADDQ       $+8, DX
-	DECQ       BX
-	JNE        l1
+
+l2:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -96,18 +102,22 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l6:
+l7:
 	MOVQ    8(DX), SI
 	SUBQ    (DX), SI
+	VPXOR   X0, X0, X0
+	VMOVD   X0, (AX)
+	CMPQ    SI, $+0
+	JEQ     l8
 	MOVQ    SI, DI
 	VPXOR   X0, X0, X0
 	VMOVAPS Y0, Y1
 	CMPQ    DI, $+32
-	JLE     l7
+	JLE     l9
 
-l8:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
+l10:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
 	VMOVUPS    (CX), X2
 	VCVTPS2PD  X2, Y2
 	VMOVUPS    32(CX), X3
@@ -135,10 +145,10 @@ l8:
 	ADDQ       $+128, CX
 	ADDQ       $-32, DI
 	CMPQ       DI, $+32
-	JGT        l8
+	JGT        l10
 
-l7:
-	PREFETCHT0   2048(CX)
+l9:
+	PREFETCHT0   4096(CX)
 	MOVQ         DI, R8
 	NEGQ         R8
 	LEAQ         constants<>+264(SB), R9
@@ -182,26 +192,28 @@ l7:
 	VPSRLDQ      $+8, X0, X1
 	VADDPD       X1, X0, X0
 	CMPB         kind+32(FP), $+0
-	JEQ          l9
+	JEQ          l11
 	CMPQ         SI, $+0
 	CMOVQEQ      constants<>+0(SB), SI
 	VPXOR        X1, X1, X1
 	VCVTSI2SDQ   SI, X1, X1
 	CMPB         kind+32(FP), $+1
-	JEQ          l10
+	JEQ          l12
 	VSQRTSD      X1, X1, X1
 
-l10:
+l12:
 	VPBROADCASTQ X1, Y1
 	VDIVPD       X1, X0, X0
 
-l9:
+l11:
 	VCVTPD2PSX X0, X0
 	VMOVD      X0, (AX)
-	ADDQ       $+4, AX
-	ADDQ       $+8, DX
-	DECQ       BX
-	JNE        l6
+
+l8:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l7
 	VZEROUPPER
 	RET
 
@@ -1378,65 +1390,65 @@ TEXT ·scalarFoldGreatestFloat32(SB), NOSPLIT, $0-33
 l1:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+520(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXORD       X0, X0, X0
+	VMOVD        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTD (R8), Z0
+	JEQ          l2
+	LEAQ         constants<>+520(SB), DI
+	VPBROADCASTD (DI), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
-	VPBROADCASTD constants<>+536(SB), Z1
+	VPBROADCASTD constants<>+528(SB), Z1
 	VPADDD       Z1, Z0, Z0
-	CMPQ         DI, $+32
-	JLE          l2
+	CMPQ         SI, $+32
+	JLE          l3
 
-l3:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
+l4:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
 	VMOVUPS      (CX), Z1
 	VPSRAD       $+31, Z1, Z2
 	VPSRLD       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
-	VPBROADCASTD constants<>+536(SB), Z2
+	VPBROADCASTD constants<>+528(SB), Z2
 	VPADDD       Z2, Z1, Z1
 	VMOVUPS      64(CX), Z2
 	VPSRAD       $+31, Z2, Z3
 	VPSRLD       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
-	VPBROADCASTD constants<>+536(SB), Z3
+	VPBROADCASTD constants<>+528(SB), Z3
 	VPADDD       Z3, Z2, Z2
 	VPMAXSD      Z2, Z1, Z1
 	VPMAXSD      Z1, Z0, Z0
 	ADDQ         $+128, CX
-	ADDQ         $-32, DI
-	CMPQ         DI, $+32
-	JGT          l3
+	ADDQ         $-32, SI
+	CMPQ         SI, $+32
+	JGT          l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	MOVQ          $-1, SI
-	BZHIQ         DI, SI, SI
-	KMOVQ         SI, K1
+l3:
+	PREFETCHT0    4096(CX)
+	MOVQ          $-1, DI
+	BZHIQ         SI, DI, DI
+	KMOVQ         DI, K1
 	KSHIFTRQ      $+16, K1, K2
 	VPBROADCASTD  constants<>+520(SB), Z1
 	VPBLENDMD     (CX), Z1, K1, Z1
 	VPSRAD        $+31, Z1, Z2
 	VPSRLD        $+1, Z2, Z2
 	VXORPS        Z2, Z1, Z1
-	VPBROADCASTD  constants<>+536(SB), Z2
+	VPBROADCASTD  constants<>+528(SB), Z2
 	VPADDD        Z2, Z1, Z1
 	VPBROADCASTD  constants<>+520(SB), Z2
 	VPBLENDMD     64(CX), Z2, K2, Z2
 	VPSRAD        $+31, Z2, Z3
 	VPSRLD        $+1, Z3, Z3
 	VXORPS        Z3, Z2, Z2
-	VPBROADCASTD  constants<>+536(SB), Z3
+	VPBROADCASTD  constants<>+528(SB), Z3
 	VPADDD        Z3, Z2, Z2
 	VPMAXSD       Z2, Z1, Z1
 	VPMAXSD       Z1, Z0, Z0
-	LEAQ          (CX)(DI*4), CX
+	LEAQ          (CX)(SI*4), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMAXSD       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -1445,16 +1457,18 @@ l2:
 	VPMAXSD       X1, X0, X0
 	VPSRLDQ       $+4, X0, X1
 	VPMAXSD       X1, X0, X0
-	VPBROADCASTD  constants<>+536(SB), Z1
+	VPBROADCASTD  constants<>+528(SB), Z1
 	VPSUBD        X1, X0, X0
 	VPSRAD        $+31, X0, X1
 	VPSRLD        $+1, X1, X1
 	VXORPS        X1, X0, X0
 	VMOVD         X0, (AX)
-	ADDQ          $+4, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -1464,38 +1478,38 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+520(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXOR        X0, X0, X0
+	VMOVD        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTD (R8), Y0
+	JEQ          l6
+	LEAQ         constants<>+520(SB), DI
+	VPBROADCASTD (DI), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
-	VPBROADCASTD constants<>+536(SB), Y1
+	VPBROADCASTD constants<>+528(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         DI, $+32
-	JLE          l5
+	CMPQ         SI, $+32
+	JLE          l7
 
-l6:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
+l8:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
 	VMOVUPS      (CX), Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
-	VPBROADCASTD constants<>+536(SB), Y3
+	VPBROADCASTD constants<>+528(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VMOVUPS      64(CX), Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
-	VPBROADCASTD constants<>+536(SB), Y4
+	VPBROADCASTD constants<>+528(SB), Y4
 	VPADDD       Y4, Y3, Y3
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y0, Y0
@@ -1503,68 +1517,68 @@ l6:
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
-	VPBROADCASTD constants<>+536(SB), Y3
+	VPBROADCASTD constants<>+528(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VMOVUPS      96(CX), Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
-	VPBROADCASTD constants<>+536(SB), Y4
+	VPBROADCASTD constants<>+528(SB), Y4
 	VPADDD       Y4, Y3, Y3
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y1, Y1
 	ADDQ         $+128, CX
-	ADDQ         $-32, DI
-	CMPQ         DI, $+32
-	JGT          l6
+	ADDQ         $-32, SI
+	CMPQ         SI, $+32
+	JGT          l8
 
-l5:
-	PREFETCHT0   2048(CX)
-	MOVQ         DI, SI
-	NEGQ         SI
+l7:
+	PREFETCHT0   4096(CX)
+	MOVQ         SI, DI
+	NEGQ         DI
 	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(SI*4), SI
+	LEAQ         (R8)(DI*4), DI
 	VPBROADCASTD constants<>+520(SB), Y2
-	VMOVUPS      (SI), Y3
+	VMOVUPS      (DI), Y3
 	VMASKMOVPS   (CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
-	VPBROADCASTD constants<>+536(SB), Y3
+	VPBROADCASTD constants<>+528(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPBROADCASTD constants<>+520(SB), Y3
-	VMOVUPS      64(SI), Y4
+	VMOVUPS      64(DI), Y4
 	VMASKMOVPS   64(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
-	VPBROADCASTD constants<>+536(SB), Y4
+	VPBROADCASTD constants<>+528(SB), Y4
 	VPADDD       Y4, Y3, Y3
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y0, Y0
 	VPBROADCASTD constants<>+520(SB), Y2
-	VMOVUPS      32(SI), Y3
+	VMOVUPS      32(DI), Y3
 	VMASKMOVPS   32(CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
-	VPBROADCASTD constants<>+536(SB), Y3
+	VPBROADCASTD constants<>+528(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPBROADCASTD constants<>+520(SB), Y3
-	VMOVUPS      96(SI), Y4
+	VMOVUPS      96(DI), Y4
 	VMASKMOVPS   96(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
-	VPBROADCASTD constants<>+536(SB), Y4
+	VPBROADCASTD constants<>+528(SB), Y4
 	VPADDD       Y4, Y3, Y3
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y1, Y1
-	LEAQ         (CX)(DI*4), CX
+	LEAQ         (CX)(SI*4), CX
 	VPMAXSD      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMAXSD      X1, X0, X0
@@ -1572,16 +1586,18 @@ l5:
 	VPMAXSD      X1, X0, X0
 	VPSRLDQ      $+4, X0, X1
 	VPMAXSD      X1, X0, X0
-	VPBROADCASTD constants<>+536(SB), Y1
+	VPBROADCASTD constants<>+528(SB), Y1
 	VPSUBD       X1, X0, X0
 	VPSRAD       $+31, X0, X1
 	VPSRLD       $+1, X1, X1
 	VXORPS       X1, X0, X0
 	VMOVD        X0, (AX)
-	ADDQ         $+4, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -1592,36 +1608,36 @@ TEXT ·rowFoldGreatestFloat32(SB), NOSPLIT, $0-65
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+4, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+4, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
 l1:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+128
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+128
 	JLT  l2
 
 l3:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+520(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+520(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
-	VPBROADCASTD constants<>+536(SB), Z1
+	VPBROADCASTD constants<>+528(SB), Z1
 	VPADDD       Z1, Z0, Z0
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
@@ -1630,468 +1646,413 @@ l3:
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z0, Z6
 	VMOVAPS      Z0, Z7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l4
 
 l5:
-	MOVQ    R10, R11
-	ADDQ    $+512, SI
-	CMPQ    CX, $+0
-	JEQ     l6
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l6:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z8
+	MOVQ         R9, R10
+	ADDQ         $+512, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
-	VPBROADCASTD constants<>+536(SB), Z9
+	VPBROADCASTD constants<>+528(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMAXSD      Z8, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z8
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
-	VPBROADCASTD constants<>+536(SB), Z9
+	VPBROADCASTD constants<>+528(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMAXSD      Z8, Z1, Z1
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Z8
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
-	VPBROADCASTD constants<>+536(SB), Z9
+	VPBROADCASTD constants<>+528(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMAXSD      Z8, Z2, Z2
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Z8
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
-	VPBROADCASTD constants<>+536(SB), Z9
+	VPBROADCASTD constants<>+528(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMAXSD      Z8, Z3, Z3
-	PREFETCHT0   256(SI)
-	VMOVUPS      256(R11), Z8
+	PREFETCHT0   256(BX)
+	VMOVUPS      256(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
-	VPBROADCASTD constants<>+536(SB), Z9
+	VPBROADCASTD constants<>+528(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMAXSD      Z8, Z4, Z4
-	PREFETCHT0   320(SI)
-	VMOVUPS      320(R11), Z8
+	PREFETCHT0   320(BX)
+	VMOVUPS      320(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
-	VPBROADCASTD constants<>+536(SB), Z9
+	VPBROADCASTD constants<>+528(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMAXSD      Z8, Z5, Z5
-	PREFETCHT0   384(SI)
-	VMOVUPS      384(R11), Z8
+	PREFETCHT0   384(BX)
+	VMOVUPS      384(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
-	VPBROADCASTD constants<>+536(SB), Z9
+	VPBROADCASTD constants<>+528(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMAXSD      Z8, Z6, Z6
-	PREFETCHT0   448(SI)
-	VMOVUPS      448(R11), Z8
+	PREFETCHT0   448(BX)
+	VMOVUPS      448(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
-	VPBROADCASTD constants<>+536(SB), Z9
+	VPBROADCASTD constants<>+528(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMAXSD      Z8, Z7, Z7
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
 	JLT          l5
 
 l4:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	VPBROADCASTD constants<>+536(SB), Z8
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTD constants<>+528(SB), Z8
 	VPSUBD       Z8, Z0, Z0
 	VPSRAD       $+31, Z0, Z8
 	VPSRLD       $+1, Z8, Z8
 	VXORPS       Z8, Z0, Z0
 	VMOVUPS      Z0, (AX)
-	VPBROADCASTD constants<>+536(SB), Z0
+	VPBROADCASTD constants<>+528(SB), Z0
 	VPSUBD       Z0, Z1, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 64(AX)
-	VPBROADCASTD constants<>+536(SB), Z0
+	VPBROADCASTD constants<>+528(SB), Z0
 	VPSUBD       Z0, Z2, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 128(AX)
-	VPBROADCASTD constants<>+536(SB), Z0
+	VPBROADCASTD constants<>+528(SB), Z0
 	VPSUBD       Z0, Z3, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 192(AX)
-	VPBROADCASTD constants<>+536(SB), Z0
+	VPBROADCASTD constants<>+528(SB), Z0
 	VPSUBD       Z0, Z4, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 256(AX)
-	VPBROADCASTD constants<>+536(SB), Z0
+	VPBROADCASTD constants<>+528(SB), Z0
 	VPSUBD       Z0, Z5, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 320(AX)
-	VPBROADCASTD constants<>+536(SB), Z0
+	VPBROADCASTD constants<>+528(SB), Z0
 	VPSUBD       Z0, Z6, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 384(AX)
-	VPBROADCASTD constants<>+536(SB), Z0
+	VPBROADCASTD constants<>+528(SB), Z0
 	VPSUBD       Z0, Z7, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 448(AX)
 	ADDQ         $+512, AX
-	ADDQ         $+512, DI
-	ADDQ         $-128, R9
-	CMPQ         R9, $+128
+	ADDQ         $+512, SI
+	ADDQ         $-128, R8
+	CMPQ         R8, $+128
 	JGE          l3
 
 l2:
-	CMPQ R9, $+64
-	JLT  l7
+	CMPQ R8, $+64
+	JLT  l6
 
-l8:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+520(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+l7:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+520(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
-	VPBROADCASTD constants<>+536(SB), Z1
+	VPBROADCASTD constants<>+528(SB), Z1
 	VPADDD       Z1, Z0, Z0
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l9
-
-l10:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l11
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l11:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z4
-	VPSRAD       $+31, Z4, Z5
-	VPSRLD       $+1, Z5, Z5
-	VXORPS       Z5, Z4, Z4
-	VPBROADCASTD constants<>+536(SB), Z5
-	VPADDD       Z5, Z4, Z4
-	VPMAXSD      Z4, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z4
-	VPSRAD       $+31, Z4, Z5
-	VPSRLD       $+1, Z5, Z5
-	VXORPS       Z5, Z4, Z4
-	VPBROADCASTD constants<>+536(SB), Z5
-	VPADDD       Z5, Z4, Z4
-	VPMAXSD      Z4, Z1, Z1
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Z4
-	VPSRAD       $+31, Z4, Z5
-	VPSRLD       $+1, Z5, Z5
-	VXORPS       Z5, Z4, Z4
-	VPBROADCASTD constants<>+536(SB), Z5
-	VPADDD       Z5, Z4, Z4
-	VPMAXSD      Z4, Z2, Z2
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Z4
-	VPSRAD       $+31, Z4, Z5
-	VPSRLD       $+1, Z5, Z5
-	VXORPS       Z5, Z4, Z4
-	VPBROADCASTD constants<>+536(SB), Z5
-	VPADDD       Z5, Z4, Z4
-	VPMAXSD      Z4, Z3, Z3
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l10
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l8
 
 l9:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	VPBROADCASTD constants<>+536(SB), Z4
+	MOVQ         R9, R10
+	ADDQ         $+256, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z4
+	VPSRAD       $+31, Z4, Z5
+	VPSRLD       $+1, Z5, Z5
+	VXORPS       Z5, Z4, Z4
+	VPBROADCASTD constants<>+528(SB), Z5
+	VPADDD       Z5, Z4, Z4
+	VPMAXSD      Z4, Z0, Z0
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z4
+	VPSRAD       $+31, Z4, Z5
+	VPSRLD       $+1, Z5, Z5
+	VXORPS       Z5, Z4, Z4
+	VPBROADCASTD constants<>+528(SB), Z5
+	VPADDD       Z5, Z4, Z4
+	VPMAXSD      Z4, Z1, Z1
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Z4
+	VPSRAD       $+31, Z4, Z5
+	VPSRLD       $+1, Z5, Z5
+	VXORPS       Z5, Z4, Z4
+	VPBROADCASTD constants<>+528(SB), Z5
+	VPADDD       Z5, Z4, Z4
+	VPMAXSD      Z4, Z2, Z2
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Z4
+	VPSRAD       $+31, Z4, Z5
+	VPSRLD       $+1, Z5, Z5
+	VXORPS       Z5, Z4, Z4
+	VPBROADCASTD constants<>+528(SB), Z5
+	VPADDD       Z5, Z4, Z4
+	VPMAXSD      Z4, Z3, Z3
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l9
+
+l8:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTD constants<>+528(SB), Z4
 	VPSUBD       Z4, Z0, Z0
 	VPSRAD       $+31, Z0, Z4
 	VPSRLD       $+1, Z4, Z4
 	VXORPS       Z4, Z0, Z0
 	VMOVUPS      Z0, (AX)
-	VPBROADCASTD constants<>+536(SB), Z0
+	VPBROADCASTD constants<>+528(SB), Z0
 	VPSUBD       Z0, Z1, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 64(AX)
-	VPBROADCASTD constants<>+536(SB), Z0
+	VPBROADCASTD constants<>+528(SB), Z0
 	VPSUBD       Z0, Z2, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 128(AX)
-	VPBROADCASTD constants<>+536(SB), Z0
+	VPBROADCASTD constants<>+528(SB), Z0
 	VPSUBD       Z0, Z3, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 192(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+256, DI
-	ADDQ         $-64, R9
-	CMPQ         R9, $+64
-	JGE          l8
+	ADDQ         $+256, SI
+	ADDQ         $-64, R8
+	CMPQ         R8, $+64
+	JGE          l7
 
-l7:
-	CMPQ R9, $+32
-	JLT  l12
+l6:
+	CMPQ R8, $+32
+	JLT  l10
 
-l13:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+520(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+l11:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+520(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
-	VPBROADCASTD constants<>+536(SB), Z1
+	VPBROADCASTD constants<>+528(SB), Z1
 	VPADDD       Z1, Z0, Z0
 	VMOVAPS      Z0, Z1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l14
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l12
 
-l15:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l16
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l16:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z2
+l13:
+	MOVQ         R9, R10
+	ADDQ         $+128, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z2
 	VPSRAD       $+31, Z2, Z3
 	VPSRLD       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
-	VPBROADCASTD constants<>+536(SB), Z3
+	VPBROADCASTD constants<>+528(SB), Z3
 	VPADDD       Z3, Z2, Z2
 	VPMAXSD      Z2, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z2
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z2
 	VPSRAD       $+31, Z2, Z3
 	VPSRLD       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
-	VPBROADCASTD constants<>+536(SB), Z3
+	VPBROADCASTD constants<>+528(SB), Z3
 	VPADDD       Z3, Z2, Z2
 	VPMAXSD      Z2, Z1, Z1
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l15
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l13
 
-l14:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	VPBROADCASTD constants<>+536(SB), Z2
+l12:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTD constants<>+528(SB), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $+31, Z0, Z2
 	VPSRLD       $+1, Z2, Z2
 	VXORPS       Z2, Z0, Z0
 	VMOVUPS      Z0, (AX)
-	VPBROADCASTD constants<>+536(SB), Z0
+	VPBROADCASTD constants<>+528(SB), Z0
 	VPSUBD       Z0, Z1, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 64(AX)
 	ADDQ         $+128, AX
-	ADDQ         $+128, DI
-	ADDQ         $-32, R9
-	CMPQ         R9, $+32
-	JGE          l13
+	ADDQ         $+128, SI
+	ADDQ         $-32, R8
+	CMPQ         R8, $+32
+	JGE          l11
 
-l12:
-	CMPQ R9, $+16
-	JLT  l17
+l10:
+	CMPQ R8, $+16
+	JLT  l14
 
-l18:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+520(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+l15:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+520(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
-	VPBROADCASTD constants<>+536(SB), Z1
+	VPBROADCASTD constants<>+528(SB), Z1
 	VPADDD       Z1, Z0, Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l19
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l16
 
-l20:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l21
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l21:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z1
+l17:
+	MOVQ         R9, R10
+	ADDQ         $+64, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z1
 	VPSRAD       $+31, Z1, Z2
 	VPSRLD       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
-	VPBROADCASTD constants<>+536(SB), Z2
+	VPBROADCASTD constants<>+528(SB), Z2
 	VPADDD       Z2, Z1, Z1
 	VPMAXSD      Z1, Z0, Z0
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l20
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l17
 
-l19:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	VPBROADCASTD constants<>+536(SB), Z1
+l16:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTD constants<>+528(SB), Z1
 	VPSUBD       Z1, Z0, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	ADDQ         $+64, AX
-	ADDQ         $+64, DI
-	ADDQ         $-16, R9
-	CMPQ         R9, $+16
-	JGE          l18
+	ADDQ         $+64, SI
+	ADDQ         $-16, R8
+	CMPQ         R8, $+16
+	JGE          l15
 
-l17:
+l14:
+	CMPQ         R8, $+0
+	JEQ          l18
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	IMULQ        $+4, R8
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+520(SB), R10
+	LEAQ         constants<>+536(SB), R11
 	CMPQ         R9, $+0
-	JEQ          l22
-	MOVQ         $-1, R10
-	BZHIQ        R9, R10, R10
-	KMOVQ        R10, K1
-	IMULQ        $+4, R9
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+520(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
-	VPBROADCASTD constants<>+536(SB), Z1
+	VPBROADCASTD constants<>+528(SB), Z1
 	VPADDD       Z1, Z0, Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l23
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l19
 
-l24:
-	MOVQ    R10, R11
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l25
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l25:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVDQU32.Z  (R11), K1, Z1
+l20:
+	MOVQ         R9, R10
+	ADDQ         R8, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVDQU32.Z  (R10), K1, Z1
 	VPSRAD       $+31, Z1, Z2
 	VPSRLD       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
-	VPBROADCASTD constants<>+536(SB), Z2
+	VPBROADCASTD constants<>+528(SB), Z2
 	VPADDD       Z2, Z1, Z1
 	VPMAXSD      Z1, Z0, Z0
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l24
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l20
 
-l23:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	VPBROADCASTD constants<>+536(SB), Z1
+l19:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTD constants<>+528(SB), Z1
 	VPSUBD       Z1, Z0, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (AX)
-	ADDQ         R9, AX
-	ADDQ         R9, DI
+	ADDQ         R8, AX
+	ADDQ         R8, SI
 
-l22:
-	MOVQ R8, BX
+l18:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
 	JNE  l1
 	VZEROUPPER
@@ -2101,36 +2062,36 @@ avx2:
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+4, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+4, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
-l26:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+l21:
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+64
-	JLT  l27
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+64
+	JLT  l22
 
-l28:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+520(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
+l23:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+520(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
-	VPBROADCASTD constants<>+536(SB), Y1
+	VPBROADCASTD constants<>+528(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
@@ -2139,466 +2100,411 @@ l28:
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y0, Y6
 	VMOVAPS      Y0, Y7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l29
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l24
 
-l30:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l31
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l31:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y8
+l25:
+	MOVQ         R9, R10
+	ADDQ         $+256, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
-	VPBROADCASTD constants<>+536(SB), Y9
+	VPBROADCASTD constants<>+528(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMAXSD      Y8, Y0, Y0
-	VMOVUPS      32(R11), Y8
+	VMOVUPS      32(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
-	VPBROADCASTD constants<>+536(SB), Y9
+	VPBROADCASTD constants<>+528(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMAXSD      Y8, Y1, Y1
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Y8
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
-	VPBROADCASTD constants<>+536(SB), Y9
+	VPBROADCASTD constants<>+528(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMAXSD      Y8, Y2, Y2
-	VMOVUPS      96(R11), Y8
+	VMOVUPS      96(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
-	VPBROADCASTD constants<>+536(SB), Y9
+	VPBROADCASTD constants<>+528(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMAXSD      Y8, Y3, Y3
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Y8
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
-	VPBROADCASTD constants<>+536(SB), Y9
+	VPBROADCASTD constants<>+528(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMAXSD      Y8, Y4, Y4
-	VMOVUPS      160(R11), Y8
+	VMOVUPS      160(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
-	VPBROADCASTD constants<>+536(SB), Y9
+	VPBROADCASTD constants<>+528(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMAXSD      Y8, Y5, Y5
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Y8
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
-	VPBROADCASTD constants<>+536(SB), Y9
+	VPBROADCASTD constants<>+528(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMAXSD      Y8, Y6, Y6
-	VMOVUPS      224(R11), Y8
+	VMOVUPS      224(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
-	VPBROADCASTD constants<>+536(SB), Y9
+	VPBROADCASTD constants<>+528(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMAXSD      Y8, Y7, Y7
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l30
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l25
 
-l29:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	VPBROADCASTD constants<>+536(SB), Y8
+l24:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTD constants<>+528(SB), Y8
 	VPSUBD       Y8, Y0, Y0
 	VPSRAD       $+31, Y0, Y8
 	VPSRLD       $+1, Y8, Y8
 	VXORPS       Y8, Y0, Y0
 	VMOVUPS      Y0, (AX)
-	VPBROADCASTD constants<>+536(SB), Y0
+	VPBROADCASTD constants<>+528(SB), Y0
 	VPSUBD       Y0, Y1, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 32(AX)
-	VPBROADCASTD constants<>+536(SB), Y0
+	VPBROADCASTD constants<>+528(SB), Y0
 	VPSUBD       Y0, Y2, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 64(AX)
-	VPBROADCASTD constants<>+536(SB), Y0
+	VPBROADCASTD constants<>+528(SB), Y0
 	VPSUBD       Y0, Y3, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 96(AX)
-	VPBROADCASTD constants<>+536(SB), Y0
+	VPBROADCASTD constants<>+528(SB), Y0
 	VPSUBD       Y0, Y4, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 128(AX)
-	VPBROADCASTD constants<>+536(SB), Y0
+	VPBROADCASTD constants<>+528(SB), Y0
 	VPSUBD       Y0, Y5, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 160(AX)
-	VPBROADCASTD constants<>+536(SB), Y0
+	VPBROADCASTD constants<>+528(SB), Y0
 	VPSUBD       Y0, Y6, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 192(AX)
-	VPBROADCASTD constants<>+536(SB), Y0
+	VPBROADCASTD constants<>+528(SB), Y0
 	VPSUBD       Y0, Y7, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 224(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+256, DI
-	ADDQ         $-64, R9
-	CMPQ         R9, $+64
-	JGE          l28
+	ADDQ         $+256, SI
+	ADDQ         $-64, R8
+	CMPQ         R8, $+64
+	JGE          l23
+
+l22:
+	CMPQ R8, $+32
+	JLT  l26
 
 l27:
-	CMPQ R9, $+32
-	JLT  l32
-
-l33:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+520(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+520(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
-	VPBROADCASTD constants<>+536(SB), Y1
+	VPBROADCASTD constants<>+528(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l34
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l28
 
-l35:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l36
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l36:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y4
+l29:
+	MOVQ         R9, R10
+	ADDQ         $+128, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y4
 	VPSRAD       $+31, Y4, Y5
 	VPSRLD       $+1, Y5, Y5
 	VXORPS       Y5, Y4, Y4
-	VPBROADCASTD constants<>+536(SB), Y5
+	VPBROADCASTD constants<>+528(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPMAXSD      Y4, Y0, Y0
-	VMOVUPS      32(R11), Y4
+	VMOVUPS      32(R10), Y4
 	VPSRAD       $+31, Y4, Y5
 	VPSRLD       $+1, Y5, Y5
 	VXORPS       Y5, Y4, Y4
-	VPBROADCASTD constants<>+536(SB), Y5
+	VPBROADCASTD constants<>+528(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPMAXSD      Y4, Y1, Y1
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Y4
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Y4
 	VPSRAD       $+31, Y4, Y5
 	VPSRLD       $+1, Y5, Y5
 	VXORPS       Y5, Y4, Y4
-	VPBROADCASTD constants<>+536(SB), Y5
+	VPBROADCASTD constants<>+528(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPMAXSD      Y4, Y2, Y2
-	VMOVUPS      96(R11), Y4
+	VMOVUPS      96(R10), Y4
 	VPSRAD       $+31, Y4, Y5
 	VPSRLD       $+1, Y5, Y5
 	VXORPS       Y5, Y4, Y4
-	VPBROADCASTD constants<>+536(SB), Y5
+	VPBROADCASTD constants<>+528(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPMAXSD      Y4, Y3, Y3
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l35
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l29
 
-l34:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	VPBROADCASTD constants<>+536(SB), Y4
+l28:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTD constants<>+528(SB), Y4
 	VPSUBD       Y4, Y0, Y0
 	VPSRAD       $+31, Y0, Y4
 	VPSRLD       $+1, Y4, Y4
 	VXORPS       Y4, Y0, Y0
 	VMOVUPS      Y0, (AX)
-	VPBROADCASTD constants<>+536(SB), Y0
+	VPBROADCASTD constants<>+528(SB), Y0
 	VPSUBD       Y0, Y1, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 32(AX)
-	VPBROADCASTD constants<>+536(SB), Y0
+	VPBROADCASTD constants<>+528(SB), Y0
 	VPSUBD       Y0, Y2, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 64(AX)
-	VPBROADCASTD constants<>+536(SB), Y0
+	VPBROADCASTD constants<>+528(SB), Y0
 	VPSUBD       Y0, Y3, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 96(AX)
 	ADDQ         $+128, AX
-	ADDQ         $+128, DI
-	ADDQ         $-32, R9
-	CMPQ         R9, $+32
-	JGE          l33
+	ADDQ         $+128, SI
+	ADDQ         $-32, R8
+	CMPQ         R8, $+32
+	JGE          l27
 
-l32:
-	CMPQ R9, $+16
-	JLT  l37
+l26:
+	CMPQ R8, $+16
+	JLT  l30
 
-l38:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+520(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
+l31:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+520(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
-	VPBROADCASTD constants<>+536(SB), Y1
+	VPBROADCASTD constants<>+528(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l39
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l32
 
-l40:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l41
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l41:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y2
+l33:
+	MOVQ         R9, R10
+	ADDQ         $+64, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
-	VPBROADCASTD constants<>+536(SB), Y3
+	VPBROADCASTD constants<>+528(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPMAXSD      Y2, Y0, Y0
-	VMOVUPS      32(R11), Y2
+	VMOVUPS      32(R10), Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
-	VPBROADCASTD constants<>+536(SB), Y3
+	VPBROADCASTD constants<>+528(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPMAXSD      Y2, Y1, Y1
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l40
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l33
 
-l39:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	VPBROADCASTD constants<>+536(SB), Y2
+l32:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTD constants<>+528(SB), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $+31, Y0, Y2
 	VPSRLD       $+1, Y2, Y2
 	VXORPS       Y2, Y0, Y0
 	VMOVUPS      Y0, (AX)
-	VPBROADCASTD constants<>+536(SB), Y0
+	VPBROADCASTD constants<>+528(SB), Y0
 	VPSUBD       Y0, Y1, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 32(AX)
 	ADDQ         $+64, AX
-	ADDQ         $+64, DI
-	ADDQ         $-16, R9
-	CMPQ         R9, $+16
-	JGE          l38
+	ADDQ         $+64, SI
+	ADDQ         $-16, R8
+	CMPQ         R8, $+16
+	JGE          l31
 
-l37:
-	CMPQ R9, $+8
-	JLT  l42
+l30:
+	CMPQ R8, $+8
+	JLT  l34
 
-l43:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+520(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
+l35:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+520(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
-	VPBROADCASTD constants<>+536(SB), Y1
+	VPBROADCASTD constants<>+528(SB), Y1
 	VPADDD       Y1, Y0, Y0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l44
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l36
 
-l45:
-	MOVQ    R10, R11
-	ADDQ    $+32, SI
-	CMPQ    CX, $+0
-	JEQ     l46
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l46:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y1
+l37:
+	MOVQ         R9, R10
+	ADDQ         $+32, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y1
 	VPSRAD       $+31, Y1, Y2
 	VPSRLD       $+1, Y2, Y2
 	VXORPS       Y2, Y1, Y1
-	VPBROADCASTD constants<>+536(SB), Y2
+	VPBROADCASTD constants<>+528(SB), Y2
 	VPADDD       Y2, Y1, Y1
 	VPMAXSD      Y1, Y0, Y0
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l45
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l37
 
-l44:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	VPBROADCASTD constants<>+536(SB), Y1
+l36:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTD constants<>+528(SB), Y1
 	VPSUBD       Y1, Y0, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, (AX)
 	ADDQ         $+32, AX
-	ADDQ         $+32, DI
-	ADDQ         $-8, R9
-	CMPQ         R9, $+8
-	JGE          l43
+	ADDQ         $+32, SI
+	ADDQ         $-8, R8
+	CMPQ         R8, $+8
+	JGE          l35
 
-l42:
-	CMPQ         R9, $+0
-	JEQ          l47
-	MOVQ         R9, R10
-	NEGQ         R10
-	LEAQ         constants<>+264(SB), R11
-	LEAQ         (R11)(R10*4), R10
-	IMULQ        $+4, R9
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	LEAQ         constants<>+520(SB), R12
-	LEAQ         constants<>+528(SB), R13
-	CMPQ         R11, $+0
-	CMOVQEQ      R13, R12
-	VPBROADCASTD (R12), Y0
+l34:
+	CMPQ         R8, $+0
+	JEQ          l38
+	MOVQ         R8, R9
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R10
+	LEAQ         (R10)(R9*4), R9
+	IMULQ        $+4, R8
+	MOVQ         DI, R10
+	SUBQ         DX, R10
+	LEAQ         constants<>+520(SB), R11
+	LEAQ         constants<>+536(SB), R12
+	CMPQ         R10, $+0
+	CMOVQEQ      R12, R11
+	VPBROADCASTD (R11), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
-	VPBROADCASTD constants<>+536(SB), Y1
+	VPBROADCASTD constants<>+528(SB), Y1
 	VPADDD       Y1, Y0, Y0
-	MOVQ         BX, R11
-	CMPQ         R11, R8
-	JGE          l48
+	MOVQ         DX, R10
+	CMPQ         R10, DI
+	JGE          l39
 
-l49:
-	MOVQ    R11, R12
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l50
-	LEAQ    12(R11), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R11*8), R12
-
-l50:
-	IMULQ        DX, R12
-	ADDQ         DI, R12
-	PREFETCHT0   (SI)
-	VMOVUPS      (R10), Y1
-	VMASKMOVPS   (R12), Y1, Y1
+l40:
+	MOVQ         R10, R11
+	ADDQ         R8, BX
+	IMULQ        CX, R11
+	ADDQ         SI, R11
+	PREFETCHT0   (BX)
+	VMOVUPS      (R9), Y1
+	VMASKMOVPS   (R11), Y1, Y1
 	VPSRAD       $+31, Y1, Y2
 	VPSRLD       $+1, Y2, Y2
 	VXORPS       Y2, Y1, Y1
-	VPBROADCASTD constants<>+536(SB), Y2
+	VPBROADCASTD constants<>+528(SB), Y2
 	VPADDD       Y2, Y1, Y1
 	VPMAXSD      Y1, Y0, Y0
-	ADDQ         $+1, R11
-	CMPQ         R11, R8
-	JLT          l49
+	ADDQ         $+1, R10
+	CMPQ         R10, DI
+	JLT          l40
 
-l48:
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	VPBROADCASTD constants<>+536(SB), Y1
+l39:
+	MOVQ         DI, R10
+	SUBQ         DX, R10
+	VPBROADCASTD constants<>+528(SB), Y1
 	VPSUBD       Y1, Y0, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
-	VMOVUPS      (R10), Y1
+	VMOVUPS      (R9), Y1
 	VMASKMOVPS   Y0, Y1, (AX)
-	ADDQ         R9, AX
-	ADDQ         R9, DI
+	ADDQ         R8, AX
+	ADDQ         R8, SI
 
-l47:
-	MOVQ R8, BX
+l38:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
-	JNE  l26
+	JNE  l21
 	VZEROUPPER
 	RET
 
@@ -2614,23 +2520,23 @@ TEXT ·scalarFoldLeastFloat32(SB), NOSPLIT, $0-33
 l1:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+544(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXORD       X0, X0, X0
+	VMOVD        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTD (R8), Z0
+	JEQ          l2
+	LEAQ         constants<>+544(SB), DI
+	VPBROADCASTD (DI), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTD constants<>+552(SB), Z1
 	VPADDD       Z1, Z0, Z0
-	CMPQ         DI, $+32
-	JLE          l2
+	CMPQ         SI, $+32
+	JLE          l3
 
-l3:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
+l4:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
 	VMOVUPS      (CX), Z1
 	VPSRAD       $+31, Z1, Z2
 	VPSRLD       $+1, Z2, Z2
@@ -2646,15 +2552,15 @@ l3:
 	VPMINSD      Z2, Z1, Z1
 	VPMINSD      Z1, Z0, Z0
 	ADDQ         $+128, CX
-	ADDQ         $-32, DI
-	CMPQ         DI, $+32
-	JGT          l3
+	ADDQ         $-32, SI
+	CMPQ         SI, $+32
+	JGT          l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	MOVQ          $-1, SI
-	BZHIQ         DI, SI, SI
-	KMOVQ         SI, K1
+l3:
+	PREFETCHT0    4096(CX)
+	MOVQ          $-1, DI
+	BZHIQ         SI, DI, DI
+	KMOVQ         DI, K1
 	KSHIFTRQ      $+16, K1, K2
 	VPBROADCASTD  constants<>+544(SB), Z1
 	VPBLENDMD     (CX), Z1, K1, Z1
@@ -2672,7 +2578,7 @@ l2:
 	VPADDD        Z3, Z2, Z2
 	VPMINSD       Z2, Z1, Z1
 	VPMINSD       Z1, Z0, Z0
-	LEAQ          (CX)(DI*4), CX
+	LEAQ          (CX)(SI*4), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMINSD       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -2687,10 +2593,12 @@ l2:
 	VPSRLD        $+1, X1, X1
 	VXORPS        X1, X0, X0
 	VMOVD         X0, (AX)
-	ADDQ          $+4, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -2700,27 +2608,27 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+544(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXOR        X0, X0, X0
+	VMOVD        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTD (R8), Y0
+	JEQ          l6
+	LEAQ         constants<>+544(SB), DI
+	VPBROADCASTD (DI), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VPBROADCASTD constants<>+552(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         DI, $+32
-	JLE          l5
+	CMPQ         SI, $+32
+	JLE          l7
 
-l6:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
+l8:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
 	VMOVUPS      (CX), Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
@@ -2750,18 +2658,18 @@ l6:
 	VPMINSD      Y3, Y2, Y2
 	VPMINSD      Y2, Y1, Y1
 	ADDQ         $+128, CX
-	ADDQ         $-32, DI
-	CMPQ         DI, $+32
-	JGT          l6
+	ADDQ         $-32, SI
+	CMPQ         SI, $+32
+	JGT          l8
 
-l5:
-	PREFETCHT0   2048(CX)
-	MOVQ         DI, SI
-	NEGQ         SI
+l7:
+	PREFETCHT0   4096(CX)
+	MOVQ         SI, DI
+	NEGQ         DI
 	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(SI*4), SI
+	LEAQ         (R8)(DI*4), DI
 	VPBROADCASTD constants<>+544(SB), Y2
-	VMOVUPS      (SI), Y3
+	VMOVUPS      (DI), Y3
 	VMASKMOVPS   (CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPSRAD       $+31, Y2, Y3
@@ -2770,7 +2678,7 @@ l5:
 	VPBROADCASTD constants<>+552(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPBROADCASTD constants<>+544(SB), Y3
-	VMOVUPS      64(SI), Y4
+	VMOVUPS      64(DI), Y4
 	VMASKMOVPS   64(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPSRAD       $+31, Y3, Y4
@@ -2781,7 +2689,7 @@ l5:
 	VPMINSD      Y3, Y2, Y2
 	VPMINSD      Y2, Y0, Y0
 	VPBROADCASTD constants<>+544(SB), Y2
-	VMOVUPS      32(SI), Y3
+	VMOVUPS      32(DI), Y3
 	VMASKMOVPS   32(CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPSRAD       $+31, Y2, Y3
@@ -2790,7 +2698,7 @@ l5:
 	VPBROADCASTD constants<>+552(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPBROADCASTD constants<>+544(SB), Y3
-	VMOVUPS      96(SI), Y4
+	VMOVUPS      96(DI), Y4
 	VMASKMOVPS   96(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPSRAD       $+31, Y3, Y4
@@ -2800,7 +2708,7 @@ l5:
 	VPADDD       Y4, Y3, Y3
 	VPMINSD      Y3, Y2, Y2
 	VPMINSD      Y2, Y1, Y1
-	LEAQ         (CX)(DI*4), CX
+	LEAQ         (CX)(SI*4), CX
 	VPMINSD      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMINSD      X1, X0, X0
@@ -2814,10 +2722,12 @@ l5:
 	VPSRLD       $+1, X1, X1
 	VXORPS       X1, X0, X0
 	VMOVD        X0, (AX)
-	ADDQ         $+4, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -2828,32 +2738,32 @@ TEXT ·rowFoldLeastFloat32(SB), NOSPLIT, $0-65
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+4, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+4, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
 l1:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+128
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+128
 	JLT  l2
 
 l3:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+544(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+544(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
@@ -2866,97 +2776,86 @@ l3:
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z0, Z6
 	VMOVAPS      Z0, Z7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l4
 
 l5:
-	MOVQ    R10, R11
-	ADDQ    $+512, SI
-	CMPQ    CX, $+0
-	JEQ     l6
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l6:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z8
+	MOVQ         R9, R10
+	ADDQ         $+512, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTD constants<>+552(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMINSD      Z8, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z8
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTD constants<>+552(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMINSD      Z8, Z1, Z1
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Z8
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTD constants<>+552(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMINSD      Z8, Z2, Z2
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Z8
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTD constants<>+552(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMINSD      Z8, Z3, Z3
-	PREFETCHT0   256(SI)
-	VMOVUPS      256(R11), Z8
+	PREFETCHT0   256(BX)
+	VMOVUPS      256(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTD constants<>+552(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMINSD      Z8, Z4, Z4
-	PREFETCHT0   320(SI)
-	VMOVUPS      320(R11), Z8
+	PREFETCHT0   320(BX)
+	VMOVUPS      320(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTD constants<>+552(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMINSD      Z8, Z5, Z5
-	PREFETCHT0   384(SI)
-	VMOVUPS      384(R11), Z8
+	PREFETCHT0   384(BX)
+	VMOVUPS      384(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTD constants<>+552(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMINSD      Z8, Z6, Z6
-	PREFETCHT0   448(SI)
-	VMOVUPS      448(R11), Z8
+	PREFETCHT0   448(BX)
+	VMOVUPS      448(R10), Z8
 	VPSRAD       $+31, Z8, Z9
 	VPSRLD       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTD constants<>+552(SB), Z9
 	VPADDD       Z9, Z8, Z8
 	VPMINSD      Z8, Z7, Z7
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
 	JLT          l5
 
 l4:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTD constants<>+552(SB), Z8
 	VPSUBD       Z8, Z0, Z0
 	VPSRAD       $+31, Z0, Z8
@@ -3006,23 +2905,23 @@ l4:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 448(AX)
 	ADDQ         $+512, AX
-	ADDQ         $+512, DI
-	ADDQ         $-128, R9
-	CMPQ         R9, $+128
+	ADDQ         $+512, SI
+	ADDQ         $-128, R8
+	CMPQ         R8, $+128
 	JGE          l3
 
 l2:
-	CMPQ R9, $+64
-	JLT  l7
+	CMPQ R8, $+64
+	JLT  l6
 
-l8:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+544(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+l7:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+544(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
@@ -3031,65 +2930,54 @@ l8:
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l9
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l8
 
-l10:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l11
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l11:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z4
+l9:
+	MOVQ         R9, R10
+	ADDQ         $+256, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z4
 	VPSRAD       $+31, Z4, Z5
 	VPSRLD       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTD constants<>+552(SB), Z5
 	VPADDD       Z5, Z4, Z4
 	VPMINSD      Z4, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z4
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z4
 	VPSRAD       $+31, Z4, Z5
 	VPSRLD       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTD constants<>+552(SB), Z5
 	VPADDD       Z5, Z4, Z4
 	VPMINSD      Z4, Z1, Z1
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Z4
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Z4
 	VPSRAD       $+31, Z4, Z5
 	VPSRLD       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTD constants<>+552(SB), Z5
 	VPADDD       Z5, Z4, Z4
 	VPMINSD      Z4, Z2, Z2
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Z4
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Z4
 	VPSRAD       $+31, Z4, Z5
 	VPSRLD       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTD constants<>+552(SB), Z5
 	VPADDD       Z5, Z4, Z4
 	VPMINSD      Z4, Z3, Z3
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l10
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l9
 
-l9:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l8:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTD constants<>+552(SB), Z4
 	VPSUBD       Z4, Z0, Z0
 	VPSRAD       $+31, Z0, Z4
@@ -3115,72 +3003,61 @@ l9:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 192(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+256, DI
-	ADDQ         $-64, R9
-	CMPQ         R9, $+64
-	JGE          l8
+	ADDQ         $+256, SI
+	ADDQ         $-64, R8
+	CMPQ         R8, $+64
+	JGE          l7
 
-l7:
-	CMPQ R9, $+32
-	JLT  l12
+l6:
+	CMPQ R8, $+32
+	JLT  l10
 
-l13:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+544(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+l11:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+544(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTD constants<>+552(SB), Z1
 	VPADDD       Z1, Z0, Z0
 	VMOVAPS      Z0, Z1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l14
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l12
 
-l15:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l16
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l16:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z2
+l13:
+	MOVQ         R9, R10
+	ADDQ         $+128, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z2
 	VPSRAD       $+31, Z2, Z3
 	VPSRLD       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
 	VPBROADCASTD constants<>+552(SB), Z3
 	VPADDD       Z3, Z2, Z2
 	VPMINSD      Z2, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z2
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z2
 	VPSRAD       $+31, Z2, Z3
 	VPSRLD       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
 	VPBROADCASTD constants<>+552(SB), Z3
 	VPADDD       Z3, Z2, Z2
 	VPMINSD      Z2, Z1, Z1
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l15
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l13
 
-l14:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l12:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTD constants<>+552(SB), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $+31, Z0, Z2
@@ -3194,63 +3071,52 @@ l14:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 64(AX)
 	ADDQ         $+128, AX
-	ADDQ         $+128, DI
-	ADDQ         $-32, R9
-	CMPQ         R9, $+32
-	JGE          l13
+	ADDQ         $+128, SI
+	ADDQ         $-32, R8
+	CMPQ         R8, $+32
+	JGE          l11
 
-l12:
-	CMPQ R9, $+16
-	JLT  l17
+l10:
+	CMPQ R8, $+16
+	JLT  l14
 
-l18:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+544(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+l15:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+544(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTD constants<>+552(SB), Z1
 	VPADDD       Z1, Z0, Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l19
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l16
 
-l20:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l21
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l21:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z1
+l17:
+	MOVQ         R9, R10
+	ADDQ         $+64, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z1
 	VPSRAD       $+31, Z1, Z2
 	VPSRLD       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VPBROADCASTD constants<>+552(SB), Z2
 	VPADDD       Z2, Z1, Z1
 	VPMINSD      Z1, Z0, Z0
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l20
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l17
 
-l19:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l16:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTD constants<>+552(SB), Z1
 	VPSUBD       Z1, Z0, Z0
 	VPSRAD       $+31, Z0, Z1
@@ -3258,76 +3124,65 @@ l19:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	ADDQ         $+64, AX
-	ADDQ         $+64, DI
-	ADDQ         $-16, R9
-	CMPQ         R9, $+16
-	JGE          l18
+	ADDQ         $+64, SI
+	ADDQ         $-16, R8
+	CMPQ         R8, $+16
+	JGE          l15
 
-l17:
+l14:
+	CMPQ         R8, $+0
+	JEQ          l18
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	IMULQ        $+4, R8
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+544(SB), R10
+	LEAQ         constants<>+536(SB), R11
 	CMPQ         R9, $+0
-	JEQ          l22
-	MOVQ         $-1, R10
-	BZHIQ        R9, R10, R10
-	KMOVQ        R10, K1
-	IMULQ        $+4, R9
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+544(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTD constants<>+552(SB), Z1
 	VPADDD       Z1, Z0, Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l23
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l19
 
-l24:
-	MOVQ    R10, R11
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l25
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l25:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVDQU32.Z  (R11), K1, Z1
+l20:
+	MOVQ         R9, R10
+	ADDQ         R8, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVDQU32.Z  (R10), K1, Z1
 	VPSRAD       $+31, Z1, Z2
 	VPSRLD       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VPBROADCASTD constants<>+552(SB), Z2
 	VPADDD       Z2, Z1, Z1
 	VPMINSD      Z1, Z0, Z0
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l24
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l20
 
-l23:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l19:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTD constants<>+552(SB), Z1
 	VPSUBD       Z1, Z0, Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (AX)
-	ADDQ         R9, AX
-	ADDQ         R9, DI
+	ADDQ         R8, AX
+	ADDQ         R8, SI
 
-l22:
-	MOVQ R8, BX
+l18:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
 	JNE  l1
 	VZEROUPPER
@@ -3337,32 +3192,32 @@ avx2:
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+4, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+4, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
-l26:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+l21:
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+64
-	JLT  l27
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+64
+	JLT  l22
 
-l28:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+544(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
+l23:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+544(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
@@ -3375,93 +3230,82 @@ l28:
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y0, Y6
 	VMOVAPS      Y0, Y7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l29
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l24
 
-l30:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l31
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l31:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y8
+l25:
+	MOVQ         R9, R10
+	ADDQ         $+256, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
 	VPBROADCASTD constants<>+552(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMINSD      Y8, Y0, Y0
-	VMOVUPS      32(R11), Y8
+	VMOVUPS      32(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
 	VPBROADCASTD constants<>+552(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMINSD      Y8, Y1, Y1
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Y8
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
 	VPBROADCASTD constants<>+552(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMINSD      Y8, Y2, Y2
-	VMOVUPS      96(R11), Y8
+	VMOVUPS      96(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
 	VPBROADCASTD constants<>+552(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMINSD      Y8, Y3, Y3
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Y8
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
 	VPBROADCASTD constants<>+552(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMINSD      Y8, Y4, Y4
-	VMOVUPS      160(R11), Y8
+	VMOVUPS      160(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
 	VPBROADCASTD constants<>+552(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMINSD      Y8, Y5, Y5
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Y8
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
 	VPBROADCASTD constants<>+552(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMINSD      Y8, Y6, Y6
-	VMOVUPS      224(R11), Y8
+	VMOVUPS      224(R10), Y8
 	VPSRAD       $+31, Y8, Y9
 	VPSRLD       $+1, Y9, Y9
 	VXORPS       Y9, Y8, Y8
 	VPBROADCASTD constants<>+552(SB), Y9
 	VPADDD       Y9, Y8, Y8
 	VPMINSD      Y8, Y7, Y7
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l30
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l25
 
-l29:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l24:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTD constants<>+552(SB), Y8
 	VPSUBD       Y8, Y0, Y0
 	VPSRAD       $+31, Y0, Y8
@@ -3511,23 +3355,23 @@ l29:
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 224(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+256, DI
-	ADDQ         $-64, R9
-	CMPQ         R9, $+64
-	JGE          l28
+	ADDQ         $+256, SI
+	ADDQ         $-64, R8
+	CMPQ         R8, $+64
+	JGE          l23
+
+l22:
+	CMPQ R8, $+32
+	JLT  l26
 
 l27:
-	CMPQ R9, $+32
-	JLT  l32
-
-l33:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+544(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+544(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
@@ -3536,63 +3380,52 @@ l33:
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l34
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l28
 
-l35:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l36
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l36:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y4
+l29:
+	MOVQ         R9, R10
+	ADDQ         $+128, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y4
 	VPSRAD       $+31, Y4, Y5
 	VPSRLD       $+1, Y5, Y5
 	VXORPS       Y5, Y4, Y4
 	VPBROADCASTD constants<>+552(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPMINSD      Y4, Y0, Y0
-	VMOVUPS      32(R11), Y4
+	VMOVUPS      32(R10), Y4
 	VPSRAD       $+31, Y4, Y5
 	VPSRLD       $+1, Y5, Y5
 	VXORPS       Y5, Y4, Y4
 	VPBROADCASTD constants<>+552(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPMINSD      Y4, Y1, Y1
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Y4
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Y4
 	VPSRAD       $+31, Y4, Y5
 	VPSRLD       $+1, Y5, Y5
 	VXORPS       Y5, Y4, Y4
 	VPBROADCASTD constants<>+552(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPMINSD      Y4, Y2, Y2
-	VMOVUPS      96(R11), Y4
+	VMOVUPS      96(R10), Y4
 	VPSRAD       $+31, Y4, Y5
 	VPSRLD       $+1, Y5, Y5
 	VXORPS       Y5, Y4, Y4
 	VPBROADCASTD constants<>+552(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPMINSD      Y4, Y3, Y3
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l35
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l29
 
-l34:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l28:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTD constants<>+552(SB), Y4
 	VPSUBD       Y4, Y0, Y0
 	VPSRAD       $+31, Y0, Y4
@@ -3618,71 +3451,60 @@ l34:
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 96(AX)
 	ADDQ         $+128, AX
-	ADDQ         $+128, DI
-	ADDQ         $-32, R9
-	CMPQ         R9, $+32
-	JGE          l33
+	ADDQ         $+128, SI
+	ADDQ         $-32, R8
+	CMPQ         R8, $+32
+	JGE          l27
 
-l32:
-	CMPQ R9, $+16
-	JLT  l37
+l26:
+	CMPQ R8, $+16
+	JLT  l30
 
-l38:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+544(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
+l31:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+544(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VPBROADCASTD constants<>+552(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l39
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l32
 
-l40:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l41
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l41:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y2
+l33:
+	MOVQ         R9, R10
+	ADDQ         $+64, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VPBROADCASTD constants<>+552(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPMINSD      Y2, Y0, Y0
-	VMOVUPS      32(R11), Y2
+	VMOVUPS      32(R10), Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VPBROADCASTD constants<>+552(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPMINSD      Y2, Y1, Y1
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l40
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l33
 
-l39:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l32:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTD constants<>+552(SB), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $+31, Y0, Y2
@@ -3696,20 +3518,76 @@ l39:
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 32(AX)
 	ADDQ         $+64, AX
-	ADDQ         $+64, DI
-	ADDQ         $-16, R9
-	CMPQ         R9, $+16
-	JGE          l38
+	ADDQ         $+64, SI
+	ADDQ         $-16, R8
+	CMPQ         R8, $+16
+	JGE          l31
+
+l30:
+	CMPQ R8, $+8
+	JLT  l34
+
+l35:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+544(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
+	VPSRAD       $+31, Y0, Y1
+	VPSRLD       $+1, Y1, Y1
+	VXORPS       Y1, Y0, Y0
+	VPBROADCASTD constants<>+552(SB), Y1
+	VPADDD       Y1, Y0, Y0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l36
 
 l37:
-	CMPQ R9, $+8
-	JLT  l42
+	MOVQ         R9, R10
+	ADDQ         $+32, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y1
+	VPSRAD       $+31, Y1, Y2
+	VPSRLD       $+1, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VPBROADCASTD constants<>+552(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	VPMINSD      Y1, Y0, Y0
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l37
 
-l43:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l36:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTD constants<>+552(SB), Y1
+	VPSUBD       Y1, Y0, Y0
+	VPSRAD       $+31, Y0, Y1
+	VPSRLD       $+1, Y1, Y1
+	VXORPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, SI
+	ADDQ         $-8, R8
+	CMPQ         R8, $+8
+	JGE          l35
+
+l34:
+	CMPQ         R8, $+0
+	JEQ          l38
+	MOVQ         R8, R9
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R10
+	LEAQ         (R10)(R9*4), R9
+	IMULQ        $+4, R8
+	MOVQ         DI, R10
+	SUBQ         DX, R10
 	LEAQ         constants<>+544(SB), R11
-	LEAQ         constants<>+528(SB), R12
+	LEAQ         constants<>+536(SB), R12
 	CMPQ         R10, $+0
 	CMOVQEQ      R12, R11
 	VPBROADCASTD (R11), Y0
@@ -3718,28 +3596,18 @@ l43:
 	VXORPS       Y1, Y0, Y0
 	VPBROADCASTD constants<>+552(SB), Y1
 	VPADDD       Y1, Y0, Y0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l44
+	MOVQ         DX, R10
+	CMPQ         R10, DI
+	JGE          l39
 
-l45:
-	MOVQ    R10, R11
-	ADDQ    $+32, SI
-	CMPQ    CX, $+0
-	JEQ     l46
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l46:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y1
+l40:
+	MOVQ         R10, R11
+	ADDQ         R8, BX
+	IMULQ        CX, R11
+	ADDQ         SI, R11
+	PREFETCHT0   (BX)
+	VMOVUPS      (R9), Y1
+	VMASKMOVPS   (R11), Y1, Y1
 	VPSRAD       $+31, Y1, Y2
 	VPSRLD       $+1, Y2, Y2
 	VXORPS       Y2, Y1, Y1
@@ -3747,94 +3615,26 @@ l46:
 	VPADDD       Y2, Y1, Y1
 	VPMINSD      Y1, Y0, Y0
 	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l45
+	CMPQ         R10, DI
+	JLT          l40
 
-l44:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l39:
+	MOVQ         DI, R10
+	SUBQ         DX, R10
 	VPBROADCASTD constants<>+552(SB), Y1
 	VPSUBD       Y1, Y0, Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)
-	ADDQ         $+32, AX
-	ADDQ         $+32, DI
-	ADDQ         $-8, R9
-	CMPQ         R9, $+8
-	JGE          l43
-
-l42:
-	CMPQ         R9, $+0
-	JEQ          l47
-	MOVQ         R9, R10
-	NEGQ         R10
-	LEAQ         constants<>+264(SB), R11
-	LEAQ         (R11)(R10*4), R10
-	IMULQ        $+4, R9
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	LEAQ         constants<>+544(SB), R12
-	LEAQ         constants<>+528(SB), R13
-	CMPQ         R11, $+0
-	CMOVQEQ      R13, R12
-	VPBROADCASTD (R12), Y0
-	VPSRAD       $+31, Y0, Y1
-	VPSRLD       $+1, Y1, Y1
-	VXORPS       Y1, Y0, Y0
-	VPBROADCASTD constants<>+552(SB), Y1
-	VPADDD       Y1, Y0, Y0
-	MOVQ         BX, R11
-	CMPQ         R11, R8
-	JGE          l48
-
-l49:
-	MOVQ    R11, R12
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l50
-	LEAQ    12(R11), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R11*8), R12
-
-l50:
-	IMULQ        DX, R12
-	ADDQ         DI, R12
-	PREFETCHT0   (SI)
-	VMOVUPS      (R10), Y1
-	VMASKMOVPS   (R12), Y1, Y1
-	VPSRAD       $+31, Y1, Y2
-	VPSRLD       $+1, Y2, Y2
-	VXORPS       Y2, Y1, Y1
-	VPBROADCASTD constants<>+552(SB), Y2
-	VPADDD       Y2, Y1, Y1
-	VPMINSD      Y1, Y0, Y0
-	ADDQ         $+1, R11
-	CMPQ         R11, R8
-	JLT          l49
-
-l48:
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	VPBROADCASTD constants<>+552(SB), Y1
-	VPSUBD       Y1, Y0, Y0
-	VPSRAD       $+31, Y0, Y1
-	VPSRLD       $+1, Y1, Y1
-	VXORPS       Y1, Y0, Y0
-	VMOVUPS      (R10), Y1
+	VMOVUPS      (R9), Y1
 	VMASKMOVPS   Y0, Y1, (AX)
-	ADDQ         R9, AX
-	ADDQ         R9, DI
+	ADDQ         R8, AX
+	ADDQ         R8, SI
 
-l47:
-	MOVQ R8, BX
+l38:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
-	JNE  l26
+	JNE  l21
 	VZEROUPPER
 	RET
 
@@ -3850,16 +3650,20 @@ TEXT ·scalarFoldSumFloat64(SB), NOSPLIT, $0-33
 l1:
 	MOVQ   8(DX), SI
 	SUBQ   (DX), SI
+	VPXORD X0, X0, X0
+	VMOVQ  X0, (AX)
+	CMPQ   SI, $+0
+	JEQ    l2
 	MOVQ   SI, DI
 	VPXORD X0, X0, X0
 	CMPQ   DI, $+32
-	JLE    l2
+	JLE    l3
 
-l3:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
-	PREFETCHT0 2176(CX)
-	PREFETCHT0 2240(CX)
+l4:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
+	PREFETCHT0 4224(CX)
+	PREFETCHT0 4288(CX)
 	VMOVUPS    (CX), Z1
 	VMOVUPS    64(CX), Z2
 	VADDPD     Z2, Z1, Z1
@@ -3871,11 +3675,11 @@ l3:
 	ADDQ       $+256, CX
 	ADDQ       $-32, DI
 	CMPQ       DI, $+32
-	JGT        l3
+	JGT        l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	PREFETCHT0    2112(CX)
+l3:
+	PREFETCHT0    4096(CX)
+	PREFETCHT0    4160(CX)
 	MOVQ          $-1, R8
 	BZHIQ         DI, R8, R8
 	KMOVQ         R8, K1
@@ -3898,25 +3702,27 @@ l2:
 	VPSRLDQ       $+8, X0, X1
 	VADDPD        X1, X0, X0
 	CMPB          kind+32(FP), $+0
-	JEQ           l4
+	JEQ           l5
 	CMPQ          SI, $+0
 	CMOVQEQ       constants<>+0(SB), SI
 	VPXORD        X1, X1, X1
 	VCVTSI2SDQ    SI, X1, X1
 	CMPB          kind+32(FP), $+1
-	JEQ           l5
+	JEQ           l6
 	VSQRTSD       X1, X1, X1
 
-l5:
+l6:
 	VPBROADCASTQ X1, Z1
 	VDIVPD       X1, X0, X0
 
-l4:
+l5:
 	VMOVQ X0, (AX)
-	ADDQ  $+8, AX
-	ADDQ  $+8, DX
-	DECQ  BX
-	JNE   l1
+
+l2:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -3926,20 +3732,24 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l6:
+l7:
 	MOVQ    8(DX), SI
 	SUBQ    (DX), SI
+	VPXOR   X0, X0, X0
+	VMOVQ   X0, (AX)
+	CMPQ    SI, $+0
+	JEQ     l8
 	MOVQ    SI, DI
 	VPXOR   X0, X0, X0
 	VMOVAPS Y0, Y1
 	CMPQ    DI, $+32
-	JLE     l7
+	JLE     l9
 
-l8:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
-	PREFETCHT0 2176(CX)
-	PREFETCHT0 2240(CX)
+l10:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
+	PREFETCHT0 4224(CX)
+	PREFETCHT0 4288(CX)
 	VMOVUPS    (CX), Y2
 	VMOVUPS    64(CX), Y3
 	VADDPD     Y3, Y2, Y2
@@ -3959,11 +3769,11 @@ l8:
 	ADDQ       $+256, CX
 	ADDQ       $-32, DI
 	CMPQ       DI, $+32
-	JGT        l8
+	JGT        l10
 
-l7:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
+l9:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
 	MOVQ         DI, R8
 	NEGQ         R8
 	LEAQ         constants<>+264(SB), R9
@@ -3999,25 +3809,27 @@ l7:
 	VPSRLDQ      $+8, X0, X1
 	VADDPD       X1, X0, X0
 	CMPB         kind+32(FP), $+0
-	JEQ          l9
+	JEQ          l11
 	CMPQ         SI, $+0
 	CMOVQEQ      constants<>+0(SB), SI
 	VPXOR        X1, X1, X1
 	VCVTSI2SDQ   SI, X1, X1
 	CMPB         kind+32(FP), $+1
-	JEQ          l10
+	JEQ          l12
 	VSQRTSD      X1, X1, X1
 
-l10:
+l12:
 	VPBROADCASTQ X1, Y1
 	VDIVPD       X1, X0, X0
 
-l9:
+l11:
 	VMOVQ X0, (AX)
-	ADDQ  $+8, AX
-	ADDQ  $+8, DX
-	DECQ  BX
-	JNE   l6
+
+l8:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l7
 	VZEROUPPER
 	RET
 
@@ -5068,25 +4880,25 @@ TEXT ·scalarFoldGreatestFloat64(SB), NOSPLIT, $0-33
 l1:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+560(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXORD       X0, X0, X0
+	VMOVQ        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTQ (R8), Z0
+	JEQ          l2
+	LEAQ         constants<>+560(SB), DI
+	VPBROADCASTQ (DI), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTQ constants<>+568(SB), Z1
 	VPADDQ       Z1, Z0, Z0
-	CMPQ         DI, $+32
-	JLE          l2
+	CMPQ         SI, $+32
+	JLE          l3
 
-l3:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
-	PREFETCHT0   2176(CX)
-	PREFETCHT0   2240(CX)
+l4:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
+	PREFETCHT0   4224(CX)
+	PREFETCHT0   4288(CX)
 	VMOVUPS      (CX), Z1
 	VPSRAQ       $+63, Z1, Z2
 	VPSRLQ       $+1, Z2, Z2
@@ -5116,16 +4928,16 @@ l3:
 	VPMAXSQ      Z2, Z1, Z1
 	VPMAXSQ      Z1, Z0, Z0
 	ADDQ         $+256, CX
-	ADDQ         $-32, DI
-	CMPQ         DI, $+32
-	JGT          l3
+	ADDQ         $-32, SI
+	CMPQ         SI, $+32
+	JGT          l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	PREFETCHT0    2112(CX)
-	MOVQ          $-1, SI
-	BZHIQ         DI, SI, SI
-	KMOVQ         SI, K1
+l3:
+	PREFETCHT0    4096(CX)
+	PREFETCHT0    4160(CX)
+	MOVQ          $-1, DI
+	BZHIQ         SI, DI, DI
+	KMOVQ         DI, K1
 	KSHIFTRQ      $+8, K1, K2
 	KSHIFTRQ      $+16, K1, K3
 	KSHIFTRQ      $+24, K1, K4
@@ -5161,7 +4973,7 @@ l2:
 	VPMAXSQ       Z3, Z2, Z2
 	VPMAXSQ       Z2, Z1, Z1
 	VPMAXSQ       Z1, Z0, Z0
-	LEAQ          (CX)(DI*8), CX
+	LEAQ          (CX)(SI*8), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMAXSQ       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -5174,10 +4986,12 @@ l2:
 	VPSRLQ        $+1, X1, X1
 	VXORPS        X1, X0, X0
 	VMOVQ         X0, (AX)
-	ADDQ          $+8, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -5187,15 +5001,15 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+560(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXOR        X0, X0, X0
+	VMOVQ        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTQ (R8), Y0
+	JEQ          l6
+	LEAQ         constants<>+560(SB), DI
+	VPBROADCASTQ (DI), Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
@@ -5203,14 +5017,14 @@ l4:
 	VPBROADCASTQ constants<>+568(SB), Y1
 	VPADDQ       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         DI, $+32
-	JLE          l5
+	CMPQ         SI, $+32
+	JLE          l7
 
-l6:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
-	PREFETCHT0   2176(CX)
-	PREFETCHT0   2240(CX)
+l8:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
+	PREFETCHT0   4224(CX)
+	PREFETCHT0   4288(CX)
 	VMOVUPS      (CX), Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
@@ -5284,19 +5098,19 @@ l6:
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y1
 	ADDQ         $+256, CX
-	ADDQ         $-32, DI
-	CMPQ         DI, $+32
-	JGT          l6
+	ADDQ         $-32, SI
+	CMPQ         SI, $+32
+	JGT          l8
 
-l5:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
-	MOVQ         DI, SI
-	NEGQ         SI
+l7:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
+	MOVQ         SI, DI
+	NEGQ         DI
 	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(SI*8), SI
+	LEAQ         (R8)(DI*8), DI
 	VPBROADCASTQ constants<>+560(SB), Y2
-	VMOVUPS      (SI), Y3
+	VMOVUPS      (DI), Y3
 	VMASKMOVPS   (CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPXOR        X3, X3, X3
@@ -5306,7 +5120,7 @@ l5:
 	VPBROADCASTQ constants<>+568(SB), Y3
 	VPADDQ       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+560(SB), Y3
-	VMOVUPS      64(SI), Y4
+	VMOVUPS      64(DI), Y4
 	VMASKMOVPS   64(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
@@ -5318,7 +5132,7 @@ l5:
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPBROADCASTQ constants<>+560(SB), Y3
-	VMOVUPS      128(SI), Y4
+	VMOVUPS      128(DI), Y4
 	VMASKMOVPS   128(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
@@ -5328,7 +5142,7 @@ l5:
 	VPBROADCASTQ constants<>+568(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+560(SB), Y4
-	VMOVUPS      192(SI), Y5
+	VMOVUPS      192(DI), Y5
 	VMASKMOVPS   192(CX), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPXOR        X5, X5, X5
@@ -5344,7 +5158,7 @@ l5:
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y0, Y0
 	VPBROADCASTQ constants<>+560(SB), Y2
-	VMOVUPS      32(SI), Y3
+	VMOVUPS      32(DI), Y3
 	VMASKMOVPS   32(CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPXOR        X3, X3, X3
@@ -5354,7 +5168,7 @@ l5:
 	VPBROADCASTQ constants<>+568(SB), Y3
 	VPADDQ       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+560(SB), Y3
-	VMOVUPS      96(SI), Y4
+	VMOVUPS      96(DI), Y4
 	VMASKMOVPS   96(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
@@ -5366,7 +5180,7 @@ l5:
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPBROADCASTQ constants<>+560(SB), Y3
-	VMOVUPS      160(SI), Y4
+	VMOVUPS      160(DI), Y4
 	VMASKMOVPS   160(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
@@ -5376,7 +5190,7 @@ l5:
 	VPBROADCASTQ constants<>+568(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+560(SB), Y4
-	VMOVUPS      224(SI), Y5
+	VMOVUPS      224(DI), Y5
 	VMASKMOVPS   224(CX), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPXOR        X5, X5, X5
@@ -5391,7 +5205,7 @@ l5:
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y1
-	LEAQ         (CX)(DI*8), CX
+	LEAQ         (CX)(SI*8), CX
 	VPCMPGTQ     Y0, Y1, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
@@ -5407,10 +5221,12 @@ l5:
 	VPSRLQ       $+1, X1, X1
 	VXORPS       X1, X0, X0
 	VMOVQ        X0, (AX)
-	ADDQ         $+8, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -5421,32 +5237,32 @@ TEXT ·rowFoldGreatestFloat64(SB), NOSPLIT, $0-65
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+8, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+8, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
 l1:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+64
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+64
 	JLT  l2
 
 l3:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+560(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+560(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
@@ -5459,97 +5275,86 @@ l3:
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z0, Z6
 	VMOVAPS      Z0, Z7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l4
 
 l5:
-	MOVQ    R10, R11
-	ADDQ    $+512, SI
-	CMPQ    CX, $+0
-	JEQ     l6
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l6:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z8
+	MOVQ         R9, R10
+	ADDQ         $+512, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+568(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMAXSQ      Z8, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z8
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+568(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMAXSQ      Z8, Z1, Z1
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Z8
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+568(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMAXSQ      Z8, Z2, Z2
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Z8
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+568(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMAXSQ      Z8, Z3, Z3
-	PREFETCHT0   256(SI)
-	VMOVUPS      256(R11), Z8
+	PREFETCHT0   256(BX)
+	VMOVUPS      256(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+568(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMAXSQ      Z8, Z4, Z4
-	PREFETCHT0   320(SI)
-	VMOVUPS      320(R11), Z8
+	PREFETCHT0   320(BX)
+	VMOVUPS      320(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+568(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMAXSQ      Z8, Z5, Z5
-	PREFETCHT0   384(SI)
-	VMOVUPS      384(R11), Z8
+	PREFETCHT0   384(BX)
+	VMOVUPS      384(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+568(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMAXSQ      Z8, Z6, Z6
-	PREFETCHT0   448(SI)
-	VMOVUPS      448(R11), Z8
+	PREFETCHT0   448(BX)
+	VMOVUPS      448(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+568(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMAXSQ      Z8, Z7, Z7
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
 	JLT          l5
 
 l4:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+568(SB), Z8
 	VPSUBQ       Z8, Z0, Z0
 	VPSRAQ       $+63, Z0, Z8
@@ -5599,23 +5404,23 @@ l4:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 448(AX)
 	ADDQ         $+512, AX
-	ADDQ         $+512, DI
-	ADDQ         $-64, R9
-	CMPQ         R9, $+64
+	ADDQ         $+512, SI
+	ADDQ         $-64, R8
+	CMPQ         R8, $+64
 	JGE          l3
 
 l2:
-	CMPQ R9, $+32
-	JLT  l7
+	CMPQ R8, $+32
+	JLT  l6
 
-l8:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+560(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+l7:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+560(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
@@ -5624,65 +5429,54 @@ l8:
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l9
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l8
 
-l10:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l11
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l11:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z4
+l9:
+	MOVQ         R9, R10
+	ADDQ         $+256, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z4
 	VPSRAQ       $+63, Z4, Z5
 	VPSRLQ       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTQ constants<>+568(SB), Z5
 	VPADDQ       Z5, Z4, Z4
 	VPMAXSQ      Z4, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z4
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z4
 	VPSRAQ       $+63, Z4, Z5
 	VPSRLQ       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTQ constants<>+568(SB), Z5
 	VPADDQ       Z5, Z4, Z4
 	VPMAXSQ      Z4, Z1, Z1
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Z4
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Z4
 	VPSRAQ       $+63, Z4, Z5
 	VPSRLQ       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTQ constants<>+568(SB), Z5
 	VPADDQ       Z5, Z4, Z4
 	VPMAXSQ      Z4, Z2, Z2
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Z4
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Z4
 	VPSRAQ       $+63, Z4, Z5
 	VPSRLQ       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTQ constants<>+568(SB), Z5
 	VPADDQ       Z5, Z4, Z4
 	VPMAXSQ      Z4, Z3, Z3
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l10
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l9
 
-l9:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l8:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+568(SB), Z4
 	VPSUBQ       Z4, Z0, Z0
 	VPSRAQ       $+63, Z0, Z4
@@ -5708,72 +5502,61 @@ l9:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 192(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+256, DI
-	ADDQ         $-32, R9
-	CMPQ         R9, $+32
-	JGE          l8
+	ADDQ         $+256, SI
+	ADDQ         $-32, R8
+	CMPQ         R8, $+32
+	JGE          l7
 
-l7:
-	CMPQ R9, $+16
-	JLT  l12
+l6:
+	CMPQ R8, $+16
+	JLT  l10
 
-l13:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+560(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+l11:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+560(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTQ constants<>+568(SB), Z1
 	VPADDQ       Z1, Z0, Z0
 	VMOVAPS      Z0, Z1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l14
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l12
 
-l15:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l16
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l16:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z2
+l13:
+	MOVQ         R9, R10
+	ADDQ         $+128, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z2
 	VPSRAQ       $+63, Z2, Z3
 	VPSRLQ       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
 	VPBROADCASTQ constants<>+568(SB), Z3
 	VPADDQ       Z3, Z2, Z2
 	VPMAXSQ      Z2, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z2
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z2
 	VPSRAQ       $+63, Z2, Z3
 	VPSRLQ       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
 	VPBROADCASTQ constants<>+568(SB), Z3
 	VPADDQ       Z3, Z2, Z2
 	VPMAXSQ      Z2, Z1, Z1
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l15
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l13
 
-l14:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l12:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+568(SB), Z2
 	VPSUBQ       Z2, Z0, Z0
 	VPSRAQ       $+63, Z0, Z2
@@ -5787,63 +5570,52 @@ l14:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 64(AX)
 	ADDQ         $+128, AX
-	ADDQ         $+128, DI
-	ADDQ         $-16, R9
-	CMPQ         R9, $+16
-	JGE          l13
+	ADDQ         $+128, SI
+	ADDQ         $-16, R8
+	CMPQ         R8, $+16
+	JGE          l11
 
-l12:
-	CMPQ R9, $+8
-	JLT  l17
+l10:
+	CMPQ R8, $+8
+	JLT  l14
 
-l18:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+560(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+l15:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+560(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTQ constants<>+568(SB), Z1
 	VPADDQ       Z1, Z0, Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l19
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l16
 
-l20:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l21
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l21:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z1
+l17:
+	MOVQ         R9, R10
+	ADDQ         $+64, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z1
 	VPSRAQ       $+63, Z1, Z2
 	VPSRLQ       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VPBROADCASTQ constants<>+568(SB), Z2
 	VPADDQ       Z2, Z1, Z1
 	VPMAXSQ      Z1, Z0, Z0
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l20
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l17
 
-l19:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l16:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+568(SB), Z1
 	VPSUBQ       Z1, Z0, Z0
 	VPSRAQ       $+63, Z0, Z1
@@ -5851,76 +5623,65 @@ l19:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	ADDQ         $+64, AX
-	ADDQ         $+64, DI
-	ADDQ         $-8, R9
-	CMPQ         R9, $+8
-	JGE          l18
+	ADDQ         $+64, SI
+	ADDQ         $-8, R8
+	CMPQ         R8, $+8
+	JGE          l15
 
-l17:
+l14:
+	CMPQ         R8, $+0
+	JEQ          l18
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	IMULQ        $+8, R8
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+560(SB), R10
+	LEAQ         constants<>+536(SB), R11
 	CMPQ         R9, $+0
-	JEQ          l22
-	MOVQ         $-1, R10
-	BZHIQ        R9, R10, R10
-	KMOVQ        R10, K1
-	IMULQ        $+8, R9
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+560(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTQ constants<>+568(SB), Z1
 	VPADDQ       Z1, Z0, Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l23
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l19
 
-l24:
-	MOVQ    R10, R11
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l25
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l25:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVDQU64.Z  (R11), K1, Z1
+l20:
+	MOVQ         R9, R10
+	ADDQ         R8, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVDQU64.Z  (R10), K1, Z1
 	VPSRAQ       $+63, Z1, Z2
 	VPSRLQ       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VPBROADCASTQ constants<>+568(SB), Z2
 	VPADDQ       Z2, Z1, Z1
 	VPMAXSQ      Z1, Z0, Z0
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l24
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l20
 
-l23:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l19:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+568(SB), Z1
 	VPSUBQ       Z1, Z0, Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (AX)
-	ADDQ         R9, AX
-	ADDQ         R9, DI
+	ADDQ         R8, AX
+	ADDQ         R8, SI
 
-l22:
-	MOVQ R8, BX
+l18:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
 	JNE  l1
 	VZEROUPPER
@@ -5930,32 +5691,32 @@ avx2:
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+8, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+8, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
-l26:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+l21:
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+32
-	JLT  l27
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+32
+	JLT  l22
 
-l28:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+560(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+l23:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+560(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
@@ -5969,28 +5730,17 @@ l28:
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y0, Y6
 	VMOVAPS      Y0, Y7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l29
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l24
 
-l30:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l31
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l31:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y8
+l25:
+	MOVQ         R9, R10
+	ADDQ         $+256, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -5999,7 +5749,7 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y0, Y8, Y9
 	VBLENDVPD    Y9, Y8, Y0, Y0
-	VMOVUPS      32(R11), Y8
+	VMOVUPS      32(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -6008,8 +5758,8 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y1, Y8, Y9
 	VBLENDVPD    Y9, Y8, Y1, Y1
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Y8
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -6018,7 +5768,7 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y2, Y8, Y9
 	VBLENDVPD    Y9, Y8, Y2, Y2
-	VMOVUPS      96(R11), Y8
+	VMOVUPS      96(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -6027,8 +5777,8 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y3, Y8, Y9
 	VBLENDVPD    Y9, Y8, Y3, Y3
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Y8
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -6037,7 +5787,7 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y4, Y8, Y9
 	VBLENDVPD    Y9, Y8, Y4, Y4
-	VMOVUPS      160(R11), Y8
+	VMOVUPS      160(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -6046,8 +5796,8 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y5, Y8, Y9
 	VBLENDVPD    Y9, Y8, Y5, Y5
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Y8
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -6056,7 +5806,7 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y6, Y8, Y9
 	VBLENDVPD    Y9, Y8, Y6, Y6
-	VMOVUPS      224(R11), Y8
+	VMOVUPS      224(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -6065,13 +5815,13 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y7, Y8, Y9
 	VBLENDVPD    Y9, Y8, Y7, Y7
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l30
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l25
 
-l29:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l24:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+568(SB), Y8
 	VPSUBQ       Y8, Y0, Y0
 	VPXOR        X8, X8, X8
@@ -6129,23 +5879,23 @@ l29:
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 224(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+256, DI
-	ADDQ         $-32, R9
-	CMPQ         R9, $+32
-	JGE          l28
+	ADDQ         $+256, SI
+	ADDQ         $-32, R8
+	CMPQ         R8, $+32
+	JGE          l23
+
+l22:
+	CMPQ R8, $+16
+	JLT  l26
 
 l27:
-	CMPQ R9, $+16
-	JLT  l32
-
-l33:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+560(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+560(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
@@ -6155,28 +5905,17 @@ l33:
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l34
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l28
 
-l35:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l36
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l36:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y4
+l29:
+	MOVQ         R9, R10
+	ADDQ         $+128, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -6185,7 +5924,7 @@ l36:
 	VPADDQ       Y5, Y4, Y4
 	VPCMPGTQ     Y0, Y4, Y5
 	VBLENDVPD    Y5, Y4, Y0, Y0
-	VMOVUPS      32(R11), Y4
+	VMOVUPS      32(R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -6194,8 +5933,8 @@ l36:
 	VPADDQ       Y5, Y4, Y4
 	VPCMPGTQ     Y1, Y4, Y5
 	VBLENDVPD    Y5, Y4, Y1, Y1
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Y4
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -6204,7 +5943,7 @@ l36:
 	VPADDQ       Y5, Y4, Y4
 	VPCMPGTQ     Y2, Y4, Y5
 	VBLENDVPD    Y5, Y4, Y2, Y2
-	VMOVUPS      96(R11), Y4
+	VMOVUPS      96(R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -6213,13 +5952,13 @@ l36:
 	VPADDQ       Y5, Y4, Y4
 	VPCMPGTQ     Y3, Y4, Y5
 	VBLENDVPD    Y5, Y4, Y3, Y3
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l35
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l29
 
-l34:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l28:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+568(SB), Y4
 	VPSUBQ       Y4, Y0, Y0
 	VPXOR        X4, X4, X4
@@ -6249,23 +5988,23 @@ l34:
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 96(AX)
 	ADDQ         $+128, AX
-	ADDQ         $+128, DI
-	ADDQ         $-16, R9
-	CMPQ         R9, $+16
-	JGE          l33
+	ADDQ         $+128, SI
+	ADDQ         $-16, R8
+	CMPQ         R8, $+16
+	JGE          l27
 
-l32:
-	CMPQ R9, $+8
-	JLT  l37
+l26:
+	CMPQ R8, $+8
+	JLT  l30
 
-l38:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+560(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+l31:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+560(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
@@ -6273,28 +6012,17 @@ l38:
 	VPBROADCASTQ constants<>+568(SB), Y1
 	VPADDQ       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l39
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l32
 
-l40:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l41
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l41:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y2
+l33:
+	MOVQ         R9, R10
+	ADDQ         $+64, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
 	VPSRLQ       $+1, Y3, Y3
@@ -6303,7 +6031,7 @@ l41:
 	VPADDQ       Y3, Y2, Y2
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y0, Y0
-	VMOVUPS      32(R11), Y2
+	VMOVUPS      32(R10), Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
 	VPSRLQ       $+1, Y3, Y3
@@ -6312,13 +6040,13 @@ l41:
 	VPADDQ       Y3, Y2, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y1
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l40
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l33
 
-l39:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l32:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+568(SB), Y2
 	VPSUBQ       Y2, Y0, Y0
 	VPXOR        X2, X2, X2
@@ -6334,20 +6062,80 @@ l39:
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 32(AX)
 	ADDQ         $+64, AX
-	ADDQ         $+64, DI
-	ADDQ         $-8, R9
-	CMPQ         R9, $+8
-	JGE          l38
+	ADDQ         $+64, SI
+	ADDQ         $-8, R8
+	CMPQ         R8, $+8
+	JGE          l31
+
+l30:
+	CMPQ R8, $+4
+	JLT  l34
+
+l35:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+560(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
+	VPXOR        X1, X1, X1
+	VPCMPGTQ     Y0, Y1, Y1
+	VPSRLQ       $+1, Y1, Y1
+	VXORPS       Y1, Y0, Y0
+	VPBROADCASTQ constants<>+568(SB), Y1
+	VPADDQ       Y1, Y0, Y0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l36
 
 l37:
-	CMPQ R9, $+4
-	JLT  l42
+	MOVQ         R9, R10
+	ADDQ         $+32, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y1
+	VPXOR        X2, X2, X2
+	VPCMPGTQ     Y1, Y2, Y2
+	VPSRLQ       $+1, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VPBROADCASTQ constants<>+568(SB), Y2
+	VPADDQ       Y2, Y1, Y1
+	VPCMPGTQ     Y0, Y1, Y2
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l37
 
-l43:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l36:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTQ constants<>+568(SB), Y1
+	VPSUBQ       Y1, Y0, Y0
+	VPXOR        X1, X1, X1
+	VPCMPGTQ     Y0, Y1, Y1
+	VPSRLQ       $+1, Y1, Y1
+	VXORPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, SI
+	ADDQ         $-4, R8
+	CMPQ         R8, $+4
+	JGE          l35
+
+l34:
+	CMPQ         R8, $+0
+	JEQ          l38
+	MOVQ         R8, R9
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R10
+	LEAQ         (R10)(R9*8), R9
+	IMULQ        $+8, R8
+	MOVQ         DI, R10
+	SUBQ         DX, R10
 	LEAQ         constants<>+560(SB), R11
-	LEAQ         constants<>+528(SB), R12
+	LEAQ         constants<>+536(SB), R12
 	CMPQ         R10, $+0
 	CMOVQEQ      R12, R11
 	VPBROADCASTQ (R11), Y0
@@ -6357,28 +6145,18 @@ l43:
 	VXORPS       Y1, Y0, Y0
 	VPBROADCASTQ constants<>+568(SB), Y1
 	VPADDQ       Y1, Y0, Y0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l44
+	MOVQ         DX, R10
+	CMPQ         R10, DI
+	JGE          l39
 
-l45:
-	MOVQ    R10, R11
-	ADDQ    $+32, SI
-	CMPQ    CX, $+0
-	JEQ     l46
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l46:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y1
+l40:
+	MOVQ         R10, R11
+	ADDQ         R8, BX
+	IMULQ        CX, R11
+	ADDQ         SI, R11
+	PREFETCHT0   (BX)
+	VMOVUPS      (R9), Y1
+	VMASKMOVPS   (R11), Y1, Y1
 	VPXOR        X2, X2, X2
 	VPCMPGTQ     Y1, Y2, Y2
 	VPSRLQ       $+1, Y2, Y2
@@ -6388,99 +6166,27 @@ l46:
 	VPCMPGTQ     Y0, Y1, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l45
+	CMPQ         R10, DI
+	JLT          l40
 
-l44:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l39:
+	MOVQ         DI, R10
+	SUBQ         DX, R10
 	VPBROADCASTQ constants<>+568(SB), Y1
 	VPSUBQ       Y1, Y0, Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)
-	ADDQ         $+32, AX
-	ADDQ         $+32, DI
-	ADDQ         $-4, R9
-	CMPQ         R9, $+4
-	JGE          l43
-
-l42:
-	CMPQ         R9, $+0
-	JEQ          l47
-	MOVQ         R9, R10
-	NEGQ         R10
-	LEAQ         constants<>+264(SB), R11
-	LEAQ         (R11)(R10*8), R10
-	IMULQ        $+8, R9
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	LEAQ         constants<>+560(SB), R12
-	LEAQ         constants<>+528(SB), R13
-	CMPQ         R11, $+0
-	CMOVQEQ      R13, R12
-	VPBROADCASTQ (R12), Y0
-	VPXOR        X1, X1, X1
-	VPCMPGTQ     Y0, Y1, Y1
-	VPSRLQ       $+1, Y1, Y1
-	VXORPS       Y1, Y0, Y0
-	VPBROADCASTQ constants<>+568(SB), Y1
-	VPADDQ       Y1, Y0, Y0
-	MOVQ         BX, R11
-	CMPQ         R11, R8
-	JGE          l48
-
-l49:
-	MOVQ    R11, R12
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l50
-	LEAQ    12(R11), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R11*8), R12
-
-l50:
-	IMULQ        DX, R12
-	ADDQ         DI, R12
-	PREFETCHT0   (SI)
-	VMOVUPS      (R10), Y1
-	VMASKMOVPS   (R12), Y1, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTQ     Y1, Y2, Y2
-	VPSRLQ       $+1, Y2, Y2
-	VXORPS       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+568(SB), Y2
-	VPADDQ       Y2, Y1, Y1
-	VPCMPGTQ     Y0, Y1, Y2
-	VBLENDVPD    Y2, Y1, Y0, Y0
-	ADDQ         $+1, R11
-	CMPQ         R11, R8
-	JLT          l49
-
-l48:
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	VPBROADCASTQ constants<>+568(SB), Y1
-	VPSUBQ       Y1, Y0, Y0
-	VPXOR        X1, X1, X1
-	VPCMPGTQ     Y0, Y1, Y1
-	VPSRLQ       $+1, Y1, Y1
-	VXORPS       Y1, Y0, Y0
-	VMOVUPS      (R10), Y1
+	VMOVUPS      (R9), Y1
 	VMASKMOVPS   Y0, Y1, (AX)
-	ADDQ         R9, AX
-	ADDQ         R9, DI
+	ADDQ         R8, AX
+	ADDQ         R8, SI
 
-l47:
-	MOVQ R8, BX
+l38:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
-	JNE  l26
+	JNE  l21
 	VZEROUPPER
 	RET
 
@@ -6496,25 +6202,25 @@ TEXT ·scalarFoldLeastFloat64(SB), NOSPLIT, $0-33
 l1:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+576(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXORD       X0, X0, X0
+	VMOVQ        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTQ (R8), Z0
+	JEQ          l2
+	LEAQ         constants<>+576(SB), DI
+	VPBROADCASTQ (DI), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTQ constants<>+584(SB), Z1
 	VPADDQ       Z1, Z0, Z0
-	CMPQ         DI, $+32
-	JLE          l2
+	CMPQ         SI, $+32
+	JLE          l3
 
-l3:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
-	PREFETCHT0   2176(CX)
-	PREFETCHT0   2240(CX)
+l4:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
+	PREFETCHT0   4224(CX)
+	PREFETCHT0   4288(CX)
 	VMOVUPS      (CX), Z1
 	VPSRAQ       $+63, Z1, Z2
 	VPSRLQ       $+1, Z2, Z2
@@ -6544,16 +6250,16 @@ l3:
 	VPMINSQ      Z2, Z1, Z1
 	VPMINSQ      Z1, Z0, Z0
 	ADDQ         $+256, CX
-	ADDQ         $-32, DI
-	CMPQ         DI, $+32
-	JGT          l3
+	ADDQ         $-32, SI
+	CMPQ         SI, $+32
+	JGT          l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	PREFETCHT0    2112(CX)
-	MOVQ          $-1, SI
-	BZHIQ         DI, SI, SI
-	KMOVQ         SI, K1
+l3:
+	PREFETCHT0    4096(CX)
+	PREFETCHT0    4160(CX)
+	MOVQ          $-1, DI
+	BZHIQ         SI, DI, DI
+	KMOVQ         DI, K1
 	KSHIFTRQ      $+8, K1, K2
 	KSHIFTRQ      $+16, K1, K3
 	KSHIFTRQ      $+24, K1, K4
@@ -6589,7 +6295,7 @@ l2:
 	VPMINSQ       Z3, Z2, Z2
 	VPMINSQ       Z2, Z1, Z1
 	VPMINSQ       Z1, Z0, Z0
-	LEAQ          (CX)(DI*8), CX
+	LEAQ          (CX)(SI*8), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMINSQ       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -6602,10 +6308,12 @@ l2:
 	VPSRLQ        $+1, X1, X1
 	VXORPS        X1, X0, X0
 	VMOVQ         X0, (AX)
-	ADDQ          $+8, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -6615,15 +6323,15 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+576(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXOR        X0, X0, X0
+	VMOVQ        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTQ (R8), Y0
+	JEQ          l6
+	LEAQ         constants<>+576(SB), DI
+	VPBROADCASTQ (DI), Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
@@ -6631,14 +6339,14 @@ l4:
 	VPBROADCASTQ constants<>+584(SB), Y1
 	VPADDQ       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         DI, $+32
-	JLE          l5
+	CMPQ         SI, $+32
+	JLE          l7
 
-l6:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
-	PREFETCHT0   2176(CX)
-	PREFETCHT0   2240(CX)
+l8:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
+	PREFETCHT0   4224(CX)
+	PREFETCHT0   4288(CX)
 	VMOVUPS      (CX), Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
@@ -6712,19 +6420,19 @@ l6:
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y1, Y2, Y1
 	ADDQ         $+256, CX
-	ADDQ         $-32, DI
-	CMPQ         DI, $+32
-	JGT          l6
+	ADDQ         $-32, SI
+	CMPQ         SI, $+32
+	JGT          l8
 
-l5:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
-	MOVQ         DI, SI
-	NEGQ         SI
+l7:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
+	MOVQ         SI, DI
+	NEGQ         DI
 	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(SI*8), SI
+	LEAQ         (R8)(DI*8), DI
 	VPBROADCASTQ constants<>+576(SB), Y2
-	VMOVUPS      (SI), Y3
+	VMOVUPS      (DI), Y3
 	VMASKMOVPS   (CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPXOR        X3, X3, X3
@@ -6734,7 +6442,7 @@ l5:
 	VPBROADCASTQ constants<>+584(SB), Y3
 	VPADDQ       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+576(SB), Y3
-	VMOVUPS      64(SI), Y4
+	VMOVUPS      64(DI), Y4
 	VMASKMOVPS   64(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
@@ -6746,7 +6454,7 @@ l5:
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPBROADCASTQ constants<>+576(SB), Y3
-	VMOVUPS      128(SI), Y4
+	VMOVUPS      128(DI), Y4
 	VMASKMOVPS   128(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
@@ -6756,7 +6464,7 @@ l5:
 	VPBROADCASTQ constants<>+584(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+576(SB), Y4
-	VMOVUPS      192(SI), Y5
+	VMOVUPS      192(DI), Y5
 	VMASKMOVPS   192(CX), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPXOR        X5, X5, X5
@@ -6772,7 +6480,7 @@ l5:
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y0, Y2, Y0
 	VPBROADCASTQ constants<>+576(SB), Y2
-	VMOVUPS      32(SI), Y3
+	VMOVUPS      32(DI), Y3
 	VMASKMOVPS   32(CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPXOR        X3, X3, X3
@@ -6782,7 +6490,7 @@ l5:
 	VPBROADCASTQ constants<>+584(SB), Y3
 	VPADDQ       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+576(SB), Y3
-	VMOVUPS      96(SI), Y4
+	VMOVUPS      96(DI), Y4
 	VMASKMOVPS   96(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
@@ -6794,7 +6502,7 @@ l5:
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPBROADCASTQ constants<>+576(SB), Y3
-	VMOVUPS      160(SI), Y4
+	VMOVUPS      160(DI), Y4
 	VMASKMOVPS   160(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
@@ -6804,7 +6512,7 @@ l5:
 	VPBROADCASTQ constants<>+584(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+576(SB), Y4
-	VMOVUPS      224(SI), Y5
+	VMOVUPS      224(DI), Y5
 	VMASKMOVPS   224(CX), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPXOR        X5, X5, X5
@@ -6819,7 +6527,7 @@ l5:
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y1, Y2, Y1
-	LEAQ         (CX)(DI*8), CX
+	LEAQ         (CX)(SI*8), CX
 	VPCMPGTQ     Y0, Y1, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y0
 	VEXTRACTF128 $+1, Y0, X1
@@ -6835,10 +6543,12 @@ l5:
 	VPSRLQ       $+1, X1, X1
 	VXORPS       X1, X0, X0
 	VMOVQ        X0, (AX)
-	ADDQ         $+8, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -6849,32 +6559,32 @@ TEXT ·rowFoldLeastFloat64(SB), NOSPLIT, $0-65
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+8, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+8, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
 l1:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+64
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+64
 	JLT  l2
 
 l3:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+576(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+576(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
@@ -6887,97 +6597,86 @@ l3:
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z0, Z6
 	VMOVAPS      Z0, Z7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l4
 
 l5:
-	MOVQ    R10, R11
-	ADDQ    $+512, SI
-	CMPQ    CX, $+0
-	JEQ     l6
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l6:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z8
+	MOVQ         R9, R10
+	ADDQ         $+512, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+584(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMINSQ      Z8, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z8
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+584(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMINSQ      Z8, Z1, Z1
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Z8
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+584(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMINSQ      Z8, Z2, Z2
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Z8
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+584(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMINSQ      Z8, Z3, Z3
-	PREFETCHT0   256(SI)
-	VMOVUPS      256(R11), Z8
+	PREFETCHT0   256(BX)
+	VMOVUPS      256(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+584(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMINSQ      Z8, Z4, Z4
-	PREFETCHT0   320(SI)
-	VMOVUPS      320(R11), Z8
+	PREFETCHT0   320(BX)
+	VMOVUPS      320(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+584(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMINSQ      Z8, Z5, Z5
-	PREFETCHT0   384(SI)
-	VMOVUPS      384(R11), Z8
+	PREFETCHT0   384(BX)
+	VMOVUPS      384(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+584(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMINSQ      Z8, Z6, Z6
-	PREFETCHT0   448(SI)
-	VMOVUPS      448(R11), Z8
+	PREFETCHT0   448(BX)
+	VMOVUPS      448(R10), Z8
 	VPSRAQ       $+63, Z8, Z9
 	VPSRLQ       $+1, Z9, Z9
 	VXORPS       Z9, Z8, Z8
 	VPBROADCASTQ constants<>+584(SB), Z9
 	VPADDQ       Z9, Z8, Z8
 	VPMINSQ      Z8, Z7, Z7
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
 	JLT          l5
 
 l4:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+584(SB), Z8
 	VPSUBQ       Z8, Z0, Z0
 	VPSRAQ       $+63, Z0, Z8
@@ -7027,23 +6726,23 @@ l4:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 448(AX)
 	ADDQ         $+512, AX
-	ADDQ         $+512, DI
-	ADDQ         $-64, R9
-	CMPQ         R9, $+64
+	ADDQ         $+512, SI
+	ADDQ         $-64, R8
+	CMPQ         R8, $+64
 	JGE          l3
 
 l2:
-	CMPQ R9, $+32
-	JLT  l7
+	CMPQ R8, $+32
+	JLT  l6
 
-l8:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+576(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+l7:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+576(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
@@ -7052,65 +6751,54 @@ l8:
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l9
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l8
 
-l10:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l11
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l11:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z4
+l9:
+	MOVQ         R9, R10
+	ADDQ         $+256, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z4
 	VPSRAQ       $+63, Z4, Z5
 	VPSRLQ       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTQ constants<>+584(SB), Z5
 	VPADDQ       Z5, Z4, Z4
 	VPMINSQ      Z4, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z4
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z4
 	VPSRAQ       $+63, Z4, Z5
 	VPSRLQ       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTQ constants<>+584(SB), Z5
 	VPADDQ       Z5, Z4, Z4
 	VPMINSQ      Z4, Z1, Z1
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Z4
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Z4
 	VPSRAQ       $+63, Z4, Z5
 	VPSRLQ       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTQ constants<>+584(SB), Z5
 	VPADDQ       Z5, Z4, Z4
 	VPMINSQ      Z4, Z2, Z2
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Z4
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Z4
 	VPSRAQ       $+63, Z4, Z5
 	VPSRLQ       $+1, Z5, Z5
 	VXORPS       Z5, Z4, Z4
 	VPBROADCASTQ constants<>+584(SB), Z5
 	VPADDQ       Z5, Z4, Z4
 	VPMINSQ      Z4, Z3, Z3
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l10
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l9
 
-l9:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l8:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+584(SB), Z4
 	VPSUBQ       Z4, Z0, Z0
 	VPSRAQ       $+63, Z0, Z4
@@ -7136,72 +6824,61 @@ l9:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 192(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+256, DI
-	ADDQ         $-32, R9
-	CMPQ         R9, $+32
-	JGE          l8
+	ADDQ         $+256, SI
+	ADDQ         $-32, R8
+	CMPQ         R8, $+32
+	JGE          l7
 
-l7:
-	CMPQ R9, $+16
-	JLT  l12
+l6:
+	CMPQ R8, $+16
+	JLT  l10
 
-l13:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+576(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+l11:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+576(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTQ constants<>+584(SB), Z1
 	VPADDQ       Z1, Z0, Z0
 	VMOVAPS      Z0, Z1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l14
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l12
 
-l15:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l16
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l16:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z2
+l13:
+	MOVQ         R9, R10
+	ADDQ         $+128, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z2
 	VPSRAQ       $+63, Z2, Z3
 	VPSRLQ       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
 	VPBROADCASTQ constants<>+584(SB), Z3
 	VPADDQ       Z3, Z2, Z2
 	VPMINSQ      Z2, Z0, Z0
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Z2
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Z2
 	VPSRAQ       $+63, Z2, Z3
 	VPSRLQ       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
 	VPBROADCASTQ constants<>+584(SB), Z3
 	VPADDQ       Z3, Z2, Z2
 	VPMINSQ      Z2, Z1, Z1
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l15
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l13
 
-l14:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l12:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+584(SB), Z2
 	VPSUBQ       Z2, Z0, Z0
 	VPSRAQ       $+63, Z0, Z2
@@ -7215,63 +6892,52 @@ l14:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, 64(AX)
 	ADDQ         $+128, AX
-	ADDQ         $+128, DI
-	ADDQ         $-16, R9
-	CMPQ         R9, $+16
-	JGE          l13
+	ADDQ         $+128, SI
+	ADDQ         $-16, R8
+	CMPQ         R8, $+16
+	JGE          l11
 
-l12:
-	CMPQ R9, $+8
-	JLT  l17
+l10:
+	CMPQ R8, $+8
+	JLT  l14
 
-l18:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+576(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+l15:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+576(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTQ constants<>+584(SB), Z1
 	VPADDQ       Z1, Z0, Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l19
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l16
 
-l20:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l21
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l21:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Z1
+l17:
+	MOVQ         R9, R10
+	ADDQ         $+64, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Z1
 	VPSRAQ       $+63, Z1, Z2
 	VPSRLQ       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VPBROADCASTQ constants<>+584(SB), Z2
 	VPADDQ       Z2, Z1, Z1
 	VPMINSQ      Z1, Z0, Z0
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l20
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l17
 
-l19:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l16:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+584(SB), Z1
 	VPSUBQ       Z1, Z0, Z0
 	VPSRAQ       $+63, Z0, Z1
@@ -7279,76 +6945,65 @@ l19:
 	VXORPS       Z1, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	ADDQ         $+64, AX
-	ADDQ         $+64, DI
-	ADDQ         $-8, R9
-	CMPQ         R9, $+8
-	JGE          l18
+	ADDQ         $+64, SI
+	ADDQ         $-8, R8
+	CMPQ         R8, $+8
+	JGE          l15
 
-l17:
+l14:
+	CMPQ         R8, $+0
+	JEQ          l18
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	IMULQ        $+8, R8
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+576(SB), R10
+	LEAQ         constants<>+536(SB), R11
 	CMPQ         R9, $+0
-	JEQ          l22
-	MOVQ         $-1, R10
-	BZHIQ        R9, R10, R10
-	KMOVQ        R10, K1
-	IMULQ        $+8, R9
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+576(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTQ constants<>+584(SB), Z1
 	VPADDQ       Z1, Z0, Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l23
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l19
 
-l24:
-	MOVQ    R10, R11
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l25
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l25:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVDQU64.Z  (R11), K1, Z1
+l20:
+	MOVQ         R9, R10
+	ADDQ         R8, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVDQU64.Z  (R10), K1, Z1
 	VPSRAQ       $+63, Z1, Z2
 	VPSRLQ       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VPBROADCASTQ constants<>+584(SB), Z2
 	VPADDQ       Z2, Z1, Z1
 	VPMINSQ      Z1, Z0, Z0
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l24
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l20
 
-l23:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l19:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+584(SB), Z1
 	VPSUBQ       Z1, Z0, Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (AX)
-	ADDQ         R9, AX
-	ADDQ         R9, DI
+	ADDQ         R8, AX
+	ADDQ         R8, SI
 
-l22:
-	MOVQ R8, BX
+l18:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
 	JNE  l1
 	VZEROUPPER
@@ -7358,32 +7013,32 @@ avx2:
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+8, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+8, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
-l26:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+l21:
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+32
-	JLT  l27
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+32
+	JLT  l22
 
-l28:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+576(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+l23:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+576(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
@@ -7397,28 +7052,17 @@ l28:
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y0, Y6
 	VMOVAPS      Y0, Y7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l29
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l24
 
-l30:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l31
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l31:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y8
+l25:
+	MOVQ         R9, R10
+	ADDQ         $+256, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -7427,7 +7071,7 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y0, Y8, Y9
 	VBLENDVPD    Y9, Y0, Y8, Y0
-	VMOVUPS      32(R11), Y8
+	VMOVUPS      32(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -7436,8 +7080,8 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y1, Y8, Y9
 	VBLENDVPD    Y9, Y1, Y8, Y1
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Y8
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -7446,7 +7090,7 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y2, Y8, Y9
 	VBLENDVPD    Y9, Y2, Y8, Y2
-	VMOVUPS      96(R11), Y8
+	VMOVUPS      96(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -7455,8 +7099,8 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y3, Y8, Y9
 	VBLENDVPD    Y9, Y3, Y8, Y3
-	PREFETCHT0   128(SI)
-	VMOVUPS      128(R11), Y8
+	PREFETCHT0   128(BX)
+	VMOVUPS      128(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -7465,7 +7109,7 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y4, Y8, Y9
 	VBLENDVPD    Y9, Y4, Y8, Y4
-	VMOVUPS      160(R11), Y8
+	VMOVUPS      160(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -7474,8 +7118,8 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y5, Y8, Y9
 	VBLENDVPD    Y9, Y5, Y8, Y5
-	PREFETCHT0   192(SI)
-	VMOVUPS      192(R11), Y8
+	PREFETCHT0   192(BX)
+	VMOVUPS      192(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -7484,7 +7128,7 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y6, Y8, Y9
 	VBLENDVPD    Y9, Y6, Y8, Y6
-	VMOVUPS      224(R11), Y8
+	VMOVUPS      224(R10), Y8
 	VPXOR        X9, X9, X9
 	VPCMPGTQ     Y8, Y9, Y9
 	VPSRLQ       $+1, Y9, Y9
@@ -7493,13 +7137,13 @@ l31:
 	VPADDQ       Y9, Y8, Y8
 	VPCMPGTQ     Y7, Y8, Y9
 	VBLENDVPD    Y9, Y7, Y8, Y7
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l30
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l25
 
-l29:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l24:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+584(SB), Y8
 	VPSUBQ       Y8, Y0, Y0
 	VPXOR        X8, X8, X8
@@ -7557,23 +7201,23 @@ l29:
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 224(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+256, DI
-	ADDQ         $-32, R9
-	CMPQ         R9, $+32
-	JGE          l28
+	ADDQ         $+256, SI
+	ADDQ         $-32, R8
+	CMPQ         R8, $+32
+	JGE          l23
+
+l22:
+	CMPQ R8, $+16
+	JLT  l26
 
 l27:
-	CMPQ R9, $+16
-	JLT  l32
-
-l33:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+576(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+576(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
@@ -7583,28 +7227,17 @@ l33:
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l34
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l28
 
-l35:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l36
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l36:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y4
+l29:
+	MOVQ         R9, R10
+	ADDQ         $+128, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -7613,7 +7246,7 @@ l36:
 	VPADDQ       Y5, Y4, Y4
 	VPCMPGTQ     Y0, Y4, Y5
 	VBLENDVPD    Y5, Y0, Y4, Y0
-	VMOVUPS      32(R11), Y4
+	VMOVUPS      32(R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -7622,8 +7255,8 @@ l36:
 	VPADDQ       Y5, Y4, Y4
 	VPCMPGTQ     Y1, Y4, Y5
 	VBLENDVPD    Y5, Y1, Y4, Y1
-	PREFETCHT0   64(SI)
-	VMOVUPS      64(R11), Y4
+	PREFETCHT0   64(BX)
+	VMOVUPS      64(R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -7632,7 +7265,7 @@ l36:
 	VPADDQ       Y5, Y4, Y4
 	VPCMPGTQ     Y2, Y4, Y5
 	VBLENDVPD    Y5, Y2, Y4, Y2
-	VMOVUPS      96(R11), Y4
+	VMOVUPS      96(R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -7641,13 +7274,13 @@ l36:
 	VPADDQ       Y5, Y4, Y4
 	VPCMPGTQ     Y3, Y4, Y5
 	VBLENDVPD    Y5, Y3, Y4, Y3
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l35
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l29
 
-l34:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l28:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+584(SB), Y4
 	VPSUBQ       Y4, Y0, Y0
 	VPXOR        X4, X4, X4
@@ -7677,23 +7310,23 @@ l34:
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 96(AX)
 	ADDQ         $+128, AX
-	ADDQ         $+128, DI
-	ADDQ         $-16, R9
-	CMPQ         R9, $+16
-	JGE          l33
+	ADDQ         $+128, SI
+	ADDQ         $-16, R8
+	CMPQ         R8, $+16
+	JGE          l27
 
-l32:
-	CMPQ R9, $+8
-	JLT  l37
+l26:
+	CMPQ R8, $+8
+	JLT  l30
 
-l38:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+576(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+l31:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+576(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
@@ -7701,28 +7334,17 @@ l38:
 	VPBROADCASTQ constants<>+584(SB), Y1
 	VPADDQ       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l39
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l32
 
-l40:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l41
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l41:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y2
+l33:
+	MOVQ         R9, R10
+	ADDQ         $+64, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
 	VPSRLQ       $+1, Y3, Y3
@@ -7731,7 +7353,7 @@ l41:
 	VPADDQ       Y3, Y2, Y2
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y0, Y2, Y0
-	VMOVUPS      32(R11), Y2
+	VMOVUPS      32(R10), Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
 	VPSRLQ       $+1, Y3, Y3
@@ -7740,13 +7362,13 @@ l41:
 	VPADDQ       Y3, Y2, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y1, Y2, Y1
-	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l40
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l33
 
-l39:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l32:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
 	VPBROADCASTQ constants<>+584(SB), Y2
 	VPSUBQ       Y2, Y0, Y0
 	VPXOR        X2, X2, X2
@@ -7762,20 +7384,80 @@ l39:
 	VXORPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 32(AX)
 	ADDQ         $+64, AX
-	ADDQ         $+64, DI
-	ADDQ         $-8, R9
-	CMPQ         R9, $+8
-	JGE          l38
+	ADDQ         $+64, SI
+	ADDQ         $-8, R8
+	CMPQ         R8, $+8
+	JGE          l31
+
+l30:
+	CMPQ R8, $+4
+	JLT  l34
+
+l35:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+576(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
+	VPXOR        X1, X1, X1
+	VPCMPGTQ     Y0, Y1, Y1
+	VPSRLQ       $+1, Y1, Y1
+	VXORPS       Y1, Y0, Y0
+	VPBROADCASTQ constants<>+584(SB), Y1
+	VPADDQ       Y1, Y0, Y0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l36
 
 l37:
-	CMPQ R9, $+4
-	JLT  l42
+	MOVQ         R9, R10
+	ADDQ         $+32, BX
+	IMULQ        CX, R10
+	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	VMOVUPS      (R10), Y1
+	VPXOR        X2, X2, X2
+	VPCMPGTQ     Y1, Y2, Y2
+	VPSRLQ       $+1, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VPBROADCASTQ constants<>+584(SB), Y2
+	VPADDQ       Y2, Y1, Y1
+	VPCMPGTQ     Y0, Y1, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y0
+	ADDQ         $+1, R9
+	CMPQ         R9, DI
+	JLT          l37
 
-l43:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l36:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	VPBROADCASTQ constants<>+584(SB), Y1
+	VPSUBQ       Y1, Y0, Y0
+	VPXOR        X1, X1, X1
+	VPCMPGTQ     Y0, Y1, Y1
+	VPSRLQ       $+1, Y1, Y1
+	VXORPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, SI
+	ADDQ         $-4, R8
+	CMPQ         R8, $+4
+	JGE          l35
+
+l34:
+	CMPQ         R8, $+0
+	JEQ          l38
+	MOVQ         R8, R9
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R10
+	LEAQ         (R10)(R9*8), R9
+	IMULQ        $+8, R8
+	MOVQ         DI, R10
+	SUBQ         DX, R10
 	LEAQ         constants<>+576(SB), R11
-	LEAQ         constants<>+528(SB), R12
+	LEAQ         constants<>+536(SB), R12
 	CMPQ         R10, $+0
 	CMOVQEQ      R12, R11
 	VPBROADCASTQ (R11), Y0
@@ -7785,28 +7467,18 @@ l43:
 	VXORPS       Y1, Y0, Y0
 	VPBROADCASTQ constants<>+584(SB), Y1
 	VPADDQ       Y1, Y0, Y0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l44
+	MOVQ         DX, R10
+	CMPQ         R10, DI
+	JGE          l39
 
-l45:
-	MOVQ    R10, R11
-	ADDQ    $+32, SI
-	CMPQ    CX, $+0
-	JEQ     l46
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l46:
-	IMULQ        DX, R11
-	ADDQ         DI, R11
-	PREFETCHT0   (SI)
-	VMOVUPS      (R11), Y1
+l40:
+	MOVQ         R10, R11
+	ADDQ         R8, BX
+	IMULQ        CX, R11
+	ADDQ         SI, R11
+	PREFETCHT0   (BX)
+	VMOVUPS      (R9), Y1
+	VMASKMOVPS   (R11), Y1, Y1
 	VPXOR        X2, X2, X2
 	VPCMPGTQ     Y1, Y2, Y2
 	VPSRLQ       $+1, Y2, Y2
@@ -7816,99 +7488,27 @@ l46:
 	VPCMPGTQ     Y0, Y1, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y0
 	ADDQ         $+1, R10
-	CMPQ         R10, R8
-	JLT          l45
+	CMPQ         R10, DI
+	JLT          l40
 
-l44:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l39:
+	MOVQ         DI, R10
+	SUBQ         DX, R10
 	VPBROADCASTQ constants<>+584(SB), Y1
 	VPSUBQ       Y1, Y0, Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)
-	ADDQ         $+32, AX
-	ADDQ         $+32, DI
-	ADDQ         $-4, R9
-	CMPQ         R9, $+4
-	JGE          l43
-
-l42:
-	CMPQ         R9, $+0
-	JEQ          l47
-	MOVQ         R9, R10
-	NEGQ         R10
-	LEAQ         constants<>+264(SB), R11
-	LEAQ         (R11)(R10*8), R10
-	IMULQ        $+8, R9
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	LEAQ         constants<>+576(SB), R12
-	LEAQ         constants<>+528(SB), R13
-	CMPQ         R11, $+0
-	CMOVQEQ      R13, R12
-	VPBROADCASTQ (R12), Y0
-	VPXOR        X1, X1, X1
-	VPCMPGTQ     Y0, Y1, Y1
-	VPSRLQ       $+1, Y1, Y1
-	VXORPS       Y1, Y0, Y0
-	VPBROADCASTQ constants<>+584(SB), Y1
-	VPADDQ       Y1, Y0, Y0
-	MOVQ         BX, R11
-	CMPQ         R11, R8
-	JGE          l48
-
-l49:
-	MOVQ    R11, R12
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l50
-	LEAQ    12(R11), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R11*8), R12
-
-l50:
-	IMULQ        DX, R12
-	ADDQ         DI, R12
-	PREFETCHT0   (SI)
-	VMOVUPS      (R10), Y1
-	VMASKMOVPS   (R12), Y1, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTQ     Y1, Y2, Y2
-	VPSRLQ       $+1, Y2, Y2
-	VXORPS       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+584(SB), Y2
-	VPADDQ       Y2, Y1, Y1
-	VPCMPGTQ     Y0, Y1, Y2
-	VBLENDVPD    Y2, Y0, Y1, Y0
-	ADDQ         $+1, R11
-	CMPQ         R11, R8
-	JLT          l49
-
-l48:
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	VPBROADCASTQ constants<>+584(SB), Y1
-	VPSUBQ       Y1, Y0, Y0
-	VPXOR        X1, X1, X1
-	VPCMPGTQ     Y0, Y1, Y1
-	VPSRLQ       $+1, Y1, Y1
-	VXORPS       Y1, Y0, Y0
-	VMOVUPS      (R10), Y1
+	VMOVUPS      (R9), Y1
 	VMASKMOVPS   Y0, Y1, (AX)
-	ADDQ         R9, AX
-	ADDQ         R9, DI
+	ADDQ         R8, AX
+	ADDQ         R8, SI
 
-l47:
-	MOVQ R8, BX
+l38:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
-	JNE  l26
+	JNE  l21
 	VZEROUPPER
 	RET
 
@@ -7925,12 +7525,16 @@ l1:
 	MOVQ   8(DX), SI
 	SUBQ   (DX), SI
 	VPXORD X0, X0, X0
+	VMOVD  X0, (AX)
+	CMPQ   SI, $+0
+	JEQ    l2
+	VPXORD X0, X0, X0
 	CMPQ   SI, $+32
-	JLE    l2
+	JLE    l3
 
-l3:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
+l4:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
 	VMOVUPS    (CX), Z1
 	VMOVUPS    64(CX), Z2
 	VPADDD     Z2, Z1, Z1
@@ -7938,10 +7542,10 @@ l3:
 	ADDQ       $+128, CX
 	ADDQ       $-32, SI
 	CMPQ       SI, $+32
-	JGT        l3
+	JGT        l4
 
-l2:
-	PREFETCHT0    2048(CX)
+l3:
+	PREFETCHT0    4096(CX)
 	MOVQ          $-1, DI
 	BZHIQ         SI, DI, DI
 	KMOVQ         DI, K1
@@ -7960,10 +7564,12 @@ l2:
 	VPSRLDQ       $+4, X0, X1
 	VPADDD        X1, X0, X0
 	VMOVD         X0, (AX)
-	ADDQ          $+4, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -7973,17 +7579,21 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ    8(DX), SI
 	SUBQ    (DX), SI
 	VPXOR   X0, X0, X0
+	VMOVD   X0, (AX)
+	CMPQ    SI, $+0
+	JEQ     l6
+	VPXOR   X0, X0, X0
 	VMOVAPS Y0, Y1
 	CMPQ    SI, $+32
-	JLE     l5
+	JLE     l7
 
-l6:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
+l8:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
 	VMOVUPS    (CX), Y2
 	VMOVUPS    64(CX), Y3
 	VPADDD     Y3, Y2, Y2
@@ -7995,10 +7605,10 @@ l6:
 	ADDQ       $+128, CX
 	ADDQ       $-32, SI
 	CMPQ       SI, $+32
-	JGT        l6
+	JGT        l8
 
-l5:
-	PREFETCHT0   2048(CX)
+l7:
+	PREFETCHT0   4096(CX)
 	MOVQ         SI, DI
 	NEGQ         DI
 	LEAQ         constants<>+264(SB), R8
@@ -8024,10 +7634,12 @@ l5:
 	VPSRLDQ      $+4, X0, X1
 	VPADDD       X1, X0, X0
 	VMOVD        X0, (AX)
-	ADDQ         $+4, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -8733,32 +8345,32 @@ TEXT ·scalarFoldGreatestInt32(SB), NOSPLIT, $0-33
 l1:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+592(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXORD       X0, X0, X0
+	VMOVD        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTD (R8), Z0
-	CMPQ         DI, $+32
-	JLE          l2
+	JEQ          l2
+	LEAQ         constants<>+592(SB), DI
+	VPBROADCASTD (DI), Z0
+	CMPQ         SI, $+32
+	JLE          l3
 
-l3:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
+l4:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
 	VMOVUPS    (CX), Z1
 	VMOVUPS    64(CX), Z2
 	VPMAXSD    Z2, Z1, Z1
 	VPMAXSD    Z1, Z0, Z0
 	ADDQ       $+128, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l3
+	ADDQ       $-32, SI
+	CMPQ       SI, $+32
+	JGT        l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	MOVQ          $-1, SI
-	BZHIQ         DI, SI, SI
-	KMOVQ         SI, K1
+l3:
+	PREFETCHT0    4096(CX)
+	MOVQ          $-1, DI
+	BZHIQ         SI, DI, DI
+	KMOVQ         DI, K1
 	KSHIFTRQ      $+16, K1, K2
 	VPBROADCASTD  constants<>+592(SB), Z1
 	VPBLENDMD     (CX), Z1, K1, Z1
@@ -8766,7 +8378,7 @@ l2:
 	VPBLENDMD     64(CX), Z2, K2, Z2
 	VPMAXSD       Z2, Z1, Z1
 	VPMAXSD       Z1, Z0, Z0
-	LEAQ          (CX)(DI*4), CX
+	LEAQ          (CX)(SI*4), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMAXSD       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -8776,10 +8388,12 @@ l2:
 	VPSRLDQ       $+4, X0, X1
 	VPMAXSD       X1, X0, X0
 	VMOVD         X0, (AX)
-	ADDQ          $+4, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -8789,22 +8403,22 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+592(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXOR        X0, X0, X0
+	VMOVD        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTD (R8), Y0
+	JEQ          l6
+	LEAQ         constants<>+592(SB), DI
+	VPBROADCASTD (DI), Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         DI, $+32
-	JLE          l5
+	CMPQ         SI, $+32
+	JLE          l7
 
-l6:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
+l8:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
 	VMOVUPS    (CX), Y2
 	VMOVUPS    64(CX), Y3
 	VPMAXSD    Y3, Y2, Y2
@@ -8814,37 +8428,37 @@ l6:
 	VPMAXSD    Y3, Y2, Y2
 	VPMAXSD    Y2, Y1, Y1
 	ADDQ       $+128, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l6
+	ADDQ       $-32, SI
+	CMPQ       SI, $+32
+	JGT        l8
 
-l5:
-	PREFETCHT0   2048(CX)
-	MOVQ         DI, SI
-	NEGQ         SI
+l7:
+	PREFETCHT0   4096(CX)
+	MOVQ         SI, DI
+	NEGQ         DI
 	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(SI*4), SI
+	LEAQ         (R8)(DI*4), DI
 	VPBROADCASTD constants<>+592(SB), Y2
-	VMOVUPS      (SI), Y3
+	VMOVUPS      (DI), Y3
 	VMASKMOVPS   (CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTD constants<>+592(SB), Y3
-	VMOVUPS      64(SI), Y4
+	VMOVUPS      64(DI), Y4
 	VMASKMOVPS   64(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y0, Y0
 	VPBROADCASTD constants<>+592(SB), Y2
-	VMOVUPS      32(SI), Y3
+	VMOVUPS      32(DI), Y3
 	VMASKMOVPS   32(CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTD constants<>+592(SB), Y3
-	VMOVUPS      96(SI), Y4
+	VMOVUPS      96(DI), Y4
 	VMASKMOVPS   96(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y1, Y1
-	LEAQ         (CX)(DI*4), CX
+	LEAQ         (CX)(SI*4), CX
 	VPMAXSD      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMAXSD      X1, X0, X0
@@ -8853,10 +8467,12 @@ l5:
 	VPSRLDQ      $+4, X0, X1
 	VPMAXSD      X1, X0, X0
 	VMOVD        X0, (AX)
-	ADDQ         $+4, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -8867,32 +8483,32 @@ TEXT ·rowFoldGreatestInt32(SB), NOSPLIT, $0-65
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+4, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+4, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
 l1:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+128
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+128
 	JLT  l2
 
 l3:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+592(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+592(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
@@ -8900,57 +8516,46 @@ l3:
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z0, Z6
 	VMOVAPS      Z0, Z7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l4
 
 l5:
-	MOVQ    R10, R11
-	ADDQ    $+512, SI
-	CMPQ    CX, $+0
-	JEQ     l6
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l6:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z8
+	MOVQ       R9, R10
+	ADDQ       $+512, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z8
 	VPMAXSD    Z8, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z8
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z8
 	VPMAXSD    Z8, Z1, Z1
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Z8
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Z8
 	VPMAXSD    Z8, Z2, Z2
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Z8
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Z8
 	VPMAXSD    Z8, Z3, Z3
-	PREFETCHT0 256(SI)
-	VMOVUPS    256(R11), Z8
+	PREFETCHT0 256(BX)
+	VMOVUPS    256(R10), Z8
 	VPMAXSD    Z8, Z4, Z4
-	PREFETCHT0 320(SI)
-	VMOVUPS    320(R11), Z8
+	PREFETCHT0 320(BX)
+	VMOVUPS    320(R10), Z8
 	VPMAXSD    Z8, Z5, Z5
-	PREFETCHT0 384(SI)
-	VMOVUPS    384(R11), Z8
+	PREFETCHT0 384(BX)
+	VMOVUPS    384(R10), Z8
 	VPMAXSD    Z8, Z6, Z6
-	PREFETCHT0 448(SI)
-	VMOVUPS    448(R11), Z8
+	PREFETCHT0 448(BX)
+	VMOVUPS    448(R10), Z8
 	VPMAXSD    Z8, Z7, Z7
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
 	JLT        l5
 
 l4:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -8960,228 +8565,184 @@ l4:
 	VMOVUPS Z6, 384(AX)
 	VMOVUPS Z7, 448(AX)
 	ADDQ    $+512, AX
-	ADDQ    $+512, DI
-	ADDQ    $-128, R9
-	CMPQ    R9, $+128
+	ADDQ    $+512, SI
+	ADDQ    $-128, R8
+	CMPQ    R8, $+128
 	JGE     l3
 
 l2:
-	CMPQ R9, $+64
-	JLT  l7
+	CMPQ R8, $+64
+	JLT  l6
 
-l8:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+592(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+l7:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+592(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l9
-
-l10:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l11
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l11:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z4
-	VPMAXSD    Z4, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z4
-	VPMAXSD    Z4, Z1, Z1
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Z4
-	VPMAXSD    Z4, Z2, Z2
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Z4
-	VPMAXSD    Z4, Z3, Z3
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l10
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l8
 
 l9:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+	MOVQ       R9, R10
+	ADDQ       $+256, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z4
+	VPMAXSD    Z4, Z0, Z0
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z4
+	VPMAXSD    Z4, Z1, Z1
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Z4
+	VPMAXSD    Z4, Z2, Z2
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Z4
+	VPMAXSD    Z4, Z3, Z3
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l9
+
+l8:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	ADDQ    $+256, AX
-	ADDQ    $+256, DI
-	ADDQ    $-64, R9
-	CMPQ    R9, $+64
-	JGE     l8
+	ADDQ    $+256, SI
+	ADDQ    $-64, R8
+	CMPQ    R8, $+64
+	JGE     l7
 
-l7:
-	CMPQ R9, $+32
-	JLT  l12
+l6:
+	CMPQ R8, $+32
+	JLT  l10
+
+l11:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+592(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
+	VMOVAPS      Z0, Z1
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l12
 
 l13:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+592(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
-	VMOVAPS      Z0, Z1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l14
-
-l15:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l16
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l16:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z2
+	MOVQ       R9, R10
+	ADDQ       $+128, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z2
 	VPMAXSD    Z2, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z2
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z2
 	VPMAXSD    Z2, Z1, Z1
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l15
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l13
 
-l14:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l12:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    $+128, AX
-	ADDQ    $+128, DI
-	ADDQ    $-32, R9
-	CMPQ    R9, $+32
-	JGE     l13
+	ADDQ    $+128, SI
+	ADDQ    $-32, R8
+	CMPQ    R8, $+32
+	JGE     l11
 
-l12:
-	CMPQ R9, $+16
-	JLT  l17
+l10:
+	CMPQ R8, $+16
+	JLT  l14
 
-l18:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+592(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+l15:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+592(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l16
+
+l17:
+	MOVQ       R9, R10
+	ADDQ       $+64, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z1
+	VPMAXSD    Z1, Z0, Z0
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l17
+
+l16:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, SI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     l15
+
+l14:
+	CMPQ         R8, $+0
+	JEQ          l18
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	IMULQ        $+4, R8
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+592(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l19
 
 l20:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l21
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l21:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z1
-	VPMAXSD    Z1, Z0, Z0
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l20
+	MOVQ        R9, R10
+	ADDQ        R8, BX
+	IMULQ       CX, R10
+	ADDQ        SI, R10
+	PREFETCHT0  (BX)
+	VMOVDQU32.Z (R10), K1, Z1
+	VPMAXSD     Z1, Z0, Z0
+	ADDQ        $+1, R9
+	CMPQ        R9, DI
+	JLT         l20
 
 l19:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, DI
-	ADDQ    $-16, R9
-	CMPQ    R9, $+16
-	JGE     l18
-
-l17:
-	CMPQ         R9, $+0
-	JEQ          l22
-	MOVQ         $-1, R10
-	BZHIQ        R9, R10, R10
-	KMOVQ        R10, K1
-	IMULQ        $+4, R9
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+592(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l23
-
-l24:
-	MOVQ    R10, R11
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l25
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l25:
-	IMULQ       DX, R11
-	ADDQ        DI, R11
-	PREFETCHT0  (SI)
-	VMOVDQU32.Z (R11), K1, Z1
-	VPMAXSD     Z1, Z0, Z0
-	ADDQ        $+1, R10
-	CMPQ        R10, R8
-	JLT         l24
-
-l23:
-	MOVQ      R8, R10
-	SUBQ      BX, R10
+	MOVQ      DI, R9
+	SUBQ      DX, R9
 	VMOVDQU32 Z0, K1, (AX)
-	ADDQ      R9, AX
-	ADDQ      R9, DI
+	ADDQ      R8, AX
+	ADDQ      R8, SI
 
-l22:
-	MOVQ R8, BX
+l18:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
 	JNE  l1
 	VZEROUPPER
@@ -9191,32 +8752,32 @@ avx2:
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+4, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+4, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
-l26:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+l21:
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+64
-	JLT  l27
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+64
+	JLT  l22
 
-l28:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+592(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
+l23:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+592(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
@@ -9224,53 +8785,42 @@ l28:
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y0, Y6
 	VMOVAPS      Y0, Y7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l29
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l24
 
-l30:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l31
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l31:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y8
+l25:
+	MOVQ       R9, R10
+	ADDQ       $+256, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y8
 	VPMAXSD    Y8, Y0, Y0
-	VMOVUPS    32(R11), Y8
+	VMOVUPS    32(R10), Y8
 	VPMAXSD    Y8, Y1, Y1
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Y8
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Y8
 	VPMAXSD    Y8, Y2, Y2
-	VMOVUPS    96(R11), Y8
+	VMOVUPS    96(R10), Y8
 	VPMAXSD    Y8, Y3, Y3
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Y8
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Y8
 	VPMAXSD    Y8, Y4, Y4
-	VMOVUPS    160(R11), Y8
+	VMOVUPS    160(R10), Y8
 	VPMAXSD    Y8, Y5, Y5
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Y8
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Y8
 	VPMAXSD    Y8, Y6, Y6
-	VMOVUPS    224(R11), Y8
+	VMOVUPS    224(R10), Y8
 	VPMAXSD    Y8, Y7, Y7
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l30
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l25
 
-l29:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l24:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -9280,230 +8830,186 @@ l29:
 	VMOVUPS Y6, 192(AX)
 	VMOVUPS Y7, 224(AX)
 	ADDQ    $+256, AX
-	ADDQ    $+256, DI
-	ADDQ    $-64, R9
-	CMPQ    R9, $+64
-	JGE     l28
+	ADDQ    $+256, SI
+	ADDQ    $-64, R8
+	CMPQ    R8, $+64
+	JGE     l23
+
+l22:
+	CMPQ R8, $+32
+	JLT  l26
 
 l27:
-	CMPQ R9, $+32
-	JLT  l32
-
-l33:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+592(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+592(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l34
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l28
 
-l35:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l36
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l36:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y4
+l29:
+	MOVQ       R9, R10
+	ADDQ       $+128, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y4
 	VPMAXSD    Y4, Y0, Y0
-	VMOVUPS    32(R11), Y4
+	VMOVUPS    32(R10), Y4
 	VPMAXSD    Y4, Y1, Y1
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Y4
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Y4
 	VPMAXSD    Y4, Y2, Y2
-	VMOVUPS    96(R11), Y4
+	VMOVUPS    96(R10), Y4
 	VPMAXSD    Y4, Y3, Y3
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l35
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l29
 
-l34:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l28:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
 	VMOVUPS Y3, 96(AX)
 	ADDQ    $+128, AX
-	ADDQ    $+128, DI
-	ADDQ    $-32, R9
-	CMPQ    R9, $+32
-	JGE     l33
+	ADDQ    $+128, SI
+	ADDQ    $-32, R8
+	CMPQ    R8, $+32
+	JGE     l27
+
+l26:
+	CMPQ R8, $+16
+	JLT  l30
+
+l31:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+592(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
+	VMOVAPS      Y0, Y1
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l32
+
+l33:
+	MOVQ       R9, R10
+	ADDQ       $+64, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y2
+	VPMAXSD    Y2, Y0, Y0
+	VMOVUPS    32(R10), Y2
+	VPMAXSD    Y2, Y1, Y1
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l33
 
 l32:
-	CMPQ R9, $+16
-	JLT  l37
-
-l38:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+592(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
-	VMOVAPS      Y0, Y1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l39
-
-l40:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l41
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l41:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y2
-	VPMAXSD    Y2, Y0, Y0
-	VMOVUPS    32(R11), Y2
-	VPMAXSD    Y2, Y1, Y1
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l40
-
-l39:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    $+64, AX
-	ADDQ    $+64, DI
-	ADDQ    $-16, R9
-	CMPQ    R9, $+16
-	JGE     l38
+	ADDQ    $+64, SI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     l31
+
+l30:
+	CMPQ R8, $+8
+	JLT  l34
+
+l35:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+592(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l36
 
 l37:
-	CMPQ R9, $+8
-	JLT  l42
+	MOVQ       R9, R10
+	ADDQ       $+32, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y1
+	VPMAXSD    Y1, Y0, Y0
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l37
 
-l43:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l36:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
+	VMOVUPS Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+32, SI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     l35
+
+l34:
+	CMPQ         R8, $+0
+	JEQ          l38
+	MOVQ         R8, R9
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R10
+	LEAQ         (R10)(R9*4), R9
+	IMULQ        $+4, R8
+	MOVQ         DI, R10
+	SUBQ         DX, R10
 	LEAQ         constants<>+592(SB), R11
-	LEAQ         constants<>+528(SB), R12
+	LEAQ         constants<>+536(SB), R12
 	CMPQ         R10, $+0
 	CMOVQEQ      R12, R11
 	VPBROADCASTD (R11), Y0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l44
+	MOVQ         DX, R10
+	CMPQ         R10, DI
+	JGE          l39
 
-l45:
-	MOVQ    R10, R11
-	ADDQ    $+32, SI
-	CMPQ    CX, $+0
-	JEQ     l46
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l46:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y1
+l40:
+	MOVQ       R10, R11
+	ADDQ       R8, BX
+	IMULQ      CX, R11
+	ADDQ       SI, R11
+	PREFETCHT0 (BX)
+	VMOVUPS    (R9), Y1
+	VMASKMOVPS (R11), Y1, Y1
 	VPMAXSD    Y1, Y0, Y0
 	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l45
+	CMPQ       R10, DI
+	JLT        l40
 
-l44:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
-	VMOVUPS Y0, (AX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, DI
-	ADDQ    $-8, R9
-	CMPQ    R9, $+8
-	JGE     l43
-
-l42:
-	CMPQ         R9, $+0
-	JEQ          l47
-	MOVQ         R9, R10
-	NEGQ         R10
-	LEAQ         constants<>+264(SB), R11
-	LEAQ         (R11)(R10*4), R10
-	IMULQ        $+4, R9
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	LEAQ         constants<>+592(SB), R12
-	LEAQ         constants<>+528(SB), R13
-	CMPQ         R11, $+0
-	CMOVQEQ      R13, R12
-	VPBROADCASTD (R12), Y0
-	MOVQ         BX, R11
-	CMPQ         R11, R8
-	JGE          l48
-
-l49:
-	MOVQ    R11, R12
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l50
-	LEAQ    12(R11), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R11*8), R12
-
-l50:
-	IMULQ      DX, R12
-	ADDQ       DI, R12
-	PREFETCHT0 (SI)
-	VMOVUPS    (R10), Y1
-	VMASKMOVPS (R12), Y1, Y1
-	VPMAXSD    Y1, Y0, Y0
-	ADDQ       $+1, R11
-	CMPQ       R11, R8
-	JLT        l49
-
-l48:
-	MOVQ       R8, R11
-	SUBQ       BX, R11
-	VMOVUPS    (R10), Y1
+l39:
+	MOVQ       DI, R10
+	SUBQ       DX, R10
+	VMOVUPS    (R9), Y1
 	VMASKMOVPS Y0, Y1, (AX)
-	ADDQ       R9, AX
-	ADDQ       R9, DI
+	ADDQ       R8, AX
+	ADDQ       R8, SI
 
-l47:
-	MOVQ R8, BX
+l38:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
-	JNE  l26
+	JNE  l21
 	VZEROUPPER
 	RET
 
@@ -9519,32 +9025,32 @@ TEXT ·scalarFoldLeastInt32(SB), NOSPLIT, $0-33
 l1:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+600(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXORD       X0, X0, X0
+	VMOVD        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTD (R8), Z0
-	CMPQ         DI, $+32
-	JLE          l2
+	JEQ          l2
+	LEAQ         constants<>+600(SB), DI
+	VPBROADCASTD (DI), Z0
+	CMPQ         SI, $+32
+	JLE          l3
 
-l3:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
+l4:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
 	VMOVUPS    (CX), Z1
 	VMOVUPS    64(CX), Z2
 	VPMINSD    Z2, Z1, Z1
 	VPMINSD    Z1, Z0, Z0
 	ADDQ       $+128, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l3
+	ADDQ       $-32, SI
+	CMPQ       SI, $+32
+	JGT        l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	MOVQ          $-1, SI
-	BZHIQ         DI, SI, SI
-	KMOVQ         SI, K1
+l3:
+	PREFETCHT0    4096(CX)
+	MOVQ          $-1, DI
+	BZHIQ         SI, DI, DI
+	KMOVQ         DI, K1
 	KSHIFTRQ      $+16, K1, K2
 	VPBROADCASTD  constants<>+600(SB), Z1
 	VPBLENDMD     (CX), Z1, K1, Z1
@@ -9552,7 +9058,7 @@ l2:
 	VPBLENDMD     64(CX), Z2, K2, Z2
 	VPMINSD       Z2, Z1, Z1
 	VPMINSD       Z1, Z0, Z0
-	LEAQ          (CX)(DI*4), CX
+	LEAQ          (CX)(SI*4), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMINSD       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -9562,10 +9068,12 @@ l2:
 	VPSRLDQ       $+4, X0, X1
 	VPMINSD       X1, X0, X0
 	VMOVD         X0, (AX)
-	ADDQ          $+4, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -9575,22 +9083,22 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+600(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXOR        X0, X0, X0
+	VMOVD        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTD (R8), Y0
+	JEQ          l6
+	LEAQ         constants<>+600(SB), DI
+	VPBROADCASTD (DI), Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         DI, $+32
-	JLE          l5
+	CMPQ         SI, $+32
+	JLE          l7
 
-l6:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
+l8:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
 	VMOVUPS    (CX), Y2
 	VMOVUPS    64(CX), Y3
 	VPMINSD    Y3, Y2, Y2
@@ -9600,37 +9108,37 @@ l6:
 	VPMINSD    Y3, Y2, Y2
 	VPMINSD    Y2, Y1, Y1
 	ADDQ       $+128, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l6
+	ADDQ       $-32, SI
+	CMPQ       SI, $+32
+	JGT        l8
 
-l5:
-	PREFETCHT0   2048(CX)
-	MOVQ         DI, SI
-	NEGQ         SI
+l7:
+	PREFETCHT0   4096(CX)
+	MOVQ         SI, DI
+	NEGQ         DI
 	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(SI*4), SI
+	LEAQ         (R8)(DI*4), DI
 	VPBROADCASTD constants<>+600(SB), Y2
-	VMOVUPS      (SI), Y3
+	VMOVUPS      (DI), Y3
 	VMASKMOVPS   (CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTD constants<>+600(SB), Y3
-	VMOVUPS      64(SI), Y4
+	VMOVUPS      64(DI), Y4
 	VMASKMOVPS   64(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPMINSD      Y3, Y2, Y2
 	VPMINSD      Y2, Y0, Y0
 	VPBROADCASTD constants<>+600(SB), Y2
-	VMOVUPS      32(SI), Y3
+	VMOVUPS      32(DI), Y3
 	VMASKMOVPS   32(CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTD constants<>+600(SB), Y3
-	VMOVUPS      96(SI), Y4
+	VMOVUPS      96(DI), Y4
 	VMASKMOVPS   96(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPMINSD      Y3, Y2, Y2
 	VPMINSD      Y2, Y1, Y1
-	LEAQ         (CX)(DI*4), CX
+	LEAQ         (CX)(SI*4), CX
 	VPMINSD      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMINSD      X1, X0, X0
@@ -9639,10 +9147,12 @@ l5:
 	VPSRLDQ      $+4, X0, X1
 	VPMINSD      X1, X0, X0
 	VMOVD        X0, (AX)
-	ADDQ         $+4, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+4, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -9653,32 +9163,32 @@ TEXT ·rowFoldLeastInt32(SB), NOSPLIT, $0-65
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+4, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+4, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
 l1:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+128
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+128
 	JLT  l2
 
 l3:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+600(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+600(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
@@ -9686,57 +9196,46 @@ l3:
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z0, Z6
 	VMOVAPS      Z0, Z7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l4
 
 l5:
-	MOVQ    R10, R11
-	ADDQ    $+512, SI
-	CMPQ    CX, $+0
-	JEQ     l6
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l6:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z8
+	MOVQ       R9, R10
+	ADDQ       $+512, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z8
 	VPMINSD    Z8, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z8
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z8
 	VPMINSD    Z8, Z1, Z1
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Z8
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Z8
 	VPMINSD    Z8, Z2, Z2
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Z8
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Z8
 	VPMINSD    Z8, Z3, Z3
-	PREFETCHT0 256(SI)
-	VMOVUPS    256(R11), Z8
+	PREFETCHT0 256(BX)
+	VMOVUPS    256(R10), Z8
 	VPMINSD    Z8, Z4, Z4
-	PREFETCHT0 320(SI)
-	VMOVUPS    320(R11), Z8
+	PREFETCHT0 320(BX)
+	VMOVUPS    320(R10), Z8
 	VPMINSD    Z8, Z5, Z5
-	PREFETCHT0 384(SI)
-	VMOVUPS    384(R11), Z8
+	PREFETCHT0 384(BX)
+	VMOVUPS    384(R10), Z8
 	VPMINSD    Z8, Z6, Z6
-	PREFETCHT0 448(SI)
-	VMOVUPS    448(R11), Z8
+	PREFETCHT0 448(BX)
+	VMOVUPS    448(R10), Z8
 	VPMINSD    Z8, Z7, Z7
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
 	JLT        l5
 
 l4:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -9746,228 +9245,184 @@ l4:
 	VMOVUPS Z6, 384(AX)
 	VMOVUPS Z7, 448(AX)
 	ADDQ    $+512, AX
-	ADDQ    $+512, DI
-	ADDQ    $-128, R9
-	CMPQ    R9, $+128
+	ADDQ    $+512, SI
+	ADDQ    $-128, R8
+	CMPQ    R8, $+128
 	JGE     l3
 
 l2:
-	CMPQ R9, $+64
-	JLT  l7
+	CMPQ R8, $+64
+	JLT  l6
 
-l8:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+600(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
+l7:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+600(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l9
-
-l10:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l11
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l11:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z4
-	VPMINSD    Z4, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z4
-	VPMINSD    Z4, Z1, Z1
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Z4
-	VPMINSD    Z4, Z2, Z2
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Z4
-	VPMINSD    Z4, Z3, Z3
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l10
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l8
 
 l9:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+	MOVQ       R9, R10
+	ADDQ       $+256, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z4
+	VPMINSD    Z4, Z0, Z0
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z4
+	VPMINSD    Z4, Z1, Z1
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Z4
+	VPMINSD    Z4, Z2, Z2
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Z4
+	VPMINSD    Z4, Z3, Z3
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l9
+
+l8:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	ADDQ    $+256, AX
-	ADDQ    $+256, DI
-	ADDQ    $-64, R9
-	CMPQ    R9, $+64
-	JGE     l8
+	ADDQ    $+256, SI
+	ADDQ    $-64, R8
+	CMPQ    R8, $+64
+	JGE     l7
 
-l7:
-	CMPQ R9, $+32
-	JLT  l12
+l6:
+	CMPQ R8, $+32
+	JLT  l10
+
+l11:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+600(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
+	VMOVAPS      Z0, Z1
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l12
 
 l13:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+600(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
-	VMOVAPS      Z0, Z1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l14
-
-l15:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l16
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l16:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z2
+	MOVQ       R9, R10
+	ADDQ       $+128, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z2
 	VPMINSD    Z2, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z2
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z2
 	VPMINSD    Z2, Z1, Z1
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l15
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l13
 
-l14:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l12:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    $+128, AX
-	ADDQ    $+128, DI
-	ADDQ    $-32, R9
-	CMPQ    R9, $+32
-	JGE     l13
+	ADDQ    $+128, SI
+	ADDQ    $-32, R8
+	CMPQ    R8, $+32
+	JGE     l11
 
-l12:
-	CMPQ R9, $+16
-	JLT  l17
+l10:
+	CMPQ R8, $+16
+	JLT  l14
 
-l18:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+600(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+l15:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+600(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l16
+
+l17:
+	MOVQ       R9, R10
+	ADDQ       $+64, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z1
+	VPMINSD    Z1, Z0, Z0
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l17
+
+l16:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, SI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     l15
+
+l14:
+	CMPQ         R8, $+0
+	JEQ          l18
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	IMULQ        $+4, R8
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+600(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Z0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l19
 
 l20:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l21
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l21:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z1
-	VPMINSD    Z1, Z0, Z0
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l20
+	MOVQ        R9, R10
+	ADDQ        R8, BX
+	IMULQ       CX, R10
+	ADDQ        SI, R10
+	PREFETCHT0  (BX)
+	VMOVDQU32.Z (R10), K1, Z1
+	VPMINSD     Z1, Z0, Z0
+	ADDQ        $+1, R9
+	CMPQ        R9, DI
+	JLT         l20
 
 l19:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, DI
-	ADDQ    $-16, R9
-	CMPQ    R9, $+16
-	JGE     l18
-
-l17:
-	CMPQ         R9, $+0
-	JEQ          l22
-	MOVQ         $-1, R10
-	BZHIQ        R9, R10, R10
-	KMOVQ        R10, K1
-	IMULQ        $+4, R9
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+600(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l23
-
-l24:
-	MOVQ    R10, R11
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l25
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l25:
-	IMULQ       DX, R11
-	ADDQ        DI, R11
-	PREFETCHT0  (SI)
-	VMOVDQU32.Z (R11), K1, Z1
-	VPMINSD     Z1, Z0, Z0
-	ADDQ        $+1, R10
-	CMPQ        R10, R8
-	JLT         l24
-
-l23:
-	MOVQ      R8, R10
-	SUBQ      BX, R10
+	MOVQ      DI, R9
+	SUBQ      DX, R9
 	VMOVDQU32 Z0, K1, (AX)
-	ADDQ      R9, AX
-	ADDQ      R9, DI
+	ADDQ      R8, AX
+	ADDQ      R8, SI
 
-l22:
-	MOVQ R8, BX
+l18:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
 	JNE  l1
 	VZEROUPPER
@@ -9977,32 +9432,32 @@ avx2:
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+4, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+4, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
-l26:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+l21:
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+64
-	JLT  l27
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+64
+	JLT  l22
 
-l28:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+600(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
+l23:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+600(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
@@ -10010,53 +9465,42 @@ l28:
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y0, Y6
 	VMOVAPS      Y0, Y7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l29
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l24
 
-l30:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l31
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l31:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y8
+l25:
+	MOVQ       R9, R10
+	ADDQ       $+256, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y8
 	VPMINSD    Y8, Y0, Y0
-	VMOVUPS    32(R11), Y8
+	VMOVUPS    32(R10), Y8
 	VPMINSD    Y8, Y1, Y1
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Y8
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Y8
 	VPMINSD    Y8, Y2, Y2
-	VMOVUPS    96(R11), Y8
+	VMOVUPS    96(R10), Y8
 	VPMINSD    Y8, Y3, Y3
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Y8
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Y8
 	VPMINSD    Y8, Y4, Y4
-	VMOVUPS    160(R11), Y8
+	VMOVUPS    160(R10), Y8
 	VPMINSD    Y8, Y5, Y5
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Y8
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Y8
 	VPMINSD    Y8, Y6, Y6
-	VMOVUPS    224(R11), Y8
+	VMOVUPS    224(R10), Y8
 	VPMINSD    Y8, Y7, Y7
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l30
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l25
 
-l29:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l24:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -10066,230 +9510,186 @@ l29:
 	VMOVUPS Y6, 192(AX)
 	VMOVUPS Y7, 224(AX)
 	ADDQ    $+256, AX
-	ADDQ    $+256, DI
-	ADDQ    $-64, R9
-	CMPQ    R9, $+64
-	JGE     l28
+	ADDQ    $+256, SI
+	ADDQ    $-64, R8
+	CMPQ    R8, $+64
+	JGE     l23
+
+l22:
+	CMPQ R8, $+32
+	JLT  l26
 
 l27:
-	CMPQ R9, $+32
-	JLT  l32
-
-l33:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+600(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+600(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l34
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l28
 
-l35:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l36
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l36:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y4
+l29:
+	MOVQ       R9, R10
+	ADDQ       $+128, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y4
 	VPMINSD    Y4, Y0, Y0
-	VMOVUPS    32(R11), Y4
+	VMOVUPS    32(R10), Y4
 	VPMINSD    Y4, Y1, Y1
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Y4
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Y4
 	VPMINSD    Y4, Y2, Y2
-	VMOVUPS    96(R11), Y4
+	VMOVUPS    96(R10), Y4
 	VPMINSD    Y4, Y3, Y3
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l35
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l29
 
-l34:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l28:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
 	VMOVUPS Y3, 96(AX)
 	ADDQ    $+128, AX
-	ADDQ    $+128, DI
-	ADDQ    $-32, R9
-	CMPQ    R9, $+32
-	JGE     l33
+	ADDQ    $+128, SI
+	ADDQ    $-32, R8
+	CMPQ    R8, $+32
+	JGE     l27
+
+l26:
+	CMPQ R8, $+16
+	JLT  l30
+
+l31:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+600(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
+	VMOVAPS      Y0, Y1
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l32
+
+l33:
+	MOVQ       R9, R10
+	ADDQ       $+64, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y2
+	VPMINSD    Y2, Y0, Y0
+	VMOVUPS    32(R10), Y2
+	VPMINSD    Y2, Y1, Y1
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l33
 
 l32:
-	CMPQ R9, $+16
-	JLT  l37
-
-l38:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+600(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTD (R11), Y0
-	VMOVAPS      Y0, Y1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l39
-
-l40:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l41
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l41:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y2
-	VPMINSD    Y2, Y0, Y0
-	VMOVUPS    32(R11), Y2
-	VPMINSD    Y2, Y1, Y1
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l40
-
-l39:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    $+64, AX
-	ADDQ    $+64, DI
-	ADDQ    $-16, R9
-	CMPQ    R9, $+16
-	JGE     l38
+	ADDQ    $+64, SI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     l31
+
+l30:
+	CMPQ R8, $+8
+	JLT  l34
+
+l35:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+600(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTD (R10), Y0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l36
 
 l37:
-	CMPQ R9, $+8
-	JLT  l42
+	MOVQ       R9, R10
+	ADDQ       $+32, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y1
+	VPMINSD    Y1, Y0, Y0
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l37
 
-l43:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l36:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
+	VMOVUPS Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+32, SI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     l35
+
+l34:
+	CMPQ         R8, $+0
+	JEQ          l38
+	MOVQ         R8, R9
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R10
+	LEAQ         (R10)(R9*4), R9
+	IMULQ        $+4, R8
+	MOVQ         DI, R10
+	SUBQ         DX, R10
 	LEAQ         constants<>+600(SB), R11
-	LEAQ         constants<>+528(SB), R12
+	LEAQ         constants<>+536(SB), R12
 	CMPQ         R10, $+0
 	CMOVQEQ      R12, R11
 	VPBROADCASTD (R11), Y0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l44
+	MOVQ         DX, R10
+	CMPQ         R10, DI
+	JGE          l39
 
-l45:
-	MOVQ    R10, R11
-	ADDQ    $+32, SI
-	CMPQ    CX, $+0
-	JEQ     l46
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l46:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y1
+l40:
+	MOVQ       R10, R11
+	ADDQ       R8, BX
+	IMULQ      CX, R11
+	ADDQ       SI, R11
+	PREFETCHT0 (BX)
+	VMOVUPS    (R9), Y1
+	VMASKMOVPS (R11), Y1, Y1
 	VPMINSD    Y1, Y0, Y0
 	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l45
+	CMPQ       R10, DI
+	JLT        l40
 
-l44:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
-	VMOVUPS Y0, (AX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, DI
-	ADDQ    $-8, R9
-	CMPQ    R9, $+8
-	JGE     l43
-
-l42:
-	CMPQ         R9, $+0
-	JEQ          l47
-	MOVQ         R9, R10
-	NEGQ         R10
-	LEAQ         constants<>+264(SB), R11
-	LEAQ         (R11)(R10*4), R10
-	IMULQ        $+4, R9
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	LEAQ         constants<>+600(SB), R12
-	LEAQ         constants<>+528(SB), R13
-	CMPQ         R11, $+0
-	CMOVQEQ      R13, R12
-	VPBROADCASTD (R12), Y0
-	MOVQ         BX, R11
-	CMPQ         R11, R8
-	JGE          l48
-
-l49:
-	MOVQ    R11, R12
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l50
-	LEAQ    12(R11), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R11*8), R12
-
-l50:
-	IMULQ      DX, R12
-	ADDQ       DI, R12
-	PREFETCHT0 (SI)
-	VMOVUPS    (R10), Y1
-	VMASKMOVPS (R12), Y1, Y1
-	VPMINSD    Y1, Y0, Y0
-	ADDQ       $+1, R11
-	CMPQ       R11, R8
-	JLT        l49
-
-l48:
-	MOVQ       R8, R11
-	SUBQ       BX, R11
-	VMOVUPS    (R10), Y1
+l39:
+	MOVQ       DI, R10
+	SUBQ       DX, R10
+	VMOVUPS    (R9), Y1
 	VMASKMOVPS Y0, Y1, (AX)
-	ADDQ       R9, AX
-	ADDQ       R9, DI
+	ADDQ       R8, AX
+	ADDQ       R8, SI
 
-l47:
-	MOVQ R8, BX
+l38:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
-	JNE  l26
+	JNE  l21
 	VZEROUPPER
 	RET
 
@@ -10306,14 +9706,18 @@ l1:
 	MOVQ   8(DX), SI
 	SUBQ   (DX), SI
 	VPXORD X0, X0, X0
+	VMOVQ  X0, (AX)
+	CMPQ   SI, $+0
+	JEQ    l2
+	VPXORD X0, X0, X0
 	CMPQ   SI, $+32
-	JLE    l2
+	JLE    l3
 
-l3:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
-	PREFETCHT0 2176(CX)
-	PREFETCHT0 2240(CX)
+l4:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
+	PREFETCHT0 4224(CX)
+	PREFETCHT0 4288(CX)
 	VMOVUPS    (CX), Z1
 	VMOVUPS    64(CX), Z2
 	VPADDQ     Z2, Z1, Z1
@@ -10325,11 +9729,11 @@ l3:
 	ADDQ       $+256, CX
 	ADDQ       $-32, SI
 	CMPQ       SI, $+32
-	JGT        l3
+	JGT        l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	PREFETCHT0    2112(CX)
+l3:
+	PREFETCHT0    4096(CX)
+	PREFETCHT0    4160(CX)
 	MOVQ          $-1, DI
 	BZHIQ         SI, DI, DI
 	KMOVQ         DI, K1
@@ -10352,10 +9756,12 @@ l2:
 	VPSRLDQ       $+8, X0, X1
 	VPADDQ        X1, X0, X0
 	VMOVQ         X0, (AX)
-	ADDQ          $+8, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -10365,19 +9771,23 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ    8(DX), SI
 	SUBQ    (DX), SI
 	VPXOR   X0, X0, X0
+	VMOVQ   X0, (AX)
+	CMPQ    SI, $+0
+	JEQ     l6
+	VPXOR   X0, X0, X0
 	VMOVAPS Y0, Y1
 	CMPQ    SI, $+32
-	JLE     l5
+	JLE     l7
 
-l6:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
-	PREFETCHT0 2176(CX)
-	PREFETCHT0 2240(CX)
+l8:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
+	PREFETCHT0 4224(CX)
+	PREFETCHT0 4288(CX)
 	VMOVUPS    (CX), Y2
 	VMOVUPS    64(CX), Y3
 	VPADDQ     Y3, Y2, Y2
@@ -10397,11 +9807,11 @@ l6:
 	ADDQ       $+256, CX
 	ADDQ       $-32, SI
 	CMPQ       SI, $+32
-	JGT        l6
+	JGT        l8
 
-l5:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
+l7:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
 	MOVQ         SI, DI
 	NEGQ         DI
 	LEAQ         constants<>+264(SB), R8
@@ -10437,10 +9847,12 @@ l5:
 	VPSRLDQ      $+8, X0, X1
 	VPADDQ       X1, X0, X0
 	VMOVQ        X0, (AX)
-	ADDQ         $+8, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -11146,20 +10558,20 @@ TEXT ·scalarFoldGreatestInt64(SB), NOSPLIT, $0-33
 l1:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+608(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXORD       X0, X0, X0
+	VMOVQ        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTQ (R8), Z0
-	CMPQ         DI, $+32
-	JLE          l2
+	JEQ          l2
+	LEAQ         constants<>+608(SB), DI
+	VPBROADCASTQ (DI), Z0
+	CMPQ         SI, $+32
+	JLE          l3
 
-l3:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
-	PREFETCHT0 2176(CX)
-	PREFETCHT0 2240(CX)
+l4:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
+	PREFETCHT0 4224(CX)
+	PREFETCHT0 4288(CX)
 	VMOVUPS    (CX), Z1
 	VMOVUPS    64(CX), Z2
 	VPMAXSQ    Z2, Z1, Z1
@@ -11169,16 +10581,16 @@ l3:
 	VPMAXSQ    Z2, Z1, Z1
 	VPMAXSQ    Z1, Z0, Z0
 	ADDQ       $+256, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l3
+	ADDQ       $-32, SI
+	CMPQ       SI, $+32
+	JGT        l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	PREFETCHT0    2112(CX)
-	MOVQ          $-1, SI
-	BZHIQ         DI, SI, SI
-	KMOVQ         SI, K1
+l3:
+	PREFETCHT0    4096(CX)
+	PREFETCHT0    4160(CX)
+	MOVQ          $-1, DI
+	BZHIQ         SI, DI, DI
+	KMOVQ         DI, K1
 	KSHIFTRQ      $+8, K1, K2
 	KSHIFTRQ      $+16, K1, K3
 	KSHIFTRQ      $+24, K1, K4
@@ -11194,7 +10606,7 @@ l2:
 	VPMAXSQ       Z3, Z2, Z2
 	VPMAXSQ       Z2, Z1, Z1
 	VPMAXSQ       Z1, Z0, Z0
-	LEAQ          (CX)(DI*8), CX
+	LEAQ          (CX)(SI*8), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMAXSQ       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -11202,10 +10614,12 @@ l2:
 	VPSRLDQ       $+8, X0, X1
 	VPMAXSQ       X1, X0, X0
 	VMOVQ         X0, (AX)
-	ADDQ          $+8, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -11215,24 +10629,24 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+608(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXOR        X0, X0, X0
+	VMOVQ        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTQ (R8), Y0
+	JEQ          l6
+	LEAQ         constants<>+608(SB), DI
+	VPBROADCASTQ (DI), Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         DI, $+32
-	JLE          l5
+	CMPQ         SI, $+32
+	JLE          l7
 
-l6:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
-	PREFETCHT0 2176(CX)
-	PREFETCHT0 2240(CX)
+l8:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
+	PREFETCHT0 4224(CX)
+	PREFETCHT0 4288(CX)
 	VMOVUPS    (CX), Y2
 	VMOVUPS    64(CX), Y3
 	VPCMPGTQ   Y2, Y3, Y4
@@ -11258,33 +10672,33 @@ l6:
 	VPCMPGTQ   Y1, Y2, Y3
 	VBLENDVPD  Y3, Y2, Y1, Y1
 	ADDQ       $+256, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l6
+	ADDQ       $-32, SI
+	CMPQ       SI, $+32
+	JGT        l8
 
-l5:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
-	MOVQ         DI, SI
-	NEGQ         SI
+l7:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
+	MOVQ         SI, DI
+	NEGQ         DI
 	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(SI*8), SI
+	LEAQ         (R8)(DI*8), DI
 	VPBROADCASTQ constants<>+608(SB), Y2
-	VMOVUPS      (SI), Y3
+	VMOVUPS      (DI), Y3
 	VMASKMOVPS   (CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTQ constants<>+608(SB), Y3
-	VMOVUPS      64(SI), Y4
+	VMOVUPS      64(DI), Y4
 	VMASKMOVPS   64(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPBROADCASTQ constants<>+608(SB), Y3
-	VMOVUPS      128(SI), Y4
+	VMOVUPS      128(DI), Y4
 	VMASKMOVPS   128(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPBROADCASTQ constants<>+608(SB), Y4
-	VMOVUPS      192(SI), Y5
+	VMOVUPS      192(DI), Y5
 	VMASKMOVPS   192(CX), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPCMPGTQ     Y3, Y4, Y5
@@ -11294,21 +10708,21 @@ l5:
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y0, Y0
 	VPBROADCASTQ constants<>+608(SB), Y2
-	VMOVUPS      32(SI), Y3
+	VMOVUPS      32(DI), Y3
 	VMASKMOVPS   32(CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTQ constants<>+608(SB), Y3
-	VMOVUPS      96(SI), Y4
+	VMOVUPS      96(DI), Y4
 	VMASKMOVPS   96(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPBROADCASTQ constants<>+608(SB), Y3
-	VMOVUPS      160(SI), Y4
+	VMOVUPS      160(DI), Y4
 	VMASKMOVPS   160(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPBROADCASTQ constants<>+608(SB), Y4
-	VMOVUPS      224(SI), Y5
+	VMOVUPS      224(DI), Y5
 	VMASKMOVPS   224(CX), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPCMPGTQ     Y3, Y4, Y5
@@ -11317,7 +10731,7 @@ l5:
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y1
-	LEAQ         (CX)(DI*8), CX
+	LEAQ         (CX)(SI*8), CX
 	VPCMPGTQ     Y0, Y1, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
@@ -11327,10 +10741,12 @@ l5:
 	VPCMPGTQ     X0, X1, X2
 	VBLENDVPD    X2, X1, X0, X0
 	VMOVQ        X0, (AX)
-	ADDQ         $+8, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -11341,32 +10757,32 @@ TEXT ·rowFoldGreatestInt64(SB), NOSPLIT, $0-65
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+8, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+8, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
 l1:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+64
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+64
 	JLT  l2
 
 l3:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+608(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+608(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
@@ -11374,57 +10790,46 @@ l3:
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z0, Z6
 	VMOVAPS      Z0, Z7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l4
 
 l5:
-	MOVQ    R10, R11
-	ADDQ    $+512, SI
-	CMPQ    CX, $+0
-	JEQ     l6
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l6:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z8
+	MOVQ       R9, R10
+	ADDQ       $+512, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z8
 	VPMAXSQ    Z8, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z8
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z8
 	VPMAXSQ    Z8, Z1, Z1
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Z8
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Z8
 	VPMAXSQ    Z8, Z2, Z2
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Z8
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Z8
 	VPMAXSQ    Z8, Z3, Z3
-	PREFETCHT0 256(SI)
-	VMOVUPS    256(R11), Z8
+	PREFETCHT0 256(BX)
+	VMOVUPS    256(R10), Z8
 	VPMAXSQ    Z8, Z4, Z4
-	PREFETCHT0 320(SI)
-	VMOVUPS    320(R11), Z8
+	PREFETCHT0 320(BX)
+	VMOVUPS    320(R10), Z8
 	VPMAXSQ    Z8, Z5, Z5
-	PREFETCHT0 384(SI)
-	VMOVUPS    384(R11), Z8
+	PREFETCHT0 384(BX)
+	VMOVUPS    384(R10), Z8
 	VPMAXSQ    Z8, Z6, Z6
-	PREFETCHT0 448(SI)
-	VMOVUPS    448(R11), Z8
+	PREFETCHT0 448(BX)
+	VMOVUPS    448(R10), Z8
 	VPMAXSQ    Z8, Z7, Z7
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
 	JLT        l5
 
 l4:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -11434,228 +10839,184 @@ l4:
 	VMOVUPS Z6, 384(AX)
 	VMOVUPS Z7, 448(AX)
 	ADDQ    $+512, AX
-	ADDQ    $+512, DI
-	ADDQ    $-64, R9
-	CMPQ    R9, $+64
+	ADDQ    $+512, SI
+	ADDQ    $-64, R8
+	CMPQ    R8, $+64
 	JGE     l3
 
 l2:
-	CMPQ R9, $+32
-	JLT  l7
+	CMPQ R8, $+32
+	JLT  l6
 
-l8:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+608(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+l7:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+608(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l9
-
-l10:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l11
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l11:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z4
-	VPMAXSQ    Z4, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z4
-	VPMAXSQ    Z4, Z1, Z1
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Z4
-	VPMAXSQ    Z4, Z2, Z2
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Z4
-	VPMAXSQ    Z4, Z3, Z3
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l10
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l8
 
 l9:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+	MOVQ       R9, R10
+	ADDQ       $+256, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z4
+	VPMAXSQ    Z4, Z0, Z0
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z4
+	VPMAXSQ    Z4, Z1, Z1
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Z4
+	VPMAXSQ    Z4, Z2, Z2
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Z4
+	VPMAXSQ    Z4, Z3, Z3
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l9
+
+l8:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	ADDQ    $+256, AX
-	ADDQ    $+256, DI
-	ADDQ    $-32, R9
-	CMPQ    R9, $+32
-	JGE     l8
+	ADDQ    $+256, SI
+	ADDQ    $-32, R8
+	CMPQ    R8, $+32
+	JGE     l7
 
-l7:
-	CMPQ R9, $+16
-	JLT  l12
+l6:
+	CMPQ R8, $+16
+	JLT  l10
+
+l11:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+608(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
+	VMOVAPS      Z0, Z1
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l12
 
 l13:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+608(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
-	VMOVAPS      Z0, Z1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l14
-
-l15:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l16
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l16:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z2
+	MOVQ       R9, R10
+	ADDQ       $+128, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z2
 	VPMAXSQ    Z2, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z2
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z2
 	VPMAXSQ    Z2, Z1, Z1
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l15
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l13
 
-l14:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l12:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    $+128, AX
-	ADDQ    $+128, DI
-	ADDQ    $-16, R9
-	CMPQ    R9, $+16
-	JGE     l13
+	ADDQ    $+128, SI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     l11
 
-l12:
-	CMPQ R9, $+8
-	JLT  l17
+l10:
+	CMPQ R8, $+8
+	JLT  l14
 
-l18:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+608(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+l15:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+608(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l16
+
+l17:
+	MOVQ       R9, R10
+	ADDQ       $+64, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z1
+	VPMAXSQ    Z1, Z0, Z0
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l17
+
+l16:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, SI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     l15
+
+l14:
+	CMPQ         R8, $+0
+	JEQ          l18
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	IMULQ        $+8, R8
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+608(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l19
 
 l20:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l21
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l21:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z1
-	VPMAXSQ    Z1, Z0, Z0
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l20
+	MOVQ        R9, R10
+	ADDQ        R8, BX
+	IMULQ       CX, R10
+	ADDQ        SI, R10
+	PREFETCHT0  (BX)
+	VMOVDQU64.Z (R10), K1, Z1
+	VPMAXSQ     Z1, Z0, Z0
+	ADDQ        $+1, R9
+	CMPQ        R9, DI
+	JLT         l20
 
 l19:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, DI
-	ADDQ    $-8, R9
-	CMPQ    R9, $+8
-	JGE     l18
-
-l17:
-	CMPQ         R9, $+0
-	JEQ          l22
-	MOVQ         $-1, R10
-	BZHIQ        R9, R10, R10
-	KMOVQ        R10, K1
-	IMULQ        $+8, R9
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+608(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l23
-
-l24:
-	MOVQ    R10, R11
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l25
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l25:
-	IMULQ       DX, R11
-	ADDQ        DI, R11
-	PREFETCHT0  (SI)
-	VMOVDQU64.Z (R11), K1, Z1
-	VPMAXSQ     Z1, Z0, Z0
-	ADDQ        $+1, R10
-	CMPQ        R10, R8
-	JLT         l24
-
-l23:
-	MOVQ      R8, R10
-	SUBQ      BX, R10
+	MOVQ      DI, R9
+	SUBQ      DX, R9
 	VMOVDQU64 Z0, K1, (AX)
-	ADDQ      R9, AX
-	ADDQ      R9, DI
+	ADDQ      R8, AX
+	ADDQ      R8, SI
 
-l22:
-	MOVQ R8, BX
+l18:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
 	JNE  l1
 	VZEROUPPER
@@ -11665,32 +11026,32 @@ avx2:
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+8, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+8, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
-l26:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+l21:
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+32
-	JLT  l27
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+32
+	JLT  l22
 
-l28:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+608(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+l23:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+608(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
@@ -11698,61 +11059,50 @@ l28:
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y0, Y6
 	VMOVAPS      Y0, Y7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l29
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l24
 
-l30:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l31
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l31:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y8
+l25:
+	MOVQ       R9, R10
+	ADDQ       $+256, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y8
 	VPCMPGTQ   Y0, Y8, Y9
 	VBLENDVPD  Y9, Y8, Y0, Y0
-	VMOVUPS    32(R11), Y8
+	VMOVUPS    32(R10), Y8
 	VPCMPGTQ   Y1, Y8, Y9
 	VBLENDVPD  Y9, Y8, Y1, Y1
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Y8
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Y8
 	VPCMPGTQ   Y2, Y8, Y9
 	VBLENDVPD  Y9, Y8, Y2, Y2
-	VMOVUPS    96(R11), Y8
+	VMOVUPS    96(R10), Y8
 	VPCMPGTQ   Y3, Y8, Y9
 	VBLENDVPD  Y9, Y8, Y3, Y3
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Y8
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Y8
 	VPCMPGTQ   Y4, Y8, Y9
 	VBLENDVPD  Y9, Y8, Y4, Y4
-	VMOVUPS    160(R11), Y8
+	VMOVUPS    160(R10), Y8
 	VPCMPGTQ   Y5, Y8, Y9
 	VBLENDVPD  Y9, Y8, Y5, Y5
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Y8
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Y8
 	VPCMPGTQ   Y6, Y8, Y9
 	VBLENDVPD  Y9, Y8, Y6, Y6
-	VMOVUPS    224(R11), Y8
+	VMOVUPS    224(R10), Y8
 	VPCMPGTQ   Y7, Y8, Y9
 	VBLENDVPD  Y9, Y8, Y7, Y7
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l30
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l25
 
-l29:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l24:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -11762,238 +11112,194 @@ l29:
 	VMOVUPS Y6, 192(AX)
 	VMOVUPS Y7, 224(AX)
 	ADDQ    $+256, AX
-	ADDQ    $+256, DI
-	ADDQ    $-32, R9
-	CMPQ    R9, $+32
-	JGE     l28
+	ADDQ    $+256, SI
+	ADDQ    $-32, R8
+	CMPQ    R8, $+32
+	JGE     l23
+
+l22:
+	CMPQ R8, $+16
+	JLT  l26
 
 l27:
-	CMPQ R9, $+16
-	JLT  l32
-
-l33:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+608(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+608(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l34
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l28
 
-l35:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l36
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l36:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y4
+l29:
+	MOVQ       R9, R10
+	ADDQ       $+128, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y4
 	VPCMPGTQ   Y0, Y4, Y5
 	VBLENDVPD  Y5, Y4, Y0, Y0
-	VMOVUPS    32(R11), Y4
+	VMOVUPS    32(R10), Y4
 	VPCMPGTQ   Y1, Y4, Y5
 	VBLENDVPD  Y5, Y4, Y1, Y1
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Y4
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Y4
 	VPCMPGTQ   Y2, Y4, Y5
 	VBLENDVPD  Y5, Y4, Y2, Y2
-	VMOVUPS    96(R11), Y4
+	VMOVUPS    96(R10), Y4
 	VPCMPGTQ   Y3, Y4, Y5
 	VBLENDVPD  Y5, Y4, Y3, Y3
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l35
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l29
 
-l34:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l28:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
 	VMOVUPS Y3, 96(AX)
 	ADDQ    $+128, AX
-	ADDQ    $+128, DI
-	ADDQ    $-16, R9
-	CMPQ    R9, $+16
-	JGE     l33
+	ADDQ    $+128, SI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     l27
 
-l32:
-	CMPQ R9, $+8
-	JLT  l37
+l26:
+	CMPQ R8, $+8
+	JLT  l30
 
-l38:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+608(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+l31:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+608(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VMOVAPS      Y0, Y1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l39
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l32
 
-l40:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l41
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l41:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y2
+l33:
+	MOVQ       R9, R10
+	ADDQ       $+64, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y2
 	VPCMPGTQ   Y0, Y2, Y3
 	VBLENDVPD  Y3, Y2, Y0, Y0
-	VMOVUPS    32(R11), Y2
+	VMOVUPS    32(R10), Y2
 	VPCMPGTQ   Y1, Y2, Y3
 	VBLENDVPD  Y3, Y2, Y1, Y1
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l40
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l33
 
-l39:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l32:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    $+64, AX
-	ADDQ    $+64, DI
-	ADDQ    $-8, R9
-	CMPQ    R9, $+8
-	JGE     l38
+	ADDQ    $+64, SI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     l31
+
+l30:
+	CMPQ R8, $+4
+	JLT  l34
+
+l35:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+608(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l36
 
 l37:
-	CMPQ R9, $+4
-	JLT  l42
+	MOVQ       R9, R10
+	ADDQ       $+32, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y1
+	VPCMPGTQ   Y0, Y1, Y2
+	VBLENDVPD  Y2, Y1, Y0, Y0
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l37
 
-l43:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l36:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
+	VMOVUPS Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+32, SI
+	ADDQ    $-4, R8
+	CMPQ    R8, $+4
+	JGE     l35
+
+l34:
+	CMPQ         R8, $+0
+	JEQ          l38
+	MOVQ         R8, R9
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R10
+	LEAQ         (R10)(R9*8), R9
+	IMULQ        $+8, R8
+	MOVQ         DI, R10
+	SUBQ         DX, R10
 	LEAQ         constants<>+608(SB), R11
-	LEAQ         constants<>+528(SB), R12
+	LEAQ         constants<>+536(SB), R12
 	CMPQ         R10, $+0
 	CMOVQEQ      R12, R11
 	VPBROADCASTQ (R11), Y0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l44
+	MOVQ         DX, R10
+	CMPQ         R10, DI
+	JGE          l39
 
-l45:
-	MOVQ    R10, R11
-	ADDQ    $+32, SI
-	CMPQ    CX, $+0
-	JEQ     l46
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l46:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y1
+l40:
+	MOVQ       R10, R11
+	ADDQ       R8, BX
+	IMULQ      CX, R11
+	ADDQ       SI, R11
+	PREFETCHT0 (BX)
+	VMOVUPS    (R9), Y1
+	VMASKMOVPS (R11), Y1, Y1
 	VPCMPGTQ   Y0, Y1, Y2
 	VBLENDVPD  Y2, Y1, Y0, Y0
 	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l45
+	CMPQ       R10, DI
+	JLT        l40
 
-l44:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
-	VMOVUPS Y0, (AX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, DI
-	ADDQ    $-4, R9
-	CMPQ    R9, $+4
-	JGE     l43
-
-l42:
-	CMPQ         R9, $+0
-	JEQ          l47
-	MOVQ         R9, R10
-	NEGQ         R10
-	LEAQ         constants<>+264(SB), R11
-	LEAQ         (R11)(R10*8), R10
-	IMULQ        $+8, R9
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	LEAQ         constants<>+608(SB), R12
-	LEAQ         constants<>+528(SB), R13
-	CMPQ         R11, $+0
-	CMOVQEQ      R13, R12
-	VPBROADCASTQ (R12), Y0
-	MOVQ         BX, R11
-	CMPQ         R11, R8
-	JGE          l48
-
-l49:
-	MOVQ    R11, R12
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l50
-	LEAQ    12(R11), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R11*8), R12
-
-l50:
-	IMULQ      DX, R12
-	ADDQ       DI, R12
-	PREFETCHT0 (SI)
-	VMOVUPS    (R10), Y1
-	VMASKMOVPS (R12), Y1, Y1
-	VPCMPGTQ   Y0, Y1, Y2
-	VBLENDVPD  Y2, Y1, Y0, Y0
-	ADDQ       $+1, R11
-	CMPQ       R11, R8
-	JLT        l49
-
-l48:
-	MOVQ       R8, R11
-	SUBQ       BX, R11
-	VMOVUPS    (R10), Y1
+l39:
+	MOVQ       DI, R10
+	SUBQ       DX, R10
+	VMOVUPS    (R9), Y1
 	VMASKMOVPS Y0, Y1, (AX)
-	ADDQ       R9, AX
-	ADDQ       R9, DI
+	ADDQ       R8, AX
+	ADDQ       R8, SI
 
-l47:
-	MOVQ R8, BX
+l38:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
-	JNE  l26
+	JNE  l21
 	VZEROUPPER
 	RET
 
@@ -12009,20 +11315,20 @@ TEXT ·scalarFoldLeastInt64(SB), NOSPLIT, $0-33
 l1:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+616(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXORD       X0, X0, X0
+	VMOVQ        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTQ (R8), Z0
-	CMPQ         DI, $+32
-	JLE          l2
+	JEQ          l2
+	LEAQ         constants<>+616(SB), DI
+	VPBROADCASTQ (DI), Z0
+	CMPQ         SI, $+32
+	JLE          l3
 
-l3:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
-	PREFETCHT0 2176(CX)
-	PREFETCHT0 2240(CX)
+l4:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
+	PREFETCHT0 4224(CX)
+	PREFETCHT0 4288(CX)
 	VMOVUPS    (CX), Z1
 	VMOVUPS    64(CX), Z2
 	VPMINSQ    Z2, Z1, Z1
@@ -12032,16 +11338,16 @@ l3:
 	VPMINSQ    Z2, Z1, Z1
 	VPMINSQ    Z1, Z0, Z0
 	ADDQ       $+256, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l3
+	ADDQ       $-32, SI
+	CMPQ       SI, $+32
+	JGT        l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	PREFETCHT0    2112(CX)
-	MOVQ          $-1, SI
-	BZHIQ         DI, SI, SI
-	KMOVQ         SI, K1
+l3:
+	PREFETCHT0    4096(CX)
+	PREFETCHT0    4160(CX)
+	MOVQ          $-1, DI
+	BZHIQ         SI, DI, DI
+	KMOVQ         DI, K1
 	KSHIFTRQ      $+8, K1, K2
 	KSHIFTRQ      $+16, K1, K3
 	KSHIFTRQ      $+24, K1, K4
@@ -12057,7 +11363,7 @@ l2:
 	VPMINSQ       Z3, Z2, Z2
 	VPMINSQ       Z2, Z1, Z1
 	VPMINSQ       Z1, Z0, Z0
-	LEAQ          (CX)(DI*8), CX
+	LEAQ          (CX)(SI*8), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMINSQ       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -12065,10 +11371,12 @@ l2:
 	VPSRLDQ       $+8, X0, X1
 	VPMINSQ       X1, X0, X0
 	VMOVQ         X0, (AX)
-	ADDQ          $+8, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -12078,24 +11386,24 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+616(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXOR        X0, X0, X0
+	VMOVQ        X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTQ (R8), Y0
+	JEQ          l6
+	LEAQ         constants<>+616(SB), DI
+	VPBROADCASTQ (DI), Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         DI, $+32
-	JLE          l5
+	CMPQ         SI, $+32
+	JLE          l7
 
-l6:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
-	PREFETCHT0 2176(CX)
-	PREFETCHT0 2240(CX)
+l8:
+	PREFETCHT0 4096(CX)
+	PREFETCHT0 4160(CX)
+	PREFETCHT0 4224(CX)
+	PREFETCHT0 4288(CX)
 	VMOVUPS    (CX), Y2
 	VMOVUPS    64(CX), Y3
 	VPCMPGTQ   Y2, Y3, Y4
@@ -12121,33 +11429,33 @@ l6:
 	VPCMPGTQ   Y1, Y2, Y3
 	VBLENDVPD  Y3, Y1, Y2, Y1
 	ADDQ       $+256, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l6
+	ADDQ       $-32, SI
+	CMPQ       SI, $+32
+	JGT        l8
 
-l5:
-	PREFETCHT0   2048(CX)
-	PREFETCHT0   2112(CX)
-	MOVQ         DI, SI
-	NEGQ         SI
+l7:
+	PREFETCHT0   4096(CX)
+	PREFETCHT0   4160(CX)
+	MOVQ         SI, DI
+	NEGQ         DI
 	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(SI*8), SI
+	LEAQ         (R8)(DI*8), DI
 	VPBROADCASTQ constants<>+616(SB), Y2
-	VMOVUPS      (SI), Y3
+	VMOVUPS      (DI), Y3
 	VMASKMOVPS   (CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTQ constants<>+616(SB), Y3
-	VMOVUPS      64(SI), Y4
+	VMOVUPS      64(DI), Y4
 	VMASKMOVPS   64(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPBROADCASTQ constants<>+616(SB), Y3
-	VMOVUPS      128(SI), Y4
+	VMOVUPS      128(DI), Y4
 	VMASKMOVPS   128(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPBROADCASTQ constants<>+616(SB), Y4
-	VMOVUPS      192(SI), Y5
+	VMOVUPS      192(DI), Y5
 	VMASKMOVPS   192(CX), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPCMPGTQ     Y3, Y4, Y5
@@ -12157,21 +11465,21 @@ l5:
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y0, Y2, Y0
 	VPBROADCASTQ constants<>+616(SB), Y2
-	VMOVUPS      32(SI), Y3
+	VMOVUPS      32(DI), Y3
 	VMASKMOVPS   32(CX), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTQ constants<>+616(SB), Y3
-	VMOVUPS      96(SI), Y4
+	VMOVUPS      96(DI), Y4
 	VMASKMOVPS   96(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPBROADCASTQ constants<>+616(SB), Y3
-	VMOVUPS      160(SI), Y4
+	VMOVUPS      160(DI), Y4
 	VMASKMOVPS   160(CX), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPBROADCASTQ constants<>+616(SB), Y4
-	VMOVUPS      224(SI), Y5
+	VMOVUPS      224(DI), Y5
 	VMASKMOVPS   224(CX), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPCMPGTQ     Y3, Y4, Y5
@@ -12180,7 +11488,7 @@ l5:
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y1, Y2, Y1
-	LEAQ         (CX)(DI*8), CX
+	LEAQ         (CX)(SI*8), CX
 	VPCMPGTQ     Y0, Y1, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y0
 	VEXTRACTF128 $+1, Y0, X1
@@ -12190,10 +11498,12 @@ l5:
 	VPCMPGTQ     X0, X1, X2
 	VBLENDVPD    X2, X0, X1, X0
 	VMOVQ        X0, (AX)
-	ADDQ         $+8, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -12204,32 +11514,32 @@ TEXT ·rowFoldLeastInt64(SB), NOSPLIT, $0-65
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+8, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+8, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
 l1:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+64
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+64
 	JLT  l2
 
 l3:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+616(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+616(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
@@ -12237,57 +11547,46 @@ l3:
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z0, Z6
 	VMOVAPS      Z0, Z7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l4
 
 l5:
-	MOVQ    R10, R11
-	ADDQ    $+512, SI
-	CMPQ    CX, $+0
-	JEQ     l6
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l6:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z8
+	MOVQ       R9, R10
+	ADDQ       $+512, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z8
 	VPMINSQ    Z8, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z8
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z8
 	VPMINSQ    Z8, Z1, Z1
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Z8
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Z8
 	VPMINSQ    Z8, Z2, Z2
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Z8
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Z8
 	VPMINSQ    Z8, Z3, Z3
-	PREFETCHT0 256(SI)
-	VMOVUPS    256(R11), Z8
+	PREFETCHT0 256(BX)
+	VMOVUPS    256(R10), Z8
 	VPMINSQ    Z8, Z4, Z4
-	PREFETCHT0 320(SI)
-	VMOVUPS    320(R11), Z8
+	PREFETCHT0 320(BX)
+	VMOVUPS    320(R10), Z8
 	VPMINSQ    Z8, Z5, Z5
-	PREFETCHT0 384(SI)
-	VMOVUPS    384(R11), Z8
+	PREFETCHT0 384(BX)
+	VMOVUPS    384(R10), Z8
 	VPMINSQ    Z8, Z6, Z6
-	PREFETCHT0 448(SI)
-	VMOVUPS    448(R11), Z8
+	PREFETCHT0 448(BX)
+	VMOVUPS    448(R10), Z8
 	VPMINSQ    Z8, Z7, Z7
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
 	JLT        l5
 
 l4:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -12297,228 +11596,184 @@ l4:
 	VMOVUPS Z6, 384(AX)
 	VMOVUPS Z7, 448(AX)
 	ADDQ    $+512, AX
-	ADDQ    $+512, DI
-	ADDQ    $-64, R9
-	CMPQ    R9, $+64
+	ADDQ    $+512, SI
+	ADDQ    $-64, R8
+	CMPQ    R8, $+64
 	JGE     l3
 
 l2:
-	CMPQ R9, $+32
-	JLT  l7
+	CMPQ R8, $+32
+	JLT  l6
 
-l8:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+616(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
+l7:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+616(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
 	VMOVAPS      Z0, Z1
 	VMOVAPS      Z0, Z2
 	VMOVAPS      Z0, Z3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l9
-
-l10:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l11
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l11:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z4
-	VPMINSQ    Z4, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z4
-	VPMINSQ    Z4, Z1, Z1
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Z4
-	VPMINSQ    Z4, Z2, Z2
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Z4
-	VPMINSQ    Z4, Z3, Z3
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l10
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l8
 
 l9:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+	MOVQ       R9, R10
+	ADDQ       $+256, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z4
+	VPMINSQ    Z4, Z0, Z0
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z4
+	VPMINSQ    Z4, Z1, Z1
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Z4
+	VPMINSQ    Z4, Z2, Z2
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Z4
+	VPMINSQ    Z4, Z3, Z3
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l9
+
+l8:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	ADDQ    $+256, AX
-	ADDQ    $+256, DI
-	ADDQ    $-32, R9
-	CMPQ    R9, $+32
-	JGE     l8
+	ADDQ    $+256, SI
+	ADDQ    $-32, R8
+	CMPQ    R8, $+32
+	JGE     l7
 
-l7:
-	CMPQ R9, $+16
-	JLT  l12
+l6:
+	CMPQ R8, $+16
+	JLT  l10
+
+l11:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+616(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
+	VMOVAPS      Z0, Z1
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l12
 
 l13:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+616(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
-	VMOVAPS      Z0, Z1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l14
-
-l15:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l16
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l16:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z2
+	MOVQ       R9, R10
+	ADDQ       $+128, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z2
 	VPMINSQ    Z2, Z0, Z0
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Z2
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Z2
 	VPMINSQ    Z2, Z1, Z1
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l15
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l13
 
-l14:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l12:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    $+128, AX
-	ADDQ    $+128, DI
-	ADDQ    $-16, R9
-	CMPQ    R9, $+16
-	JGE     l13
+	ADDQ    $+128, SI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     l11
 
-l12:
-	CMPQ R9, $+8
-	JLT  l17
+l10:
+	CMPQ R8, $+8
+	JLT  l14
 
-l18:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+616(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
+l15:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+616(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l16
+
+l17:
+	MOVQ       R9, R10
+	ADDQ       $+64, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Z1
+	VPMINSQ    Z1, Z0, Z0
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l17
+
+l16:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, SI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     l15
+
+l14:
+	CMPQ         R8, $+0
+	JEQ          l18
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	IMULQ        $+8, R8
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+616(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Z0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
 	JGE          l19
 
 l20:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l21
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l21:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Z1
-	VPMINSQ    Z1, Z0, Z0
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l20
+	MOVQ        R9, R10
+	ADDQ        R8, BX
+	IMULQ       CX, R10
+	ADDQ        SI, R10
+	PREFETCHT0  (BX)
+	VMOVDQU64.Z (R10), K1, Z1
+	VPMINSQ     Z1, Z0, Z0
+	ADDQ        $+1, R9
+	CMPQ        R9, DI
+	JLT         l20
 
 l19:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, DI
-	ADDQ    $-8, R9
-	CMPQ    R9, $+8
-	JGE     l18
-
-l17:
-	CMPQ         R9, $+0
-	JEQ          l22
-	MOVQ         $-1, R10
-	BZHIQ        R9, R10, R10
-	KMOVQ        R10, K1
-	IMULQ        $+8, R9
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+616(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Z0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l23
-
-l24:
-	MOVQ    R10, R11
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l25
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l25:
-	IMULQ       DX, R11
-	ADDQ        DI, R11
-	PREFETCHT0  (SI)
-	VMOVDQU64.Z (R11), K1, Z1
-	VPMINSQ     Z1, Z0, Z0
-	ADDQ        $+1, R10
-	CMPQ        R10, R8
-	JLT         l24
-
-l23:
-	MOVQ      R8, R10
-	SUBQ      BX, R10
+	MOVQ      DI, R9
+	SUBQ      DX, R9
 	VMOVDQU64 Z0, K1, (AX)
-	ADDQ      R9, AX
-	ADDQ      R9, DI
+	ADDQ      R8, AX
+	ADDQ      R8, SI
 
-l22:
-	MOVQ R8, BX
+l18:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
 	JNE  l1
 	VZEROUPPER
@@ -12528,32 +11783,32 @@ avx2:
 	MOVQ  out+0(FP), AX
 	MOVQ  base+16(FP), CX
 	MOVQ  order+32(FP), CX
-	MOVQ  width+56(FP), DX
-	IMULQ $+8, DX
-	MOVQ  $+0, BX
+	MOVQ  width+56(FP), CX
+	IMULQ $+8, CX
+	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
-	MOVQ  src+8(FP), SI
-	LEAQ  8192(SI), SI
+	MOVQ  src+8(FP), BX
+	LEAQ  8192(BX), BX
 
-l26:
-	MOVQ offsets+24(FP), DI
-	MOVQ 8(DI), R8
-	SUBQ (DI), R8
+l21:
+	MOVQ offsets+24(FP), SI
+	MOVQ 8(SI), DI
+	SUBQ (SI), DI
 	ADDQ $+8, offsets+24(FP)
-	MOVQ src+8(FP), DI
-	MOVQ width+56(FP), R9
-	LEAQ (BX)(R8*1), R8
-	CMPQ R9, $+32
-	JLT  l27
+	MOVQ src+8(FP), SI
+	MOVQ width+56(FP), R8
+	LEAQ (DX)(DI*1), DI
+	CMPQ R8, $+32
+	JLT  l22
 
-l28:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+616(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+l23:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+616(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
@@ -12561,61 +11816,50 @@ l28:
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y0, Y6
 	VMOVAPS      Y0, Y7
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l29
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l24
 
-l30:
-	MOVQ    R10, R11
-	ADDQ    $+256, SI
-	CMPQ    CX, $+0
-	JEQ     l31
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l31:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y8
+l25:
+	MOVQ       R9, R10
+	ADDQ       $+256, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y8
 	VPCMPGTQ   Y0, Y8, Y9
 	VBLENDVPD  Y9, Y0, Y8, Y0
-	VMOVUPS    32(R11), Y8
+	VMOVUPS    32(R10), Y8
 	VPCMPGTQ   Y1, Y8, Y9
 	VBLENDVPD  Y9, Y1, Y8, Y1
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Y8
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Y8
 	VPCMPGTQ   Y2, Y8, Y9
 	VBLENDVPD  Y9, Y2, Y8, Y2
-	VMOVUPS    96(R11), Y8
+	VMOVUPS    96(R10), Y8
 	VPCMPGTQ   Y3, Y8, Y9
 	VBLENDVPD  Y9, Y3, Y8, Y3
-	PREFETCHT0 128(SI)
-	VMOVUPS    128(R11), Y8
+	PREFETCHT0 128(BX)
+	VMOVUPS    128(R10), Y8
 	VPCMPGTQ   Y4, Y8, Y9
 	VBLENDVPD  Y9, Y4, Y8, Y4
-	VMOVUPS    160(R11), Y8
+	VMOVUPS    160(R10), Y8
 	VPCMPGTQ   Y5, Y8, Y9
 	VBLENDVPD  Y9, Y5, Y8, Y5
-	PREFETCHT0 192(SI)
-	VMOVUPS    192(R11), Y8
+	PREFETCHT0 192(BX)
+	VMOVUPS    192(R10), Y8
 	VPCMPGTQ   Y6, Y8, Y9
 	VBLENDVPD  Y9, Y6, Y8, Y6
-	VMOVUPS    224(R11), Y8
+	VMOVUPS    224(R10), Y8
 	VPCMPGTQ   Y7, Y8, Y9
 	VBLENDVPD  Y9, Y7, Y8, Y7
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l30
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l25
 
-l29:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l24:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -12625,238 +11869,194 @@ l29:
 	VMOVUPS Y6, 192(AX)
 	VMOVUPS Y7, 224(AX)
 	ADDQ    $+256, AX
-	ADDQ    $+256, DI
-	ADDQ    $-32, R9
-	CMPQ    R9, $+32
-	JGE     l28
+	ADDQ    $+256, SI
+	ADDQ    $-32, R8
+	CMPQ    R8, $+32
+	JGE     l23
+
+l22:
+	CMPQ R8, $+16
+	JLT  l26
 
 l27:
-	CMPQ R9, $+16
-	JLT  l32
-
-l33:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+616(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+616(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VMOVAPS      Y0, Y1
 	VMOVAPS      Y0, Y2
 	VMOVAPS      Y0, Y3
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l34
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l28
 
-l35:
-	MOVQ    R10, R11
-	ADDQ    $+128, SI
-	CMPQ    CX, $+0
-	JEQ     l36
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l36:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y4
+l29:
+	MOVQ       R9, R10
+	ADDQ       $+128, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y4
 	VPCMPGTQ   Y0, Y4, Y5
 	VBLENDVPD  Y5, Y0, Y4, Y0
-	VMOVUPS    32(R11), Y4
+	VMOVUPS    32(R10), Y4
 	VPCMPGTQ   Y1, Y4, Y5
 	VBLENDVPD  Y5, Y1, Y4, Y1
-	PREFETCHT0 64(SI)
-	VMOVUPS    64(R11), Y4
+	PREFETCHT0 64(BX)
+	VMOVUPS    64(R10), Y4
 	VPCMPGTQ   Y2, Y4, Y5
 	VBLENDVPD  Y5, Y2, Y4, Y2
-	VMOVUPS    96(R11), Y4
+	VMOVUPS    96(R10), Y4
 	VPCMPGTQ   Y3, Y4, Y5
 	VBLENDVPD  Y5, Y3, Y4, Y3
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l35
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l29
 
-l34:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l28:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
 	VMOVUPS Y3, 96(AX)
 	ADDQ    $+128, AX
-	ADDQ    $+128, DI
-	ADDQ    $-16, R9
-	CMPQ    R9, $+16
-	JGE     l33
+	ADDQ    $+128, SI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     l27
 
-l32:
-	CMPQ R9, $+8
-	JLT  l37
+l26:
+	CMPQ R8, $+8
+	JLT  l30
 
-l38:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
-	LEAQ         constants<>+616(SB), R11
-	LEAQ         constants<>+528(SB), R12
-	CMPQ         R10, $+0
-	CMOVQEQ      R12, R11
-	VPBROADCASTQ (R11), Y0
+l31:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+616(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
 	VMOVAPS      Y0, Y1
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l39
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l32
 
-l40:
-	MOVQ    R10, R11
-	ADDQ    $+64, SI
-	CMPQ    CX, $+0
-	JEQ     l41
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l41:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y2
+l33:
+	MOVQ       R9, R10
+	ADDQ       $+64, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y2
 	VPCMPGTQ   Y0, Y2, Y3
 	VBLENDVPD  Y3, Y0, Y2, Y0
-	VMOVUPS    32(R11), Y2
+	VMOVUPS    32(R10), Y2
 	VPCMPGTQ   Y1, Y2, Y3
 	VBLENDVPD  Y3, Y1, Y2, Y1
-	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l40
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l33
 
-l39:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
+l32:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    $+64, AX
-	ADDQ    $+64, DI
-	ADDQ    $-8, R9
-	CMPQ    R9, $+8
-	JGE     l38
+	ADDQ    $+64, SI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     l31
+
+l30:
+	CMPQ R8, $+4
+	JLT  l34
+
+l35:
+	MOVQ         DI, R9
+	SUBQ         DX, R9
+	LEAQ         constants<>+616(SB), R10
+	LEAQ         constants<>+536(SB), R11
+	CMPQ         R9, $+0
+	CMOVQEQ      R11, R10
+	VPBROADCASTQ (R10), Y0
+	MOVQ         DX, R9
+	CMPQ         R9, DI
+	JGE          l36
 
 l37:
-	CMPQ R9, $+4
-	JLT  l42
+	MOVQ       R9, R10
+	ADDQ       $+32, BX
+	IMULQ      CX, R10
+	ADDQ       SI, R10
+	PREFETCHT0 (BX)
+	VMOVUPS    (R10), Y1
+	VPCMPGTQ   Y0, Y1, Y2
+	VBLENDVPD  Y2, Y0, Y1, Y0
+	ADDQ       $+1, R9
+	CMPQ       R9, DI
+	JLT        l37
 
-l43:
-	MOVQ         R8, R10
-	SUBQ         BX, R10
+l36:
+	MOVQ    DI, R9
+	SUBQ    DX, R9
+	VMOVUPS Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+32, SI
+	ADDQ    $-4, R8
+	CMPQ    R8, $+4
+	JGE     l35
+
+l34:
+	CMPQ         R8, $+0
+	JEQ          l38
+	MOVQ         R8, R9
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R10
+	LEAQ         (R10)(R9*8), R9
+	IMULQ        $+8, R8
+	MOVQ         DI, R10
+	SUBQ         DX, R10
 	LEAQ         constants<>+616(SB), R11
-	LEAQ         constants<>+528(SB), R12
+	LEAQ         constants<>+536(SB), R12
 	CMPQ         R10, $+0
 	CMOVQEQ      R12, R11
 	VPBROADCASTQ (R11), Y0
-	MOVQ         BX, R10
-	CMPQ         R10, R8
-	JGE          l44
+	MOVQ         DX, R10
+	CMPQ         R10, DI
+	JGE          l39
 
-l45:
-	MOVQ    R10, R11
-	ADDQ    $+32, SI
-	CMPQ    CX, $+0
-	JEQ     l46
-	LEAQ    12(R10), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R10*8), R11
-
-l46:
-	IMULQ      DX, R11
-	ADDQ       DI, R11
-	PREFETCHT0 (SI)
-	VMOVUPS    (R11), Y1
+l40:
+	MOVQ       R10, R11
+	ADDQ       R8, BX
+	IMULQ      CX, R11
+	ADDQ       SI, R11
+	PREFETCHT0 (BX)
+	VMOVUPS    (R9), Y1
+	VMASKMOVPS (R11), Y1, Y1
 	VPCMPGTQ   Y0, Y1, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
 	ADDQ       $+1, R10
-	CMPQ       R10, R8
-	JLT        l45
+	CMPQ       R10, DI
+	JLT        l40
 
-l44:
-	MOVQ    R8, R10
-	SUBQ    BX, R10
-	VMOVUPS Y0, (AX)
-	ADDQ    $+32, AX
-	ADDQ    $+32, DI
-	ADDQ    $-4, R9
-	CMPQ    R9, $+4
-	JGE     l43
-
-l42:
-	CMPQ         R9, $+0
-	JEQ          l47
-	MOVQ         R9, R10
-	NEGQ         R10
-	LEAQ         constants<>+264(SB), R11
-	LEAQ         (R11)(R10*8), R10
-	IMULQ        $+8, R9
-	MOVQ         R8, R11
-	SUBQ         BX, R11
-	LEAQ         constants<>+616(SB), R12
-	LEAQ         constants<>+528(SB), R13
-	CMPQ         R11, $+0
-	CMOVQEQ      R13, R12
-	VPBROADCASTQ (R12), Y0
-	MOVQ         BX, R11
-	CMPQ         R11, R8
-	JGE          l48
-
-l49:
-	MOVQ    R11, R12
-	ADDQ    R9, SI
-	CMPQ    CX, $+0
-	JEQ     l50
-	LEAQ    12(R11), SI
-	CMPQ    SI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), SI
-	MOVQ    (CX)(SI*8), SI
-	IMULQ   DX, SI
-	ADDQ    DI, SI
-	MOVQ    (CX)(R11*8), R12
-
-l50:
-	IMULQ      DX, R12
-	ADDQ       DI, R12
-	PREFETCHT0 (SI)
-	VMOVUPS    (R10), Y1
-	VMASKMOVPS (R12), Y1, Y1
-	VPCMPGTQ   Y0, Y1, Y2
-	VBLENDVPD  Y2, Y0, Y1, Y0
-	ADDQ       $+1, R11
-	CMPQ       R11, R8
-	JLT        l49
-
-l48:
-	MOVQ       R8, R11
-	SUBQ       BX, R11
-	VMOVUPS    (R10), Y1
+l39:
+	MOVQ       DI, R10
+	SUBQ       DX, R10
+	VMOVUPS    (R9), Y1
 	VMASKMOVPS Y0, Y1, (AX)
-	ADDQ       R9, AX
-	ADDQ       R9, DI
+	ADDQ       R8, AX
+	ADDQ       R8, SI
 
-l47:
-	MOVQ R8, BX
+l38:
+	MOVQ DI, DX
 	DECQ sequences+48(FP)
-	JNE  l26
+	JNE  l21
 	VZEROUPPER
 	RET
 
@@ -12872,32 +12072,32 @@ TEXT ·scalarFoldGreatestUint8(SB), NOSPLIT, $256-33
 l1:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+528(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXORD       X0, X0, X0
+	VPEXTRB      $+0, X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTB (R8), Z0
-	CMPQ         DI, $+64
-	JLE          l2
+	JEQ          l2
+	LEAQ         constants<>+536(SB), DI
+	VPBROADCASTB (DI), Z0
+	CMPQ         SI, $+64
+	JLE          l3
 
-l3:
-	PREFETCHT0 2048(CX)
+l4:
+	PREFETCHT0 4096(CX)
 	VMOVUPS    (CX), Z1
 	VPMAXUB    Z1, Z0, Z0
 	ADDQ       $+64, CX
-	ADDQ       $-64, DI
-	CMPQ       DI, $+64
-	JGT        l3
+	ADDQ       $-64, SI
+	CMPQ       SI, $+64
+	JGT        l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	MOVQ          $-1, SI
-	BZHIQ         DI, SI, SI
-	KMOVQ         SI, K1
+l3:
+	PREFETCHT0    4096(CX)
+	MOVQ          $-1, DI
+	BZHIQ         SI, DI, DI
+	KMOVQ         DI, K1
 	VMOVDQU8.Z    (CX), K1, Z1
 	VPMAXUB       Z1, Z0, Z0
-	LEAQ          (CX)(DI*1), CX
+	LEAQ          (CX)(SI*1), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMAXUB       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -12911,10 +12111,12 @@ l2:
 	VPSRLDQ       $+1, X0, X1
 	VPMAXUB       X1, X0, X0
 	VPEXTRB       $+0, X0, (AX)
-	ADDQ          $+1, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+1, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -12924,81 +12126,81 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+528(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXOR        X0, X0, X0
+	VPEXTRB      $+0, X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTB (R8), Y0
+	JEQ          l6
+	LEAQ         constants<>+536(SB), DI
+	VPBROADCASTB (DI), Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         DI, $+64
-	JLE          l5
+	CMPQ         SI, $+64
+	JLE          l7
 
-l6:
-	PREFETCHT0 2048(CX)
+l8:
+	PREFETCHT0 4096(CX)
 	VMOVUPS    (CX), Y2
 	VPMAXUB    Y2, Y0, Y0
 	VMOVUPS    32(CX), Y2
 	VPMAXUB    Y2, Y1, Y1
 	ADDQ       $+64, CX
-	ADDQ       $-64, DI
-	CMPQ       DI, $+64
-	JGT        l6
+	ADDQ       $-64, SI
+	CMPQ       SI, $+64
+	JGT        l8
 
-l5:
-	PREFETCHT0 2048(CX)
+l7:
+	PREFETCHT0 4096(CX)
 	VPXOR      X2, X2, X2
-	LEAQ       192(SP), SI
-	ANDQ       $-64, SI
-	VMOVUPS    Y2, (SI)
+	LEAQ       192(SP), DI
+	ANDQ       $-64, DI
+	VMOVUPS    Y2, (DI)
 	LEAQ       (CX), R8
-	MOVQ       DI, R9
+	MOVQ       SI, R9
 	SUBQ       $+0, R9
 	MOVQ       $+32, R10
 	CMPQ       R10, R9
 	CMOVQGT    R9, R10
 	MOVQ       $+0, R9
 	CMPQ       R9, R10
-	JGE        l7
+	JGE        l9
 
-l8:
+l10:
 	MOVBQZX (R8)(R9*1), R11
-	MOVB    R11, (SI)(R9*1)
+	MOVB    R11, (DI)(R9*1)
 	ADDQ    $+1, R9
 	CMPQ    R9, R10
-	JLT     l8
+	JLT     l10
 
-l7:
-	VMOVUPS (SI), Y2
+l9:
+	VMOVUPS (DI), Y2
 	VPMAXUB Y2, Y0, Y0
 	VPXOR   X2, X2, X2
-	LEAQ    192(SP), SI
-	ANDQ    $-64, SI
-	VMOVUPS Y2, (SI)
+	LEAQ    192(SP), DI
+	ANDQ    $-64, DI
+	VMOVUPS Y2, (DI)
 	LEAQ    32(CX), R8
-	MOVQ    DI, R9
+	MOVQ    SI, R9
 	SUBQ    $+32, R9
 	MOVQ    $+32, R10
 	CMPQ    R10, R9
 	CMOVQGT R9, R10
 	MOVQ    $+0, R9
 	CMPQ    R9, R10
-	JGE     l9
+	JGE     l11
 
-l10:
+l12:
 	MOVBQZX (R8)(R9*1), R11
-	MOVB    R11, (SI)(R9*1)
+	MOVB    R11, (DI)(R9*1)
 	ADDQ    $+1, R9
 	CMPQ    R9, R10
-	JLT     l10
+	JLT     l12
 
-l9:
-	VMOVUPS      (SI), Y2
+l11:
+	VMOVUPS      (DI), Y2
 	VPMAXUB      Y2, Y1, Y1
-	LEAQ         (CX)(DI*1), CX
+	LEAQ         (CX)(SI*1), CX
 	VPMAXUB      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMAXUB      X1, X0, X0
@@ -13011,10 +12213,12 @@ l9:
 	VPSRLDQ      $+1, X0, X1
 	VPMAXUB      X1, X0, X0
 	VPEXTRB      $+0, X0, (AX)
-	ADDQ         $+1, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+1, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -13030,33 +12234,33 @@ TEXT ·scalarFoldLeastUint8(SB), NOSPLIT, $256-33
 l1:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+624(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXORD       X0, X0, X0
+	VPEXTRB      $+0, X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTB (R8), Z0
-	CMPQ         DI, $+64
-	JLE          l2
+	JEQ          l2
+	LEAQ         constants<>+624(SB), DI
+	VPBROADCASTB (DI), Z0
+	CMPQ         SI, $+64
+	JLE          l3
 
-l3:
-	PREFETCHT0 2048(CX)
+l4:
+	PREFETCHT0 4096(CX)
 	VMOVUPS    (CX), Z1
 	VPMINUB    Z1, Z0, Z0
 	ADDQ       $+64, CX
-	ADDQ       $-64, DI
-	CMPQ       DI, $+64
-	JGT        l3
+	ADDQ       $-64, SI
+	CMPQ       SI, $+64
+	JGT        l4
 
-l2:
-	PREFETCHT0    2048(CX)
-	MOVQ          $-1, SI
-	BZHIQ         DI, SI, SI
-	KMOVQ         SI, K1
+l3:
+	PREFETCHT0    4096(CX)
+	MOVQ          $-1, DI
+	BZHIQ         SI, DI, DI
+	KMOVQ         DI, K1
 	VPBROADCASTB  constants<>+624(SB), Z1
 	VPBLENDMB     (CX), Z1, K1, Z1
 	VPMINUB       Z1, Z0, Z0
-	LEAQ          (CX)(DI*1), CX
+	LEAQ          (CX)(SI*1), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMINUB       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -13070,10 +12274,12 @@ l2:
 	VPSRLDQ       $+1, X0, X1
 	VPMINUB       X1, X0, X0
 	VPEXTRB       $+0, X0, (AX)
-	ADDQ          $+1, AX
-	ADDQ          $+8, DX
-	DECQ          BX
-	JNE           l1
+
+l2:
+	ADDQ $+1, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l1
 	VZEROUPPER
 	RET
 
@@ -13083,63 +12289,39 @@ avx2:
 	MOVQ offsets+16(FP), DX
 	MOVQ sequences+24(FP), BX
 
-l4:
+l5:
 	MOVQ         8(DX), SI
 	SUBQ         (DX), SI
-	MOVQ         SI, DI
-	LEAQ         constants<>+624(SB), R8
-	LEAQ         constants<>+528(SB), R9
+	VPXOR        X0, X0, X0
+	VPEXTRB      $+0, X0, (AX)
 	CMPQ         SI, $+0
-	CMOVQEQ      R9, R8
-	VPBROADCASTB (R8), Y0
+	JEQ          l6
+	LEAQ         constants<>+624(SB), DI
+	VPBROADCASTB (DI), Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         DI, $+64
-	JLE          l5
+	CMPQ         SI, $+64
+	JLE          l7
 
-l6:
-	PREFETCHT0 2048(CX)
+l8:
+	PREFETCHT0 4096(CX)
 	VMOVUPS    (CX), Y2
 	VPMINUB    Y2, Y0, Y0
 	VMOVUPS    32(CX), Y2
 	VPMINUB    Y2, Y1, Y1
 	ADDQ       $+64, CX
-	ADDQ       $-64, DI
-	CMPQ       DI, $+64
-	JGT        l6
-
-l5:
-	PREFETCHT0   2048(CX)
-	VPBROADCASTB constants<>+624(SB), Y2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VMOVUPS      Y2, (SI)
-	LEAQ         (CX), R8
-	MOVQ         DI, R9
-	SUBQ         $+0, R9
-	MOVQ         $+32, R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	MOVQ         $+0, R9
-	CMPQ         R9, R10
-	JGE          l7
-
-l8:
-	MOVBQZX (R8)(R9*1), R11
-	MOVB    R11, (SI)(R9*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, R10
-	JLT     l8
+	ADDQ       $-64, SI
+	CMPQ       SI, $+64
+	JGT        l8
 
 l7:
-	VMOVUPS      (SI), Y2
-	VPMINUB      Y2, Y0, Y0
+	PREFETCHT0   4096(CX)
 	VPBROADCASTB constants<>+624(SB), Y2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VMOVUPS      Y2, (SI)
-	LEAQ         32(CX), R8
-	MOVQ         DI, R9
-	SUBQ         $+32, R9
+	LEAQ         192(SP), DI
+	ANDQ         $-64, DI
+	VMOVUPS      Y2, (DI)
+	LEAQ         (CX), R8
+	MOVQ         SI, R9
+	SUBQ         $+0, R9
 	MOVQ         $+32, R10
 	CMPQ         R10, R9
 	CMOVQGT      R9, R10
@@ -13149,15 +12331,39 @@ l7:
 
 l10:
 	MOVBQZX (R8)(R9*1), R11
-	MOVB    R11, (SI)(R9*1)
+	MOVB    R11, (DI)(R9*1)
 	ADDQ    $+1, R9
 	CMPQ    R9, R10
 	JLT     l10
 
 l9:
-	VMOVUPS      (SI), Y2
+	VMOVUPS      (DI), Y2
+	VPMINUB      Y2, Y0, Y0
+	VPBROADCASTB constants<>+624(SB), Y2
+	LEAQ         192(SP), DI
+	ANDQ         $-64, DI
+	VMOVUPS      Y2, (DI)
+	LEAQ         32(CX), R8
+	MOVQ         SI, R9
+	SUBQ         $+32, R9
+	MOVQ         $+32, R10
+	CMPQ         R10, R9
+	CMOVQGT      R9, R10
+	MOVQ         $+0, R9
+	CMPQ         R9, R10
+	JGE          l11
+
+l12:
+	MOVBQZX (R8)(R9*1), R11
+	MOVB    R11, (DI)(R9*1)
+	ADDQ    $+1, R9
+	CMPQ    R9, R10
+	JLT     l12
+
+l11:
+	VMOVUPS      (DI), Y2
 	VPMINUB      Y2, Y1, Y1
-	LEAQ         (CX)(DI*1), CX
+	LEAQ         (CX)(SI*1), CX
 	VPMINUB      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMINUB      X1, X0, X0
@@ -13170,10 +12376,12 @@ l9:
 	VPSRLDQ      $+1, X0, X1
 	VPMINUB      X1, X0, X0
 	VPEXTRB      $+0, X0, (AX)
-	ADDQ         $+1, AX
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNE          l4
+
+l6:
+	ADDQ $+1, AX
+	ADDQ $+8, DX
+	DECQ BX
+	JNE  l5
 	VZEROUPPER
 	RET
 
@@ -13243,8 +12451,8 @@ DATA constants<>+496(SB)/8, $0x0000000000000000
 DATA constants<>+504(SB)/8, $0x0000000000000000
 DATA constants<>+512(SB)/8, $0x0000000000000000
 DATA constants<>+520(SB)/8, $0x00000000ff800000
-DATA constants<>+528(SB)/8, $0x0000000000000000
-DATA constants<>+536(SB)/8, $0xffffffffff800001
+DATA constants<>+528(SB)/8, $0xffffffffff800001
+DATA constants<>+536(SB)/8, $0x0000000000000000
 DATA constants<>+544(SB)/8, $0x000000007f800000
 DATA constants<>+552(SB)/8, $0x00000000007fffff
 DATA constants<>+560(SB)/8, $0xfff0000000000000

@@ -476,7 +476,8 @@ func castInt32Uint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at i
 //go:noescape
 func castInt64Uint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
-// Casts has the kernel, or nil, that gives one dtype from another. It ignores b.
+// Casts has the kernel, or nil, that gives one dtype from another. It ignores b, and leaves
+// every value that does not fit, among others.
 var Casts = [dtype.Float64 + 1][dtype.Float64 + 1]Map{
 	dtype.Bool:    {dtype.Float32: castBoolFloat32, dtype.Float64: castBoolFloat64, dtype.Int32: castBoolInt32, dtype.Int64: castBoolInt64, dtype.Uint8: castBoolUint8, dtype.Bool: castBoolUint8},
 	dtype.Float32: {dtype.Float64: castFloat32Float64, dtype.Int32: castFloat32Int32, dtype.Int64: castFloat32Int64, dtype.Uint8: castFloat32Uint8, dtype.Bool: castFloat32Uint8},

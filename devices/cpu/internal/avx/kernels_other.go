@@ -121,7 +121,8 @@ func Select64(dst, mask, yes, no *byte, n int, singleYes, singleNo, stream bool)
 	panic(None)
 }
 
-// Casts has the kernel, or nil, that gives one dtype from another. It ignores b.
+// Casts has the kernel, or nil, that gives one dtype from another. It ignores b, and leaves
+// every value that does not fit, among others.
 var Casts = [dtype.Float64 + 1][dtype.Float64 + 1]Map{}
 
 // ExpandSlack is how many bytes [Expand] may write past its result, which spares it masks and branches.

@@ -13231,15 +13231,19 @@ l3:
 	ADDQ       DI, SI
 
 l4:
-	VCVTDQ2PD  Y0, Z0
-	VCVTDQ2PD  Y1, Z1
-	VDIVPD     Z1, Z0, Z0
-	VCVTTPD2DQ Z0, Y0
-	CMPQ       CX, $+8
-	JLT        l8
-	CMPB       stream+34(FP), $+0
-	JNE        l6
-	VMOVUPS    Y0, (AX)
+	VCVTDQ2PD    Y0, Z0
+	VCVTDQ2PD    Y1, Z1
+	VDIVPD       Z1, Z0, Z0
+	VCVTTPD2DQ   Z0, Y1
+	VPBROADCASTQ constants<>+632(SB), Z2
+	VANDNPS      Z0, Z2, Z0
+	VPBROADCASTQ constants<>+1272(SB), Z2
+	VCMPPD       $+5, Z2, Z0, K1
+	CMPQ         CX, $+8
+	JLT          l8
+	CMPB         stream+34(FP), $+0
+	JNE          l6
+	VMOVUPS      Y1, (AX)
 
 l5:
 	ADDQ $+32, AX
@@ -13263,14 +13267,14 @@ l7:
 	JMP         l4
 
 l6:
-	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, (AX)
 	JMP      l5
 
 l8:
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K1, (AX)
 	BZHIQ     CX, R8, R8
 
 l9:
@@ -13321,15 +13325,19 @@ l12:
 	ADDQ       DI, SI
 
 l13:
-	VCVTDQ2PD   X0, Y0
-	VCVTDQ2PD   X1, Y1
-	VDIVPD      Y1, Y0, Y0
-	VCVTTPD2DQY Y0, X0
-	CMPQ        CX, $+4
-	JLT         l17
-	CMPB        stream+34(FP), $+0
-	JNE         l15
-	VMOVUPS     X0, (AX)
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       Y1, Y0, Y0
+	VCVTTPD2DQY  Y0, X1
+	VPBROADCASTQ constants<>+632(SB), Y2
+	VANDNPS      Y0, Y2, Y0
+	VPBROADCASTQ constants<>+1272(SB), Y2
+	VCMPPD       $+5, Y2, Y0, Y0
+	CMPQ         CX, $+4
+	JLT          l17
+	CMPB         stream+34(FP), $+0
+	JNE          l15
+	VMOVUPS      X1, (AX)
 
 l14:
 	ADDQ $+16, AX
@@ -13357,7 +13365,7 @@ l16:
 	JMP        l13
 
 l15:
-	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, (AX)
 	JMP      l14
 
 l17:
@@ -13365,8 +13373,8 @@ l17:
 	NEGQ       DX
 	LEAQ       constants<>+256(SB), BX
 	LEAQ       (BX)(DX*4), DX
-	VMOVUPS    (DX), X1
-	VMASKMOVPS X0, X1, (AX)
+	VMOVUPS    (DX), X0
+	VMASKMOVPS X1, X0, (AX)
 	BZHIQ      CX, R8, R8
 
 l18:
@@ -13445,7 +13453,11 @@ l4:
 	VPBROADCASTQ constants<>+752(SB), Z2
 	VCMPPD       $+5, Z2, Z1, K2
 	KORQ         K2, K1, K1
-	VCVTTPD2DQ   Z0, Y0
+	VCVTTPD2DQ   Z0, Y1
+	VPBROADCASTQ constants<>+632(SB), Z2
+	VANDNPS      Z0, Z2, Z0
+	VPBROADCASTQ constants<>+1272(SB), Z2
+	VCMPPD       $+5, Z2, Z0, K2
 	SHLQ         $+8, R8
 	KMOVQ        K1, R9
 	ORQ          R9, R8
@@ -13453,7 +13465,7 @@ l4:
 	JLT          l8
 	CMPB         stream+34(FP), $+0
 	JNE          l6
-	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, (AX)
 
 l5:
 	CMPQ R8, $+0
@@ -13479,14 +13491,14 @@ l7:
 	JMP         l4
 
 l6:
-	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, (AX)
 	JMP      l5
 
 l8:
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVQ     DX, K1
-	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K1, (AX)
 	BZHIQ     CX, R8, R8
 
 l9:
@@ -13562,7 +13574,11 @@ l13:
 	VPBROADCASTQ constants<>+752(SB), Y3
 	VCMPPD       $+5, Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
-	VCVTTPD2DQY  Y0, X0
+	VCVTTPD2DQY  Y0, X2
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VANDNPS      Y0, Y3, Y0
+	VPBROADCASTQ constants<>+1272(SB), Y3
+	VCMPPD       $+5, Y3, Y0, Y0
 	SHLQ         $+4, R8
 	VMOVMSKPD    Y1, R9
 	ORQ          R9, R8
@@ -13570,7 +13586,7 @@ l13:
 	JLT          l17
 	CMPB         stream+34(FP), $+0
 	JNE          l15
-	VMOVUPS      X0, (AX)
+	VMOVUPS      X2, (AX)
 
 l14:
 	CMPQ R8, $+0
@@ -13600,7 +13616,7 @@ l16:
 	JMP        l13
 
 l15:
-	VMOVNTPS X0, (AX)
+	VMOVNTPS X2, (AX)
 	JMP      l14
 
 l17:
@@ -13608,8 +13624,8 @@ l17:
 	NEGQ       DX
 	LEAQ       constants<>+256(SB), BX
 	LEAQ       (BX)(DX*4), DX
-	VMOVUPS    (DX), X1
-	VMASKMOVPS X0, X1, (AX)
+	VMOVUPS    (DX), X0
+	VMASKMOVPS X2, X0, (AX)
 	BZHIQ      CX, R8, R8
 
 l18:
@@ -15299,22 +15315,22 @@ l3:
 
 l4:
 	VPBROADCASTQ constants<>+776(SB), Z2
-	VPBROADCASTQ constants<>+1272(SB), Z3
-	VPADDQ       Z3, Z0, Z3
-	VPSRLQ       $+52, Z3, Z3
-	VPXORD       X4, X4, X4
-	VPCMPQ       $+4, Z4, Z3, K1
-	VPADDQ       Z2, Z0, Z0
-	VSUBPD       Z2, Z0, Z0
-	VPBROADCASTQ constants<>+776(SB), Z2
-	VPBROADCASTQ constants<>+1272(SB), Z3
-	VPADDQ       Z3, Z1, Z3
-	VPSRLQ       $+52, Z3, Z3
-	VPXORD       X4, X4, X4
-	VPCMPQ       $+4, Z4, Z3, K2
-	VPADDQ       Z2, Z1, Z1
-	VSUBPD       Z2, Z1, Z1
-	VDIVPD       Z1, Z0, Z0
+	VPADDQ       Z2, Z0, Z3
+	VSUBPD       Z2, Z3, Z2
+	VPBROADCASTQ constants<>+1280(SB), Z3
+	VPADDQ       Z3, Z0, Z0
+	VPSRLQ       $+52, Z0, Z0
+	VPXORD       X3, X3, X3
+	VPCMPQ       $+4, Z3, Z0, K1
+	VPBROADCASTQ constants<>+776(SB), Z0
+	VPADDQ       Z0, Z1, Z3
+	VSUBPD       Z0, Z3, Z0
+	VPBROADCASTQ constants<>+1280(SB), Z3
+	VPADDQ       Z3, Z1, Z1
+	VPSRLQ       $+52, Z1, Z1
+	VPXORD       X3, X3, X3
+	VPCMPQ       $+4, Z3, Z1, K2
+	VDIVPD       Z0, Z2, Z0
 	KORQ         K2, K1, K1
 	VPBROADCASTQ constants<>+776(SB), Z1
 	VRNDSCALEPD  $+3, Z0, Z2
@@ -15322,7 +15338,7 @@ l4:
 	VPSUBQ       Z1, Z2, Z1
 	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z0, Z2, Z0
-	VPBROADCASTQ constants<>+1280(SB), Z2
+	VPBROADCASTQ constants<>+1288(SB), Z2
 	VCMPPD       $+5, Z2, Z0, K2
 	SHLQ         $+8, R8
 	KMOVQ        K1, R9
@@ -15416,43 +15432,43 @@ l12:
 
 l13:
 	VPBROADCASTQ constants<>+776(SB), Y2
-	VPBROADCASTQ constants<>+1272(SB), Y3
-	VPADDQ       Y3, Y0, Y3
-	VPSRLQ       $+52, Y3, Y3
-	VPXOR        X4, X4, X4
-	VPCMPEQQ     Y3, Y4, Y3
-	VPBROADCASTQ constants<>+1264(SB), Y4
-	VXORPS       Y4, Y3, Y3
-	VPADDQ       Y2, Y0, Y0
-	VSUBPD       Y2, Y0, Y0
-	VPBROADCASTQ constants<>+776(SB), Y2
-	VPBROADCASTQ constants<>+1272(SB), Y4
-	VPADDQ       Y4, Y1, Y4
-	VPSRLQ       $+52, Y4, Y4
-	VPXOR        X5, X5, X5
-	VPCMPEQQ     Y4, Y5, Y4
-	VPBROADCASTQ constants<>+1264(SB), Y5
-	VXORPS       Y5, Y4, Y4
-	VPADDQ       Y2, Y1, Y1
-	VSUBPD       Y2, Y1, Y1
-	VDIVPD       Y1, Y0, Y0
-	VORPS        Y4, Y3, Y1
-	VPBROADCASTQ constants<>+776(SB), Y2
-	VROUNDPD     $+3, Y0, Y3
-	VADDPD       Y2, Y3, Y3
-	VPSUBQ       Y2, Y3, Y2
-	VPBROADCASTQ constants<>+632(SB), Y3
-	VANDNPS      Y0, Y3, Y0
+	VPADDQ       Y2, Y0, Y3
+	VSUBPD       Y2, Y3, Y2
 	VPBROADCASTQ constants<>+1280(SB), Y3
-	VCMPPD       $+5, Y3, Y0, Y0
+	VPADDQ       Y3, Y0, Y0
+	VPSRLQ       $+52, Y0, Y0
+	VPXOR        X3, X3, X3
+	VPCMPEQQ     Y0, Y3, Y0
+	VPBROADCASTQ constants<>+1264(SB), Y3
+	VXORPS       Y3, Y0, Y0
+	VPBROADCASTQ constants<>+776(SB), Y3
+	VPADDQ       Y3, Y1, Y4
+	VSUBPD       Y3, Y4, Y3
+	VPBROADCASTQ constants<>+1280(SB), Y4
+	VPADDQ       Y4, Y1, Y1
+	VPSRLQ       $+52, Y1, Y1
+	VPXOR        X4, X4, X4
+	VPCMPEQQ     Y1, Y4, Y1
+	VPBROADCASTQ constants<>+1264(SB), Y4
+	VXORPS       Y4, Y1, Y1
+	VDIVPD       Y3, Y2, Y2
+	VORPS        Y1, Y0, Y0
+	VPBROADCASTQ constants<>+776(SB), Y1
+	VROUNDPD     $+3, Y2, Y3
+	VADDPD       Y1, Y3, Y3
+	VPSUBQ       Y1, Y3, Y1
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VANDNPS      Y2, Y3, Y2
+	VPBROADCASTQ constants<>+1288(SB), Y3
+	VCMPPD       $+5, Y3, Y2, Y2
 	SHLQ         $+4, R8
-	VMOVMSKPD    Y1, R9
+	VMOVMSKPD    Y0, R9
 	ORQ          R9, R8
 	CMPQ         CX, $+4
 	JLT          l17
 	CMPB         stream+34(FP), $+0
 	JNE          l15
-	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y1, (AX)
 
 l14:
 	CMPQ R8, $+0
@@ -15482,7 +15498,7 @@ l16:
 	JMP        l13
 
 l15:
-	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y1, (AX)
 	JMP      l14
 
 l17:
@@ -15491,7 +15507,7 @@ l17:
 	LEAQ       constants<>+256(SB), BX
 	LEAQ       (BX)(DX*8), DX
 	VMOVUPS    (DX), Y0
-	VMASKMOVPS Y2, Y0, (AX)
+	VMASKMOVPS Y1, Y0, (AX)
 	BZHIQ      CX, R8, R8
 
 l18:
@@ -15546,54 +15562,54 @@ l3:
 
 l4:
 	VPBROADCASTQ constants<>+776(SB), Z2
-	VPBROADCASTQ constants<>+1272(SB), Z3
-	VPADDQ       Z3, Z0, Z3
-	VPSRLQ       $+52, Z3, Z3
-	VPXORD       X4, X4, X4
-	VPCMPQ       $+4, Z4, Z3, K1
-	VPADDQ       Z2, Z0, Z0
-	VSUBPD       Z2, Z0, Z0
-	VPBROADCASTQ constants<>+776(SB), Z2
-	VPBROADCASTQ constants<>+1272(SB), Z3
-	VPADDQ       Z3, Z1, Z3
-	VPSRLQ       $+52, Z3, Z3
-	VPXORD       X4, X4, X4
-	VPCMPQ       $+4, Z4, Z3, K2
-	VPADDQ       Z2, Z1, Z1
-	VSUBPD       Z2, Z1, Z1
-	VPBROADCASTQ constants<>+632(SB), Z2
-	VANDNPS      Z0, Z2, Z2
+	VPADDQ       Z2, Z0, Z3
+	VSUBPD       Z2, Z3, Z2
+	VPBROADCASTQ constants<>+1280(SB), Z3
+	VPADDQ       Z3, Z0, Z0
+	VPSRLQ       $+52, Z0, Z0
+	VPXORD       X3, X3, X3
+	VPCMPQ       $+4, Z3, Z0, K1
+	VPBROADCASTQ constants<>+776(SB), Z0
+	VPADDQ       Z0, Z1, Z3
+	VSUBPD       Z0, Z3, Z0
+	VPBROADCASTQ constants<>+1280(SB), Z3
+	VPADDQ       Z3, Z1, Z1
+	VPSRLQ       $+52, Z1, Z1
+	VPXORD       X3, X3, X3
+	VPCMPQ       $+4, Z3, Z1, K2
+	VPBROADCASTQ constants<>+632(SB), Z1
+	VANDNPS      Z2, Z1, Z1
 	VPBROADCASTQ constants<>+632(SB), Z3
-	VANDNPS      Z1, Z3, Z1
-	VDIVPD       Z1, Z2, Z3
+	VANDNPS      Z0, Z3, Z0
+	VDIVPD       Z0, Z1, Z3
 	VRNDSCALEPD  $+3, Z3, Z3
-	VFNMADD231PD Z3, Z1, Z2
+	VFNMADD231PD Z3, Z0, Z1
 	VPXORD       X4, X4, X4
-	VCMPPD       $+1, Z4, Z2, K3
-	VADDPD       Z1, Z2, Z4
-	VPBLENDMQ    Z4, Z2, K3, Z2
+	VCMPPD       $+1, Z4, Z1, K3
+	VADDPD       Z0, Z1, Z4
+	VPBLENDMQ    Z4, Z1, K3, Z1
 	VPBROADCASTQ constants<>+632(SB), Z4
-	VANDPS       Z4, Z0, Z0
-	VORPS        Z0, Z2, Z0
+	VANDPS       Z4, Z2, Z2
+	VORPS        Z2, Z1, Z1
 	VPBROADCASTQ constants<>+632(SB), Z2
 	VANDNPS      Z3, Z2, Z2
 	VPBROADCASTQ constants<>+664(SB), Z3
 	VCMPPD       $+5, Z3, Z2, K3
 	VPBROADCASTQ constants<>+632(SB), Z2
-	VANDNPS      Z1, Z2, Z1
+	VANDNPS      Z0, Z2, Z0
 	VPBROADCASTQ constants<>+752(SB), Z2
-	VCMPPD       $+5, Z2, Z1, K4
+	VCMPPD       $+5, Z2, Z0, K4
 	KORQ         K4, K3, K3
 	KORQ         K1, K3, K1
 	KORQ         K2, K1, K1
-	VPBROADCASTQ constants<>+776(SB), Z1
-	VRNDSCALEPD  $+3, Z0, Z2
-	VADDPD       Z1, Z2, Z2
-	VPSUBQ       Z1, Z2, Z1
+	VPBROADCASTQ constants<>+776(SB), Z0
+	VRNDSCALEPD  $+3, Z1, Z2
+	VADDPD       Z0, Z2, Z2
+	VPSUBQ       Z0, Z2, Z0
 	VPBROADCASTQ constants<>+632(SB), Z2
-	VANDNPS      Z0, Z2, Z0
-	VPBROADCASTQ constants<>+1280(SB), Z2
-	VCMPPD       $+5, Z2, Z0, K2
+	VANDNPS      Z1, Z2, Z1
+	VPBROADCASTQ constants<>+1288(SB), Z2
+	VCMPPD       $+5, Z2, Z1, K2
 	SHLQ         $+8, R8
 	KMOVQ        K1, R9
 	ORQ          R9, R8
@@ -15601,7 +15617,7 @@ l4:
 	JLT          l8
 	CMPB         stream+34(FP), $+0
 	JNE          l6
-	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z0, (AX)
 
 l5:
 	CMPQ R8, $+0
@@ -15627,14 +15643,14 @@ l7:
 	JMP         l4
 
 l6:
-	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z0, (AX)
 	JMP      l5
 
 l8:
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVQ     DX, K1
-	VMOVDQU64 Z1, K1, (AX)
+	VMOVDQU64 Z0, K1, (AX)
 	BZHIQ     CX, R8, R8
 
 l9:
@@ -15686,66 +15702,66 @@ l12:
 
 l13:
 	VPBROADCASTQ constants<>+776(SB), Y2
-	VPBROADCASTQ constants<>+1272(SB), Y3
-	VPADDQ       Y3, Y0, Y3
-	VPSRLQ       $+52, Y3, Y3
-	VPXOR        X4, X4, X4
-	VPCMPEQQ     Y3, Y4, Y3
-	VPBROADCASTQ constants<>+1264(SB), Y4
-	VXORPS       Y4, Y3, Y3
-	VPADDQ       Y2, Y0, Y0
-	VSUBPD       Y2, Y0, Y0
-	VPBROADCASTQ constants<>+776(SB), Y2
-	VPBROADCASTQ constants<>+1272(SB), Y4
-	VPADDQ       Y4, Y1, Y4
-	VPSRLQ       $+52, Y4, Y4
-	VPXOR        X5, X5, X5
-	VPCMPEQQ     Y4, Y5, Y4
-	VPBROADCASTQ constants<>+1264(SB), Y5
-	VXORPS       Y5, Y4, Y4
-	VPADDQ       Y2, Y1, Y1
-	VSUBPD       Y2, Y1, Y1
-	VPBROADCASTQ constants<>+632(SB), Y2
-	VANDNPS      Y0, Y2, Y2
-	VPBROADCASTQ constants<>+632(SB), Y5
-	VANDNPS      Y1, Y5, Y1
-	VDIVPD       Y1, Y2, Y5
-	VROUNDPD     $+3, Y5, Y5
-	VFNMADD231PD Y5, Y1, Y2
-	VPXOR        X6, X6, X6
-	VCMPPD       $+1, Y6, Y2, Y6
-	VADDPD       Y1, Y2, Y7
-	VBLENDVPD    Y6, Y7, Y2, Y2
-	VPBROADCASTQ constants<>+632(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y2, Y0
-	VPBROADCASTQ constants<>+632(SB), Y2
-	VANDNPS      Y5, Y2, Y2
-	VPBROADCASTQ constants<>+664(SB), Y5
-	VCMPPD       $+5, Y5, Y2, Y2
-	VPBROADCASTQ constants<>+632(SB), Y5
-	VANDNPS      Y1, Y5, Y1
-	VPBROADCASTQ constants<>+752(SB), Y5
-	VCMPPD       $+5, Y5, Y1, Y1
-	VORPS        Y1, Y2, Y1
-	VORPS        Y3, Y1, Y1
-	VORPS        Y4, Y1, Y1
-	VPBROADCASTQ constants<>+776(SB), Y2
-	VROUNDPD     $+3, Y0, Y3
-	VADDPD       Y2, Y3, Y3
-	VPSUBQ       Y2, Y3, Y2
-	VPBROADCASTQ constants<>+632(SB), Y3
-	VANDNPS      Y0, Y3, Y0
+	VPADDQ       Y2, Y0, Y3
+	VSUBPD       Y2, Y3, Y2
 	VPBROADCASTQ constants<>+1280(SB), Y3
-	VCMPPD       $+5, Y3, Y0, Y0
+	VPADDQ       Y3, Y0, Y0
+	VPSRLQ       $+52, Y0, Y0
+	VPXOR        X3, X3, X3
+	VPCMPEQQ     Y0, Y3, Y0
+	VPBROADCASTQ constants<>+1264(SB), Y3
+	VXORPS       Y3, Y0, Y0
+	VPBROADCASTQ constants<>+776(SB), Y3
+	VPADDQ       Y3, Y1, Y4
+	VSUBPD       Y3, Y4, Y3
+	VPBROADCASTQ constants<>+1280(SB), Y4
+	VPADDQ       Y4, Y1, Y1
+	VPSRLQ       $+52, Y1, Y1
+	VPXOR        X4, X4, X4
+	VPCMPEQQ     Y1, Y4, Y1
+	VPBROADCASTQ constants<>+1264(SB), Y4
+	VXORPS       Y4, Y1, Y1
+	VPBROADCASTQ constants<>+632(SB), Y4
+	VANDNPS      Y2, Y4, Y4
+	VPBROADCASTQ constants<>+632(SB), Y5
+	VANDNPS      Y3, Y5, Y3
+	VDIVPD       Y3, Y4, Y5
+	VROUNDPD     $+3, Y5, Y5
+	VFNMADD231PD Y5, Y3, Y4
+	VPXOR        X6, X6, X6
+	VCMPPD       $+1, Y6, Y4, Y6
+	VADDPD       Y3, Y4, Y7
+	VBLENDVPD    Y6, Y7, Y4, Y4
+	VPBROADCASTQ constants<>+632(SB), Y6
+	VANDPS       Y6, Y2, Y2
+	VORPS        Y2, Y4, Y2
+	VPBROADCASTQ constants<>+632(SB), Y4
+	VANDNPS      Y5, Y4, Y4
+	VPBROADCASTQ constants<>+664(SB), Y5
+	VCMPPD       $+5, Y5, Y4, Y4
+	VPBROADCASTQ constants<>+632(SB), Y5
+	VANDNPS      Y3, Y5, Y3
+	VPBROADCASTQ constants<>+752(SB), Y5
+	VCMPPD       $+5, Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VORPS        Y0, Y3, Y0
+	VORPS        Y1, Y0, Y0
+	VPBROADCASTQ constants<>+776(SB), Y1
+	VROUNDPD     $+3, Y2, Y3
+	VADDPD       Y1, Y3, Y3
+	VPSUBQ       Y1, Y3, Y1
+	VPBROADCASTQ constants<>+632(SB), Y3
+	VANDNPS      Y2, Y3, Y2
+	VPBROADCASTQ constants<>+1288(SB), Y3
+	VCMPPD       $+5, Y3, Y2, Y2
 	SHLQ         $+4, R8
-	VMOVMSKPD    Y1, R9
+	VMOVMSKPD    Y0, R9
 	ORQ          R9, R8
 	CMPQ         CX, $+4
 	JLT          l17
 	CMPB         stream+34(FP), $+0
 	JNE          l15
-	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y1, (AX)
 
 l14:
 	CMPQ R8, $+0
@@ -15775,7 +15791,7 @@ l16:
 	JMP        l13
 
 l15:
-	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y1, (AX)
 	JMP      l14
 
 l17:
@@ -15784,7 +15800,7 @@ l17:
 	LEAQ       constants<>+256(SB), BX
 	LEAQ       (BX)(DX*8), DX
 	VMOVUPS    (DX), Y0
-	VMASKMOVPS Y2, Y0, (AX)
+	VMASKMOVPS Y1, Y0, (AX)
 	BZHIQ      CX, R8, R8
 
 l18:
@@ -18485,6 +18501,7 @@ DATA constants<>+1240(SB)/8, $0x3fa1a7b9611a7b96
 DATA constants<>+1248(SB)/8, $0xbfa2f684bda12f68
 DATA constants<>+1256(SB)/8, $0x3fa47ae147ae147b
 DATA constants<>+1264(SB)/8, $0xffffffffffffffff
-DATA constants<>+1272(SB)/8, $0x0008000000000000
-DATA constants<>+1280(SB)/8, $0x4320000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1288
+DATA constants<>+1272(SB)/8, $0x41e0000000000000
+DATA constants<>+1280(SB)/8, $0x0008000000000000
+DATA constants<>+1288(SB)/8, $0x4320000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1296

@@ -22,75 +22,87 @@ l3:
 	SUBQ         (DX), R8
 	IMULQ        BX, R8
 	ADDQ         R8, AX
+	CMPQ         DI, AX
+	JGE          l4
 	VPBROADCASTB (CX), Z0
 
-l4:
+l5:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z0, 64(DI)
 	ADDQ    $+128, DI
 	CMPQ    DI, AX
-	JLT     l4
-	ADDQ    BX, CX
-	ADDQ    $+8, DX
-	DECQ    SI
-	JNE     l3
-	JMP     l1
+	JLT     l5
+
+l4:
+	ADDQ BX, CX
+	ADDQ $+8, DX
+	DECQ SI
+	JNE  l3
+	JMP  l1
 
 l2:
 	MOVQ BX, SI
 	SUBQ $+4, SI
 	CMPQ SI, $+0
-	JNE  l5
+	JNE  l6
 	MOVQ sequences+24(FP), SI
 
-l6:
+l7:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
 	IMULQ        BX, R8
 	ADDQ         R8, AX
+	CMPQ         DI, AX
+	JGE          l8
 	VPBROADCASTD (CX), Z0
 
-l7:
+l9:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z0, 64(DI)
 	ADDQ    $+128, DI
 	CMPQ    DI, AX
-	JLT     l7
-	ADDQ    BX, CX
-	ADDQ    $+8, DX
-	DECQ    SI
-	JNE     l6
-	JMP     l1
+	JLT     l9
 
-l5:
+l8:
+	ADDQ BX, CX
+	ADDQ $+8, DX
+	DECQ SI
+	JNE  l7
+	JMP  l1
+
+l6:
 	MOVQ BX, SI
 	SUBQ $+8, SI
 	CMPQ SI, $+0
-	JNE  l8
+	JNE  l10
 	MOVQ sequences+24(FP), SI
 
-l9:
+l11:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
 	IMULQ        BX, R8
 	ADDQ         R8, AX
+	CMPQ         DI, AX
+	JGE          l12
 	VPBROADCASTQ (CX), Z0
 
-l10:
+l13:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z0, 64(DI)
 	ADDQ    $+128, DI
 	CMPQ    DI, AX
-	JLT     l10
-	ADDQ    BX, CX
-	ADDQ    $+8, DX
-	DECQ    SI
-	JNE     l9
-	JMP     l1
+	JLT     l13
 
-l8:
+l12:
+	ADDQ BX, CX
+	ADDQ $+8, DX
+	DECQ SI
+	JNE  l11
+	JMP  l1
+
+l10:
 	MOVQ  BX, SI
 	SUBQ  $+1, SI
 	ANDQ  $-64, SI
@@ -102,39 +114,39 @@ l8:
 	KMOVQ R8, K1
 	MOVQ  sequences+24(FP), DI
 
-l11:
+l14:
 	MOVQ        AX, R8
 	MOVQ        8(DX), R9
 	SUBQ        (DX), R9
 	IMULQ       BX, R9
 	ADDQ        R9, AX
-	VMOVDQU32.Z (CX)(SI*1), K1, Z0
 	CMPQ        R8, AX
-	JGE         l12
+	JGE         l15
+	VMOVDQU32.Z (CX)(SI*1), K1, Z0
 
-l13:
+l16:
 	MOVQ $+0, R9
 	CMPQ R9, SI
-	JGE  l14
+	JGE  l17
 
-l15:
+l18:
 	VMOVUPS (CX)(R9*1), Z1
 	VMOVUPS Z1, (R8)(R9*1)
 	ADDQ    $+64, R9
 	CMPQ    R9, SI
-	JLT     l15
+	JLT     l18
 
-l14:
+l17:
 	VMOVUPS Z0, (R8)(SI*1)
 	ADDQ    BX, R8
 	CMPQ    R8, AX
-	JLT     l13
+	JLT     l16
 
-l12:
+l15:
 	ADDQ BX, CX
 	ADDQ $+8, DX
 	DECQ DI
-	JNE  l11
+	JNE  l14
 
 l1:
 	VZEROUPPER
@@ -148,35 +160,6 @@ avx2:
 	MOVQ BX, SI
 	SUBQ $+1, SI
 	CMPQ SI, $+0
-	JNE  l17
-	MOVQ sequences+24(FP), SI
-
-l18:
-	MOVQ         AX, DI
-	MOVQ         8(DX), R8
-	SUBQ         (DX), R8
-	IMULQ        BX, R8
-	ADDQ         R8, AX
-	VPBROADCASTB (CX), Y0
-
-l19:
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y0, 32(DI)
-	VMOVUPS Y0, 64(DI)
-	VMOVUPS Y0, 96(DI)
-	ADDQ    $+128, DI
-	CMPQ    DI, AX
-	JLT     l19
-	ADDQ    BX, CX
-	ADDQ    $+8, DX
-	DECQ    SI
-	JNE     l18
-	JMP     l16
-
-l17:
-	MOVQ BX, SI
-	SUBQ $+4, SI
-	CMPQ SI, $+0
 	JNE  l20
 	MOVQ sequences+24(FP), SI
 
@@ -186,52 +169,93 @@ l21:
 	SUBQ         (DX), R8
 	IMULQ        BX, R8
 	ADDQ         R8, AX
-	VPBROADCASTD (CX), Y0
+	CMPQ         DI, AX
+	JGE          l22
+	VPBROADCASTB (CX), Y0
 
-l22:
+l23:
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y0, 32(DI)
 	VMOVUPS Y0, 64(DI)
 	VMOVUPS Y0, 96(DI)
 	ADDQ    $+128, DI
 	CMPQ    DI, AX
-	JLT     l22
-	ADDQ    BX, CX
-	ADDQ    $+8, DX
-	DECQ    SI
-	JNE     l21
-	JMP     l16
+	JLT     l23
+
+l22:
+	ADDQ BX, CX
+	ADDQ $+8, DX
+	DECQ SI
+	JNE  l21
+	JMP  l19
 
 l20:
 	MOVQ BX, SI
-	SUBQ $+8, SI
+	SUBQ $+4, SI
 	CMPQ SI, $+0
-	JNE  l23
+	JNE  l24
 	MOVQ sequences+24(FP), SI
 
-l24:
+l25:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
 	IMULQ        BX, R8
 	ADDQ         R8, AX
-	VPBROADCASTQ (CX), Y0
+	CMPQ         DI, AX
+	JGE          l26
+	VPBROADCASTD (CX), Y0
 
-l25:
+l27:
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y0, 32(DI)
 	VMOVUPS Y0, 64(DI)
 	VMOVUPS Y0, 96(DI)
 	ADDQ    $+128, DI
 	CMPQ    DI, AX
-	JLT     l25
-	ADDQ    BX, CX
-	ADDQ    $+8, DX
-	DECQ    SI
-	JNE     l24
-	JMP     l16
+	JLT     l27
 
-l23:
+l26:
+	ADDQ BX, CX
+	ADDQ $+8, DX
+	DECQ SI
+	JNE  l25
+	JMP  l19
+
+l24:
+	MOVQ BX, SI
+	SUBQ $+8, SI
+	CMPQ SI, $+0
+	JNE  l28
+	MOVQ sequences+24(FP), SI
+
+l29:
+	MOVQ         AX, DI
+	MOVQ         8(DX), R8
+	SUBQ         (DX), R8
+	IMULQ        BX, R8
+	ADDQ         R8, AX
+	CMPQ         DI, AX
+	JGE          l30
+	VPBROADCASTQ (CX), Y0
+
+l31:
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y0, 32(DI)
+	VMOVUPS Y0, 64(DI)
+	VMOVUPS Y0, 96(DI)
+	ADDQ    $+128, DI
+	CMPQ    DI, AX
+	JLT     l31
+
+l30:
+	ADDQ BX, CX
+	ADDQ $+8, DX
+	DECQ SI
+	JNE  l29
+	JMP  l19
+
+l28:
 	MOVQ BX, SI
 	SUBQ $+1, SI
 	ANDQ $-32, SI
@@ -243,42 +267,42 @@ l23:
 	LEAQ (R8)(DI*4), DI
 	MOVQ sequences+24(FP), R8
 
-l26:
+l32:
 	MOVQ       AX, R9
 	MOVQ       8(DX), R10
 	SUBQ       (DX), R10
 	IMULQ      BX, R10
 	ADDQ       R10, AX
+	CMPQ       R9, AX
+	JGE        l33
 	VMOVUPS    (DI), Y0
 	VMASKMOVPS (CX)(SI*1), Y0, Y0
-	CMPQ       R9, AX
-	JGE        l27
 
-l28:
+l34:
 	MOVQ $+0, R10
 	CMPQ R10, SI
-	JGE  l29
+	JGE  l35
 
-l30:
+l36:
 	VMOVUPS (CX)(R10*1), Y1
 	VMOVUPS Y1, (R9)(R10*1)
 	ADDQ    $+32, R10
 	CMPQ    R10, SI
-	JLT     l30
+	JLT     l36
 
-l29:
+l35:
 	VMOVUPS Y0, (R9)(SI*1)
 	ADDQ    BX, R9
 	CMPQ    R9, AX
-	JLT     l28
+	JLT     l34
 
-l27:
+l33:
 	ADDQ BX, CX
 	ADDQ $+8, DX
 	DECQ R8
-	JNE  l26
+	JNE  l32
 
-l16:
+l19:
 	VZEROUPPER
 	RET
 

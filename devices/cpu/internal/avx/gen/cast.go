@@ -17,9 +17,10 @@ func castKernels() {
 			})
 		}
 	}
-	casts.close("has the kernel, or nil, that gives one dtype from another. It ignores b.")
+	casts.close("has the kernel, or nil, that gives one dtype from another. It ignores b, and leaves\nevery value that does not fit, among others.")
 }
 
+// cast finds a value hard if it may not fit.
 func cast(from, to lanes, v vector) (vector, verdict) {
 	if from == u8 {
 		from, v = to.integers(), computeIn(vectorBytes(), "VPMOVZXB"+integerSuffix(to.size), v)
@@ -34,11 +35,11 @@ func cast(from, to lanes, v vector) (vector, verdict) {
 	case [2]lanes{i32, f32}:
 		return compute("VCVTDQ2PS", v), nil
 	case [2]lanes{f32, i32}:
-		return compute("VCVTTPS2DQ", v), nil
+		return compute("VCVTTPS2DQ", v), f32.compare(notLess, f32.abs(v), f32.all(0x1p31))
 	case [2]lanes{i32, i64}:
 		return computeIn(vectorBytes(), "VPMOVSXDQ", v), nil
 	case [2]lanes{i64, i32}:
-		return lowWords(v), nil
+		return lowWords(v), beyondBits(v, 32)
 	}
 	wide, inexact := toFloat64(from, v)
 	results, tooLarge := fromFloat64(to, wide)
@@ -58,8 +59,7 @@ func toFloat64(t lanes, v vector) (vector, verdict) {
 		return computeIn(vectorBytes(), "VCVTDQ2PD", v), nil
 	case i64:
 		shift := f64.all(wholeShift)
-		large := i64.compare(differs, i64.shiftRight(i64.add(v, i64.all(0x1p51)), 52), zeros())
-		return f64.sub(i64.add(v, shift), shift), large
+		return f64.sub(i64.add(v, shift), shift), beyondBits(v, 52)
 	}
 	return v, nil
 }
@@ -70,7 +70,7 @@ func fromFloat64(t lanes, v vector) (vector, verdict) {
 	case f32:
 		return computeIn(vectorBytes()/2, byTier("VCVTPD2PS", "VCVTPD2PSY"), v), nil
 	case i32:
-		return computeIn(vectorBytes()/2, byTier("VCVTTPD2DQ", "VCVTTPD2DQY"), v), nil
+		return computeIn(vectorBytes()/2, byTier("VCVTTPD2DQ", "VCVTTPD2DQY"), v), notBelow(v, 0x1p31)
 	case i64:
 		shift := f64.all(wholeShift)
 		return i64.sub(f64.add(f64.round(toZero, v), shift), shift), notBelow(v, 0x1p51)
@@ -81,4 +81,9 @@ func fromFloat64(t lanes, v vector) (vector, verdict) {
 // notBelow holds for NaN, and where v is at least limit in size.
 func notBelow(v vector, limit float64) verdict {
 	return f64.compare(notLess, f64.abs(v), f64.all(limit))
+}
+
+// beyondBits holds for the integers that so many bits, the sign's included, cannot hold.
+func beyondBits(v vector, bits imm) verdict {
+	return i64.compare(differs, i64.shiftRight(i64.add(v, i64.bits(1<<(bits-1))), bits), zeros())
 }

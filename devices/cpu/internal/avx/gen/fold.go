@@ -87,13 +87,15 @@ func foldKernels() {
 // itemBytes is the size of the items that make one wide vector.
 func (f fold) itemBytes() int { return f.wide.count() * f.item.size }
 
-// start returns what the result for a sequence of some length starts from. An empty one gives 0.
+// start returns what the result for a sequence of some length starts from. An empty one gives 0; length is nil if it is not that.
 func (f fold) start(length integer) vector {
 	if f.summing {
 		return zeros()
 	}
 	item := addressOf(constant(f.neutral))
-	moveIf(isZero(length), addressOf(constant(0)), item)
+	if length != nil {
+		moveIf(isZero(length), addressOf(constant(0)), item)
+	}
 	return f.widen(repeated(f.item.size, at(item, 0)))
 }
 
@@ -131,7 +133,10 @@ func (f fold) scalars() {
 	vectors, kept := block/f.wide.count(), cacheLine/vectorBytes()
 	countDown(argument("sequences"), func() {
 		length := minus(at(offsets, 8), at(offsets, 0))
-		left, results := copyOf(length), []vector{f.start(length)}
+		next := newLabel()
+		store(f.item.size, zeros(), at(to, 0))
+		jumpIf(isZero(length), next)
+		left, results := copyOf(length), []vector{f.start(nil)}
 		for len(results) < kept {
 			results = append(results, clone(results[0]))
 		}
@@ -149,14 +154,14 @@ func (f fold) scalars() {
 		}
 		while(greater(left, imm(block)), func() {
 			for i := 0; i < block*f.item.size; i += cacheLine {
-				prefetch(at(from, farAhead+i))
+				prefetch(at(from, 2*farAhead+i))
 			}
 			include(func(int) span { return whole(f.itemBytes()) })
 			advance(imm(block*f.item.size), from)
 			advance(imm(-block), left)
 		})
-		for i := 0; i < block*f.item.size; i += 2 * cacheLine {
-			prefetch(at(from, farAhead+i/2))
+		for i := 0; i < block*f.item.size/2; i += cacheLine {
+			prefetch(at(from, 2*farAhead+i))
 		}
 		spans := firstItems(left, f.item.size, f.itemBytes(), vectors)
 		include(func(i int) span { return spans[i] })
@@ -168,6 +173,7 @@ func (f fold) scalars() {
 		result := f.wide.across(results[0], f.combine)
 		f.divide(length, result)
 		store(f.item.size, f.narrow(result), at(to, 0))
+		place(next)
 		advance(imm(f.item.size), to)
 		advance(imm(8), offsets)
 	})
@@ -205,12 +211,14 @@ func (f fold) rows() {
 			while(less(row, end), func() {
 				from := copyOf(row)
 				advance(bytes, ahead)
-				when(nonZero(order), func() {
-					set("MOVQ", element(order, smaller(addressOf(at(row, rowsAhead)), parameter("ordered")), 8), ahead)
-					update("IMULQ", rowBytes, ahead)
-					advance(columns, ahead)
-					set("MOVQ", element(order, row, 8), from)
-				})
+				if f.summing {
+					when(nonZero(order), func() {
+						set("MOVQ", element(order, smaller(addressOf(at(row, rowsAhead)), parameter("ordered")), 8), ahead)
+						update("IMULQ", rowBytes, ahead)
+						advance(columns, ahead)
+						set("MOVQ", element(order, row, 8), from)
+					})
+				}
 				update("IMULQ", rowBytes, from)
 				advance(columns, from)
 				for i, result := range results {

@@ -51,7 +51,7 @@ func expand() {
 		countDown(argument("sequences"), func() {
 			cursor := copyOf(to)
 			advance(times(minus(at(offsets, 8), at(offsets, 0)), rowBytes), to)
-			fill(cursor)
+			when(less(cursor, to), func() { fill(cursor) })
 			advance(rowBytes, row)
 			advance(imm(8), offsets)
 		})
@@ -74,7 +74,7 @@ func expand() {
 	shape := shapeOf(rowBytes)
 	eachSequence(func(cursor integer) {
 		tail := shape.last.load(element(row, shape.body, 1))
-		while(less(cursor, to), func() {
+		doWhile(less(cursor, to), func() {
 			shape.copyBody(cursor, row, func(integer) {})
 			storeWhole(tail, element(cursor, shape.body, 1))
 			advance(rowBytes, cursor)
