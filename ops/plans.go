@@ -142,6 +142,9 @@ func copies(entry *array.Array, n int) *array.Array {
 	if n == 1 {
 		return entry
 	}
+	if entry.Kind() == array.Leaf && isPlain(entry) {
+		return array.NewLeaf(device.Repeat(entry.Data(), n))
+	}
 	return repeated(entry, evenOffsets(entry.Device(), 1, n))
 }
 

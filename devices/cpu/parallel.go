@@ -66,19 +66,23 @@ func share[Job any](n, step int, job Job, work func(job Job, lo, hi int)) {
 	}
 }
 
+// oneTask reports whether the sequences are too little to share out.
+func oneTask(offsets []int, rowBytes int) bool {
+	return offsets[len(offsets)-1]+len(offsets)-1 <= grain(rowBytes)
+}
+
 // parallelSequences calls work on ranges of sequences that hold about the same number of bytes,
 // counting a row for each sequence, so that empty ones are shared out too.
 func parallelSequences(offsets []int, rowBytes int, work func(lo, hi int)) {
 	n := len(offsets) - 1
-	cost, step := offsets[n]+n, grain(rowBytes)
-	if cost <= step {
+	if oneTask(offsets, rowBytes) {
 		if n > 0 {
 			work(0, n)
 		}
 		return
 	}
 	find := func(at int) int { return sort.Search(n, func(s int) bool { return offsets[s]+s >= at }) }
-	parallel(cost, step, func(lo, hi int) {
+	parallel(offsets[n]+n, grain(rowBytes), func(lo, hi int) {
 		if first, end := find(lo), find(hi); first < end {
 			work(first, end)
 		}

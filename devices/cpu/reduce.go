@@ -16,6 +16,10 @@ func (host) Reduce(kind device.Reduction, dst, src, offsets device.Buffer) {
 	}
 	bounds := view[int](offsets)
 	width := dst.Len() / (len(bounds) - 1)
+	if oneTask(bounds, width*dst.DType().Size()) {
+		kernelsOf(dst.DType()).reduce(kind, dst, src, bounds, width)
+		return
+	}
 	parallelPieces(bounds, width*dst.DType().Size(), func(lo, hi int) {
 		rows := src.Slice(bounds[lo]*width, bounds[hi]*width)
 		kernelsOf(dst.DType()).reduce(kind, dst.Slice(lo*width, hi*width), rows, bounds[lo:hi+1], width)

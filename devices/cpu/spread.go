@@ -18,6 +18,10 @@ func (host) Spread(fn device.Func, dst, a, b, offsets device.Buffer) {
 	}
 	job, bounds := spreading{fn: fn, stream: streams(dst)}, view[int](offsets)
 	width := b.Len() / (len(bounds) - 1)
+	if oneTask(bounds, width*a.DType().Size()) {
+		job.fill(dst, a, b, bounds)
+		return
+	}
 	parallelPieces(bounds, width*a.DType().Size(), func(lo, hi int) {
 		from, to := bounds[lo]*width, bounds[hi]*width
 		job.fill(dst.Slice(from, to), a.Slice(from, to), b.Slice(lo*width, hi*width), bounds[lo:hi+1])
