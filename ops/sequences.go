@@ -14,7 +14,14 @@ func Reverse(x *ragged.Tensor) *ragged.Tensor {
 		return recorded("Reverse", func() *ragged.Tensor { return Reverse(x) }, "x", x)
 	}
 	sequences, level := innermost("Reverse", "x", x)
-	return tensor(tree(x).WithUnder(level+1, array.Take(device.Rows(reversal(sequences.Offsets())), sequences.Child())))
+	rows, plan := sequences.Child(), device.Rows(reversal(sequences.Offsets()))
+	if !rows.OnTape() || !isBlock(rows) || canBeNull(rows) {
+		return tensor(tree(x).WithUnder(level+1, array.Take(plan, rows)))
+	}
+	// The plan undoes itself, so the gradient needs no sums.
+	width, elements := rows.Width(), rows.Elements()
+	pull := func(g device.Buffer, in trace.Inputs) { in.Add(0, plan.Move(width, g)) }
+	return tensor(tree(x).WithElements(array.Derive(plan.Move(width, elements.Data()), trace.Relation{}, pull, elements)))
 }
 
 // Expand repeats item i of x once for each row of like's innermost sequence i, inside the levels of like.

@@ -65,30 +65,6 @@ func takeOffsets(runs, below device.Runs, levels []device.Buffer) device.Buffer 
 	return device.Scan(lengths)
 }
 
-// untake is the gradient of every op that moves rows: each row's cotangent is added where the row came from.
-func untake(runs device.Runs, width int, sizes []int) func(device.Buffer, trace.Inputs) {
-	return func(cotangent device.Buffer, inputs trace.Inputs) {
-		if len(sizes) == 1 {
-			inputs.AddRows(0, runs.Indices(), cotangent, width)
-			return
-		}
-		if len(sizes) == 2 && !inputs.Wants(1) { // a fill, which may have gone to most places
-			indices := runs.Indices()
-			wanted := device.MapConstant(device.Less, indices, sizes[0]/max(width, 1))
-			kept := device.Rows(wanted.Device().Compact(device.Buffer{}, wanted, device.Buffer{}))
-			inputs.AddRows(0, kept.Move(1, indices), kept.Move(width, cotangent), width)
-			return
-		}
-		total, dev := 0, cotangent.Device()
-		for _, size := range sizes {
-			total += size
-		}
-		joined := dev.Alloc(cotangent.DType(), total)
-		dev.ScatterAdd(joined, device.Buffer{}, runs.Indices(), cotangent, width)
-		unjoin(sizes)(joined, inputs)
-	}
-}
-
 // validities returns the null flags of every source, or nil if none of them can be null.
 func validities(sources []*Array) []device.Buffer {
 	nullable := false

@@ -84,3 +84,25 @@ func TestRandomValuesAreUnrelated(t *testing.T) {
 		}
 	}
 }
+
+// Runs this long pass their cotangent back as runs. Taking the same rows by their indices must agree.
+func TestGradientsOfLongRuns(t *testing.T) {
+	for _, row := range [][]any{{}, {3}} {
+		x := ops.Normal(1, ragged.Float64, append([]any{400, ops.Var(0, 60)}, row...)...)
+		order := ops.ArgSort(ops.Uniform(2, ragged.Float32, x.Len()), ops.Whole, ops.Ascending)
+		for name, move := range map[string]func(T) T{
+			"permutation": func(x T) T { return ops.Gather(x, order) },
+			"most":        func(x T) T { return ops.Gather(x, ops.Slice(order, ops.Whole, 50, nil)) },
+			"repeats":     func(x T) T { return ops.Gather(x, ops.Div(order, 2)) },
+			"slices":      func(x T) T { return ops.Slice(x, 0, 2, -3) },
+			"two sources": func(x T) T { return ops.ConcatSequences(x, x) },
+		} {
+			cotangent := ops.Sin(move(x))
+			indices := move(ops.WithValues(x, ops.Range(0, x.Values().Len(), 1))).Values()
+			want := ops.WithValues(x, ops.ScatterAdd(ops.ZerosLike(x.Values()), indices, cotangent.Values()))
+			if diff := ragged.Diff(ops.VJP(move, x, cotangent), want); diff != "" {
+				t.Errorf("%s of rows %v: %s", name, row, diff)
+			}
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package array
+
+import (
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+	"github.com/tensorrepl/tensorrepl/internal/trace"
+)
+
+// untake is the gradient of every op that moves rows: each row's cotangent is added where the row came from.
+// Sizes counts the elements of each source.
+func untake(runs device.Runs, width int, sizes []int) func(device.Buffer, trace.Inputs) {
+	return func(cotangent device.Buffer, inputs trace.Inputs) {
+		dev, size := cotangent.Device(), total(sizes)
+		if joined, ok := moveBack(runs, width, cotangent, size); ok {
+			unjoin(sizes)(joined, inputs)
+			return
+		}
+		switch indices := runs.Indices(); {
+		case len(sizes) == 1:
+			inputs.AddRows(0, indices, cotangent, width)
+		case len(sizes) == 2 && !inputs.Wants(1): // a fill, which may have gone to most places
+			wanted := device.MapConstant(device.Less, indices, sizes[0]/max(width, 1))
+			kept := device.Rows(dev.Compact(device.Buffer{}, wanted, device.Buffer{}))
+			inputs.AddRows(0, kept.Move(1, indices), kept.Move(width, cotangent), width)
+		default:
+			joined := dev.Alloc(cotangent.DType(), size)
+			dev.ScatterAdd(joined, device.Buffer{}, indices, cotangent, width)
+			unjoin(sizes)(joined, inputs)
+		}
+	}
+}
+
+// moveBack returns the cotangent of size elements of sources as one more move of runs, with zeros in the gaps between them.
+// It reports false if runs overlap, or if they are so short, or cover so little, that an index for each row costs less.
+func moveBack(runs device.Runs, width int, cotangent device.Buffer, size int) (device.Buffer, bool) {
+	const shortestMean, fewest, leastShare = 6, 4096, 4 // elements in a run, and in all; and one in so many of the sources'
+	dev, n := cotangent.Device(), runs.Starts.Len()
+	if !runs.Bounds.Present() || cotangent.Len() < max(shortestMean*n, fewest, size/leastShare) {
+		return device.Buffer{}, false
+	}
+	places, lengths, starts := runs.Bounds.Starts(), device.Lengths(runs.Bounds), runs.Starts
+	if least, _ := device.LengthRange(starts); least < 0 {
+		keys, order := device.Map(device.Add, starts, starts), dev.Alloc(dtype.Int64, n)
+		dev.Map(device.Add, keys, keys, device.MapConstant(device.Min, lengths, 1)) // an empty run goes before one that starts with it
+		least, greatest := device.Extent(keys, device.Buffer{})
+		dev.Sort(order, keys, least, greatest)
+		places, lengths, starts = device.Rows(order).Move(1, places), device.Rows(order).Move(1, lengths), device.Rows(order).Move(1, starts)
+	}
+	// Gap i comes before run i, and the last one after all.
+	edge := func(row int) device.Buffer { return device.Constant(dev, dtype.Int64, row-runs.Shift) }
+	gaps := device.Map(device.Sub, device.Join(starts, edge(size/width)), device.Join(edge(0), device.Map(device.Add, starts, lengths)))
+	switch narrowest, widest := device.Extent(gaps, device.Buffer{}); {
+	case narrowest < 0:
+		return device.Buffer{}, false
+	case widest == 0:
+		return device.Spans(places, lengths).Move(width, cotangent), true
+	default:
+		inTurn := func(ofGaps, ofRuns device.Buffer) device.Buffer {
+			return device.Transposed(device.Join(ofGaps, ofRuns, ofGaps.Slice(0, 1)), 2, n+1).Slice(0, 2*n+1)
+		}
+		plan := device.Spans(inTurn(device.Iota(dev, n+1, runs.Total, 0), places), inTurn(gaps, lengths))
+		return plan.Move(width, cotangent, device.Filled(dev, cotangent.DType(), widest*width, 0)), true
+	}
+}
