@@ -54,5 +54,5 @@ func build(program string, sources ...string) (string, error) {
 func timeCompiled(library *process, c *entry, batch float64) float64 {
 	library.tell(c.name)
 	defer library.tell("0")
-	return perCall(func(calls int) float64 { return library.seconds(fmt.Sprint(calls)) }, batch)
+	return perCall(warmed(func(calls int) float64 { return library.seconds(fmt.Sprint(calls)) }), batch)
 }

@@ -171,7 +171,7 @@ func (b *bench) timeJob(j job, cells *session, library *process) (r row, err err
 	r, known := b.earlier.find(j)
 	r.Case, r.Input, r.Core, r.Library = j.of.name, j.inputName(), j.core, 0
 	cells.define(b.sessionOperands(j, !known))
-	r.Cell = perCall(cells.timer(j.of.code), batch)
+	r.Cell = perCall(warmed(cells.timer(j.of.code)), batch)
 	if bytes, _ := j.of.find("core"); j.core && j.input.has("large") {
 		cells.run("move := mover(" + bytes + ")")
 		r.Move = perCall(cells.timer("move()"), batch/4)

@@ -26,6 +26,14 @@ func perCall(seconds timer, batch float64) float64 {
 	return slices.Min(means)
 }
 
+// warmed makes the first calls, in which our pool grows to what an op needs. The peers' allocators have no such phase.
+func warmed(seconds timer) timer {
+	for calls, spent := 0, 0.0; calls < 6 && spent < 1.5; calls++ {
+		spent += seconds(1)
+	}
+	return seconds
+}
+
 // estimate returns a rough time of a call, and warms it up.
 func estimate(seconds timer, batch float64) float64 {
 	best := math.Inf(1)
