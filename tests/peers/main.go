@@ -23,7 +23,7 @@ var (
 	onlyOn   = flag.String("input", ".*", "time the inputs whose whole name matches this `regexp`")
 	all      = flag.Bool("all", false, "time each case on every input that suits it")
 	seed     = flag.Int("seed", int(time.Now().Unix()), "for the sizes and the values; the clock by default")
-	batch    = flag.Float64("batch", 0.03, "`seconds` in each timed batch; the core eight get four times as long")
+	batch    = flag.Float64("batch", 0.02, "`seconds` in each timed batch; the core eight get five times as long")
 	record   = flag.String("record", "", "keep the results in this `file`, and go on from those that it has")
 	budget   = flag.Duration("for", time.Hour, "with -record, start no case after so long, and exit with status 3")
 	against  = flag.String("against", "", "take the seed and the peers' times from this recorded `file`, and time only our side")
@@ -55,6 +55,7 @@ type bench struct {
 	rivals          rivals // without a process if there are earlier results
 	earlier, done   results
 	deadline        time.Time
+	unmatched       error // reported last, so that one case does not cost the whole run
 }
 
 func run() (err error) {
@@ -98,10 +99,10 @@ func run() (err error) {
 		}
 	}
 	if *page != "" {
-		return publish(*page, b.done.markdown())
+		return errors.Join(publish(*page, b.done.markdown()), b.unmatched)
 	}
 	fmt.Print(b.done.markdown())
-	return nil
+	return b.unmatched
 }
 
 // remaining returns the jobs that the flags ask for and that have no result yet.
@@ -150,7 +151,11 @@ func (b *bench) timeInput(jobs []job) (err error) {
 		}
 		r, err := b.timeJob(j, cells, library)
 		if err != nil {
-			return fmt.Errorf("%s on %s: %w", j.of.name, j.inputName(), err)
+			if err = fmt.Errorf("%s on %s: %w", j.of.name, j.inputName(), err); !errors.Is(err, errUnmatched) {
+				return err
+			}
+			b.unmatched = errors.Join(b.unmatched, err)
+			continue
 		}
 		log.Printf("%s on %s: %s", r.Case, r.Input, times(r.ratio()))
 		b.done.Rows = append(b.done.Rows, r)
@@ -166,7 +171,7 @@ func (b *bench) timeInput(jobs []job) (err error) {
 func (b *bench) timeJob(j job, cells *session, library *process) (r row, err error) {
 	batch := *batch
 	if j.core {
-		batch *= 4
+		batch *= 5
 	}
 	r, known := b.earlier.find(j)
 	r.Case, r.Input, r.Core, r.Library = j.of.name, j.inputName(), j.core, 0
@@ -174,7 +179,7 @@ func (b *bench) timeJob(j job, cells *session, library *process) (r row, err err
 	r.Cell = perCall(warmed(cells.timer(j.of.code)), batch)
 	if bytes, _ := j.of.find("core"); j.core && j.input.has("large") {
 		cells.run("move := mover(" + bytes + ")")
-		r.Move = perCall(cells.timer("move()"), batch/4)
+		r.Move = perCall(cells.timer("move()"), batch/2)
 		cells.run("move = nil")
 	}
 	if !known && cells.err == nil {

@@ -3,12 +3,14 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"log"
 	"math"
 	"slices"
 	"strings"
 )
+
+var errUnmatched = errors.New("no peer gives our result; -v says why")
 
 // rivals is python/serve.py, which runs the peers' methods.
 type rivals struct {
@@ -66,7 +68,7 @@ func (r rivals) fastest(t *table, cells *session, c *entry, batch float64) (peer
 		methods = append(methods, method{l, func(calls int) float64 { return r.seconds(call("seconds", k, calls)) }, first.Seconds})
 	}
 	if len(methods) == 0 {
-		return "", 0, fmt.Errorf("no peer gives our result; -v says why")
+		return "", 0, errUnmatched
 	}
 
 	// Early calls can be slow by a lazy import or by fresh memory, so only a wide margin rules a method out.
