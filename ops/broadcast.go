@@ -1,8 +1,6 @@
 package ops
 
 import (
-	"slices"
-
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
@@ -65,13 +63,19 @@ func broadcast(op fault.Op, v, model operand) *array.Array {
 	if array.SameType(rows, want) {
 		return deepened(op, v, model, model.Levels())
 	}
-	axes, wanted := rows.Dims()[1:], want.Dims()[1:]
-	bare := len(axes) == 0 && v.Levels() > 0
-	unit := len(axes) == len(wanted) && !slices.ContainsFunc(axes, func(size int) bool { return size != 1 })
-	if !bare && !unit || rows.DType() != want.DType() || rows.DType() == dtype.Record {
+	if !fillsRow(v.Array, want) {
 		return v.Array
 	}
 	deep := deepened(op, v, model, model.Levels())
 	elements := repeated(deep.Rows().Flat(), evenOffsets(want.Device(), want.Len(), want.Width()))
 	return deep.WithUnder(deep.Levels(), array.NewDense(elements, want.Dims()))
+}
+
+// fillsRow reports whether each row of v is one element that goes with every element of such a row as these.
+func fillsRow(v, rows *array.Array) bool {
+	if v.Rows().Width() != 1 || v.DType() != rows.DType() || v.DType() == dtype.Record {
+		return false
+	}
+	axes := len(v.Rows().Dims()) - 1
+	return axes == 0 && v.Levels() > 0 || axes == len(rows.Dims())-1
 }

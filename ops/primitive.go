@@ -44,8 +44,8 @@ func (p primitive) columns(op fault.Op, a, b operand) *array.Array {
 	return derived(device.Map(p.fn, a.Data(), b.Data()), p.slopes, a.Array, b.Array)
 }
 
-// spread applies the primitive to plain rows and one such row for each of their sequences, as in
-// Sub(x, Mean(x, 0)), without a repeated copy of the latter. It reports false for any other operands.
+// spread applies the primitive to plain rows and a smaller operand without a repeated copy of that: one row for
+// each of their sequences, as in Sub(x, Mean(x, 0)), or one number for each row. It reports false for any others.
 func (p primitive) spread(a, b any) (*ragged.Tensor, bool) {
 	x, _ := a.(*ragged.Tensor)
 	y, _ := b.(*ragged.Tensor)
@@ -53,20 +53,24 @@ func (p primitive) spread(a, b any) (*ragged.Tensor, bool) {
 		return nil, false
 	}
 	whole, part := tree(x), tree(y)
-	swapped := whole.Levels() < part.Levels()
+	swapped := whole.Levels() < part.Levels() || whole.Levels() == part.Levels() && whole.Rows().Width() < part.Rows().Width()
 	if swapped {
 		whole, part = part, whole
 	}
-	depth := part.Levels()
-	if depth == whole.Levels() || part.IsScalar() || part.Len() != whole.Len() || !array.SameType(whole.Rows(), part.Rows()) || part.Device() != whole.Device() {
+	depth, rows, each := part.Levels(), whole.Rows(), part.Rows()
+	perSequence := depth < whole.Levels() && array.SameType(rows, each) && isPlain(each.WithValid(device.Buffer{}))
+	perRow := depth == whole.Levels() && rows.Width() > 1 && isPlain(each) && fillsRow(part, rows)
+	if !perSequence && !perRow || part.IsScalar() || whole.IsScalar() || part.Len() != whole.Len() || part.Device() != whole.Device() ||
+		!isPlain(rows) || !sameLevels(whole, part, depth) || fault.Catch(func() { p.need("", "", rows) }) != nil {
 		return nil, false
 	}
-	rows, each := whole.Rows(), part.Rows()
-	if rows.DType().Size() == 0 || !isPlain(rows) || !isPlain(each.WithValid(device.Buffer{})) || !sameLevels(whole, part, depth) ||
-		fault.Catch(func() { p.need("", "", rows) }) != nil {
-		return nil, false
+	var offsets device.Buffer
+	if perRow {
+		offsets = evenOffsets(rows.Device(), rows.Len(), rows.Width())
+	} else {
+		offsets = whole.Under(depth).RowOffsets()
 	}
-	offsets, values := whole.Under(depth).RowOffsets(), rows.Elements().Data()
+	values := rows.Elements().Data()
 	if each.Valid().Present() && !device.All(device.Map(device.LessEqual, device.Occupied(offsets), each.Valid())) {
 		return nil, false
 	}

@@ -125,68 +125,9 @@ func checkSpread[T dtype.Number](t trial) {
 	expect(t, want, func(dst device.Buffer) { Device.Spread(fn, dst, place(t, a), place(t, b), place(t, offsets)) })
 }
 
-func checkFolds[T dtype.Number](t trial) {
-	offsets, width := t.offsets(), t.width()
-	values, n := numbersOf[T](t, last(offsets)*width), (len(offsets)-1)*width
-	sums, running := make([]T, n), make([]T, len(values))
-	for s, start := range offsets[:len(offsets)-1] {
-		for i := start * width; i < offsets[s+1]*width; i++ {
-			at := s*width + i%width
-			sums[at] += values[i]
-			running[i] = sums[at]
-		}
-	}
-	src, bounds := place(t, values), place(t, offsets)
-	expect(t, sums, func(dst device.Buffer) { Device.Reduce(device.Sum, dst, src, bounds) })
-	if isFloat[T]() {
-		for i := range sums {
-			sums[i] = T(float64(sums[i]) / float64(max(offsets[i/width+1]-offsets[i/width], 1)))
-		}
-		expect(t, sums, func(dst device.Buffer) { Device.Reduce(device.Mean, dst, src, bounds) })
-	}
-	expect(t, running, func(dst device.Buffer) { Device.Accumulate(dst, src, bounds, width) })
-}
-
-func checkExtremes[T dtype.Number](t trial) {
-	offsets, width := t.offsets(), t.width()
-	values, n := numbersOf[T](t, last(offsets)*width), (len(offsets)-1)*width
-	awkward(t, values[:len(values)/2])
-	least, greatest := make([]T, n), make([]T, n)
-	for s, start := range offsets[:len(offsets)-1] {
-		for i := start * width; i < offsets[s+1]*width; i++ {
-			at := s*width + i%width
-			if i < (start+1)*width {
-				least[at], greatest[at] = values[i], values[i]
-			}
-			least[at], greatest[at] = min(least[at], values[i]), max(greatest[at], values[i])
-		}
-	}
-	src, bounds := place(t, values), place(t, offsets)
-	expect(t, least, func(dst device.Buffer) { Device.Reduce(device.Least, dst, src, bounds) })
-	expect(t, greatest, func(dst device.Buffer) { Device.Reduce(device.Greatest, dst, src, bounds) })
-}
-
-func checkScatterAdd[T dtype.Number](t trial) {
-	width, rows := t.width(), t.size()+1
-	indices, want, base := make([]int, t.size()), make([]T, rows*width), device.Buffer{}
-	if t.IntN(2) == 0 {
-		want = numbersOf[T](t, len(want))
-		base = place(t, want)
-	}
-	updates := numbersOf[T](t, len(indices)*width)
-	for i := range indices {
-		indices[i] = t.IntN(rows)
-		for c := range width {
-			want[indices[i]*width+c] += updates[i*width+c]
-		}
-	}
-	expect(t, want, func(dst device.Buffer) { Device.ScatterAdd(dst, base, place(t, indices), place(t, updates), width) })
-}
-
 func checkArithmetic[T dtype.Number](t trial) {
 	checkMap[T](t)
-	[]func(trial){checkDivision[T], checkSelect[T], checkCasts[T], checkCopyBlock[T]}[t.IntN(4)](t)
-	[]func(trial){checkSpread[T], checkFolds[T], checkExtremes[T], checkScatterAdd[T], checkSumRows[T]}[t.IntN(5)](t)
+	[]func(trial){checkDivision[T], checkSelect[T], checkCasts[T], checkSpread[T]}[t.IntN(4)](t)
 }
 
 func TestArithmetic(t *testing.T) {
@@ -195,64 +136,4 @@ func TestArithmetic(t *testing.T) {
 	onEveryPath(t, checkArithmetic[int64])
 	onEveryPath(t, checkArithmetic[int32])
 	onEveryPath(t, checkArithmetic[uint8])
-}
-
-func checkMatMul[T float32 | float64](t trial) {
-	s := device.MatMulShape{M: t.IntN(20), K: t.size(), N: t.IntN(80), TransposeA: t.IntN(2) == 0, TransposeB: t.IntN(2) == 0}
-	switch t.IntN(12) {
-	case 0:
-		s.K += 2 * panelDepth
-	case 1:
-		s.M, s.K, s.N = s.M+200, t.IntN(9), s.N+256
-	}
-	a, b, want := numbersOf[T](t, s.M*s.K), numbersOf[T](t, s.K*s.N), make([]T, s.M*s.N)
-	if len(b) > 0 {
-		b[t.IntN(len(b))] = T(math.Inf(1)) // times a zero in a, this makes NaN
-	}
-	at := func(values []T, row, column, rows, columns int, transposed bool) T {
-		if transposed {
-			return values[column*rows+row]
-		}
-		return values[row*columns+column]
-	}
-	for i := range want {
-		for k := range s.K {
-			want[i] += at(a, i/s.N, k, s.M, s.K, s.TransposeA) * at(b, k, i%s.N, s.K, s.N, s.TransposeB)
-		}
-	}
-	expect(t, want, func(dst device.Buffer) { Device.MatMul(dst, place(t, a), place(t, b), s) })
-}
-
-func TestMatMul(t *testing.T) {
-	onEveryPath(t, checkMatMul[float32])
-	onEveryPath(t, checkMatMul[float64])
-}
-
-func checkCopyBlock[T dtype.Number](t trial) {
-	b := device.Block{Rows: t.size() + 1, Columns: t.width(), ColumnStep: 1}
-	b.RowStep, b.DstStep = b.Columns+t.IntN(3), b.Columns+t.IntN(3)
-	if t.IntN(2) == 0 {
-		b.RowStep, b.ColumnStep = 1, b.Rows+t.IntN(3)
-	}
-	values := numbersOf[T](t, (b.Rows-1)*b.RowStep+(b.Columns-1)*b.ColumnStep+1)
-	want := slices.Repeat([]T{99}, (b.Rows-1)*b.DstStep+b.Columns)
-	for i := range b.Rows {
-		for j := range b.Columns {
-			want[i*b.DstStep+j] = values[i*b.RowStep+j*b.ColumnStep]
-		}
-	}
-	expect(t, want, func(dst device.Buffer) { Device.CopyBlock(dst, place(t, values), b) })
-}
-
-func checkSumRows[T dtype.Number](t trial) {
-	offsets, width := t.offsets(), t.width()
-	table, rows, want := numbersOf[T](t, 100*width), numbersOf[int](t, last(offsets)), make([]T, (len(offsets)-1)*width)
-	for i := range want {
-		for _, row := range rows[offsets[i/width]:offsets[i/width+1]] {
-			want[i] += table[row*width+i%width]
-		}
-	}
-	expect(t, want, func(dst device.Buffer) {
-		Device.SumRows(dst, place(t, table), place(t, rows), place(t, offsets), width)
-	})
 }

@@ -39,7 +39,8 @@ const panelDepth, panelBytes = 256, 256
 func (p product[T]) shareOut() {
 	// A task is worth as much as a copy of taskBytes, at some 64 bytes multiplied for each byte copied.
 	size, work := sizeOf[T](), 64*taskBytes
-	if p.rows*p.width*size <= work/p.depth {
+	rowBytes := max(p.width*size, cacheLine) // less than a vector, or than a tile of rows, takes as long as a whole one
+	if max(p.rows, avx.TileRows)*rowBytes <= work/p.depth {
 		p.multiply()
 		return
 	}
@@ -49,8 +50,8 @@ func (p product[T]) shareOut() {
 		return
 	}
 	// Tall blocks repay the copying of a panel, and wide ones the reading of a's rows.
-	rows := min(max(work/(p.depth*p.width*size), 192)/avx.TileRows*avx.TileRows, p.rows)
-	width := (work/(rows*p.depth*panelBytes) + 1) * panelBytes / size
+	rows := min(max(work/(p.depth*rowBytes), 192)/avx.TileRows*avx.TileRows, p.rows)
+	width := (work/(max(rows, avx.TileRows)*p.depth*panelBytes) + 1) * panelBytes / size
 	across := (p.width + width - 1) / width
 	parallel((p.rows+rows-1)/rows*across, 1, func(task, _ int) {
 		i, j := task/across*rows, task%across*width

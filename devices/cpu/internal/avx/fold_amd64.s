@@ -76,8 +76,8 @@ l3:
 	CMOVQEQ       constants<>+0(SB), SI
 	VPXORD        X1, X1, X1
 	VCVTSI2SDQ    SI, X1, X1
-	CMPB          kind+32(FP), $+1
-	JEQ           l6
+	CMPB          kind+32(FP), $+2
+	JNE           l6
 	VSQRTSD       X1, X1, X1
 
 l6:
@@ -197,8 +197,8 @@ l9:
 	CMOVQEQ      constants<>+0(SB), SI
 	VPXOR        X1, X1, X1
 	VCVTSI2SDQ   SI, X1, X1
-	CMPB         kind+32(FP), $+1
-	JEQ          l12
+	CMPB         kind+32(FP), $+2
+	JNE          l12
 	VSQRTSD      X1, X1, X1
 
 l12:
@@ -229,7 +229,7 @@ TEXT ·rowFoldSumFloat32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  8192(DI), DI
+	LEAQ  16384(DI), DI
 
 l1:
 	MOVQ offsets+24(FP), R8
@@ -387,8 +387,8 @@ l5:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X16, X16, X16
 	VCVTSI2SDQ R11, X16, X16
-	CMPB       kind+64(FP), $+1
-	JEQ        l9
+	CMPB       kind+64(FP), $+2
+	JNE        l9
 	VSQRTSD    X16, X16, X16
 
 l9:
@@ -546,8 +546,8 @@ l13:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X8, X8, X8
 	VCVTSI2SDQ R11, X8, X8
-	CMPB       kind+64(FP), $+1
-	JEQ        l17
+	CMPB       kind+64(FP), $+2
+	JNE        l17
 	VSQRTSD    X8, X8, X8
 
 l17:
@@ -655,8 +655,8 @@ l21:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X4, X4, X4
 	VCVTSI2SDQ R11, X4, X4
-	CMPB       kind+64(FP), $+1
-	JEQ        l25
+	CMPB       kind+64(FP), $+2
+	JNE        l25
 	VSQRTSD    X4, X4, X4
 
 l25:
@@ -739,8 +739,8 @@ l29:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X2, X2, X2
 	VCVTSI2SDQ R11, X2, X2
-	CMPB       kind+64(FP), $+1
-	JEQ        l33
+	CMPB       kind+64(FP), $+2
+	JNE        l33
 	VSQRTSD    X2, X2, X2
 
 l33:
@@ -811,8 +811,8 @@ l37:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
-	CMPB       kind+64(FP), $+1
-	JEQ        l41
+	CMPB       kind+64(FP), $+2
+	JNE        l41
 	VSQRTSD    X1, X1, X1
 
 l41:
@@ -883,8 +883,8 @@ l44:
 	CMOVQEQ    constants<>+0(SB), SI
 	VPXORD     X1, X1, X1
 	VCVTSI2SDQ SI, X1, X1
-	CMPB       kind+64(FP), $+1
-	JEQ        l48
+	CMPB       kind+64(FP), $+2
+	JNE        l48
 	VSQRTSD    X1, X1, X1
 
 l48:
@@ -913,7 +913,7 @@ avx2:
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  8192(DI), DI
+	LEAQ  16384(DI), DI
 
 l49:
 	MOVQ offsets+24(FP), R8
@@ -1017,8 +1017,8 @@ l53:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X8, X8, X8
 	VCVTSI2SDQ R11, X8, X8
-	CMPB       kind+64(FP), $+1
-	JEQ        l57
+	CMPB       kind+64(FP), $+2
+	JNE        l57
 	VSQRTSD    X8, X8, X8
 
 l57:
@@ -1125,8 +1125,8 @@ l61:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X4, X4, X4
 	VCVTSI2SDQ R11, X4, X4
-	CMPB       kind+64(FP), $+1
-	JEQ        l65
+	CMPB       kind+64(FP), $+2
+	JNE        l65
 	VSQRTSD    X4, X4, X4
 
 l65:
@@ -1209,8 +1209,8 @@ l69:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X2, X2, X2
 	VCVTSI2SDQ R11, X2, X2
-	CMPB       kind+64(FP), $+1
-	JEQ        l73
+	CMPB       kind+64(FP), $+2
+	JNE        l73
 	VSQRTSD    X2, X2, X2
 
 l73:
@@ -1281,8 +1281,8 @@ l77:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
-	CMPB       kind+64(FP), $+1
-	JEQ        l81
+	CMPB       kind+64(FP), $+2
+	JNE        l81
 	VSQRTSD    X1, X1, X1
 
 l81:
@@ -1356,8 +1356,8 @@ l84:
 	CMOVQEQ    constants<>+0(SB), SI
 	VPXOR      X1, X1, X1
 	VCVTSI2SDQ SI, X1, X1
-	CMPB       kind+64(FP), $+1
-	JEQ        l88
+	CMPB       kind+64(FP), $+2
+	JNE        l88
 	VSQRTSD    X1, X1, X1
 
 l88:
@@ -1613,7 +1613,7 @@ TEXT ·rowFoldGreatestFloat32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -2067,7 +2067,7 @@ avx2:
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l21:
 	MOVQ offsets+24(FP), SI
@@ -2743,7 +2743,7 @@ TEXT ·rowFoldLeastFloat32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -3197,7 +3197,7 @@ avx2:
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l21:
 	MOVQ offsets+24(FP), SI
@@ -3707,8 +3707,8 @@ l3:
 	CMOVQEQ       constants<>+0(SB), SI
 	VPXORD        X1, X1, X1
 	VCVTSI2SDQ    SI, X1, X1
-	CMPB          kind+32(FP), $+1
-	JEQ           l6
+	CMPB          kind+32(FP), $+2
+	JNE           l6
 	VSQRTSD       X1, X1, X1
 
 l6:
@@ -3814,8 +3814,8 @@ l9:
 	CMOVQEQ      constants<>+0(SB), SI
 	VPXOR        X1, X1, X1
 	VCVTSI2SDQ   SI, X1, X1
-	CMPB         kind+32(FP), $+1
-	JEQ          l12
+	CMPB         kind+32(FP), $+2
+	JNE          l12
 	VSQRTSD      X1, X1, X1
 
 l12:
@@ -3845,7 +3845,7 @@ TEXT ·rowFoldSumFloat64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  8192(DI), DI
+	LEAQ  16384(DI), DI
 
 l1:
 	MOVQ offsets+24(FP), R8
@@ -3979,8 +3979,8 @@ l5:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X16, X16, X16
 	VCVTSI2SDQ R11, X16, X16
-	CMPB       kind+64(FP), $+1
-	JEQ        l9
+	CMPB       kind+64(FP), $+2
+	JNE        l9
 	VSQRTSD    X16, X16, X16
 
 l9:
@@ -4110,8 +4110,8 @@ l13:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X8, X8, X8
 	VCVTSI2SDQ R11, X8, X8
-	CMPB       kind+64(FP), $+1
-	JEQ        l17
+	CMPB       kind+64(FP), $+2
+	JNE        l17
 	VSQRTSD    X8, X8, X8
 
 l17:
@@ -4205,8 +4205,8 @@ l21:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X4, X4, X4
 	VCVTSI2SDQ R11, X4, X4
-	CMPB       kind+64(FP), $+1
-	JEQ        l25
+	CMPB       kind+64(FP), $+2
+	JNE        l25
 	VSQRTSD    X4, X4, X4
 
 l25:
@@ -4282,8 +4282,8 @@ l29:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X2, X2, X2
 	VCVTSI2SDQ R11, X2, X2
-	CMPB       kind+64(FP), $+1
-	JEQ        l33
+	CMPB       kind+64(FP), $+2
+	JNE        l33
 	VSQRTSD    X2, X2, X2
 
 l33:
@@ -4350,8 +4350,8 @@ l37:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
-	CMPB       kind+64(FP), $+1
-	JEQ        l41
+	CMPB       kind+64(FP), $+2
+	JNE        l41
 	VSQRTSD    X1, X1, X1
 
 l41:
@@ -4419,8 +4419,8 @@ l44:
 	CMOVQEQ    constants<>+0(SB), SI
 	VPXORD     X1, X1, X1
 	VCVTSI2SDQ SI, X1, X1
-	CMPB       kind+64(FP), $+1
-	JEQ        l48
+	CMPB       kind+64(FP), $+2
+	JNE        l48
 	VSQRTSD    X1, X1, X1
 
 l48:
@@ -4448,7 +4448,7 @@ avx2:
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  8192(DI), DI
+	LEAQ  16384(DI), DI
 
 l49:
 	MOVQ offsets+24(FP), R8
@@ -4538,8 +4538,8 @@ l53:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X8, X8, X8
 	VCVTSI2SDQ R11, X8, X8
-	CMPB       kind+64(FP), $+1
-	JEQ        l57
+	CMPB       kind+64(FP), $+2
+	JNE        l57
 	VSQRTSD    X8, X8, X8
 
 l57:
@@ -4631,8 +4631,8 @@ l61:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X4, X4, X4
 	VCVTSI2SDQ R11, X4, X4
-	CMPB       kind+64(FP), $+1
-	JEQ        l65
+	CMPB       kind+64(FP), $+2
+	JNE        l65
 	VSQRTSD    X4, X4, X4
 
 l65:
@@ -4707,8 +4707,8 @@ l69:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X2, X2, X2
 	VCVTSI2SDQ R11, X2, X2
-	CMPB       kind+64(FP), $+1
-	JEQ        l73
+	CMPB       kind+64(FP), $+2
+	JNE        l73
 	VSQRTSD    X2, X2, X2
 
 l73:
@@ -4775,8 +4775,8 @@ l77:
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
-	CMPB       kind+64(FP), $+1
-	JEQ        l81
+	CMPB       kind+64(FP), $+2
+	JNE        l81
 	VSQRTSD    X1, X1, X1
 
 l81:
@@ -4847,8 +4847,8 @@ l84:
 	CMOVQEQ    constants<>+0(SB), SI
 	VPXOR      X1, X1, X1
 	VCVTSI2SDQ SI, X1, X1
-	CMPB       kind+64(FP), $+1
-	JEQ        l88
+	CMPB       kind+64(FP), $+2
+	JNE        l88
 	VSQRTSD    X1, X1, X1
 
 l88:
@@ -5242,7 +5242,7 @@ TEXT ·rowFoldGreatestFloat64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -5696,7 +5696,7 @@ avx2:
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l21:
 	MOVQ offsets+24(FP), SI
@@ -6564,7 +6564,7 @@ TEXT ·rowFoldLeastFloat64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -7018,7 +7018,7 @@ avx2:
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l21:
 	MOVQ offsets+24(FP), SI
@@ -7655,7 +7655,7 @@ TEXT ·rowFoldSumInt32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  8192(DI), DI
+	LEAQ  16384(DI), DI
 
 l1:
 	MOVQ offsets+24(FP), R8
@@ -8000,7 +8000,7 @@ avx2:
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  8192(DI), DI
+	LEAQ  16384(DI), DI
 
 l31:
 	MOVQ offsets+24(FP), R8
@@ -8488,7 +8488,7 @@ TEXT ·rowFoldGreatestInt32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -8757,7 +8757,7 @@ avx2:
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l21:
 	MOVQ offsets+24(FP), SI
@@ -9168,7 +9168,7 @@ TEXT ·rowFoldLeastInt32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -9437,7 +9437,7 @@ avx2:
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l21:
 	MOVQ offsets+24(FP), SI
@@ -9868,7 +9868,7 @@ TEXT ·rowFoldSumInt64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  8192(DI), DI
+	LEAQ  16384(DI), DI
 
 l1:
 	MOVQ offsets+24(FP), R8
@@ -10213,7 +10213,7 @@ avx2:
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  8192(DI), DI
+	LEAQ  16384(DI), DI
 
 l31:
 	MOVQ offsets+24(FP), R8
@@ -10762,7 +10762,7 @@ TEXT ·rowFoldGreatestInt64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -11031,7 +11031,7 @@ avx2:
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l21:
 	MOVQ offsets+24(FP), SI
@@ -11519,7 +11519,7 @@ TEXT ·rowFoldLeastInt64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -11788,7 +11788,7 @@ avx2:
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  8192(BX), BX
+	LEAQ  16384(BX), BX
 
 l21:
 	MOVQ offsets+24(FP), SI

@@ -499,7 +499,7 @@ func Expand(out, rows *byte, offsets *int, sequences, rowBytes int)
 //go:noescape
 func CopyRows(out, src *byte, outStep, srcStep, rows, rowBytes int)
 
-// ScalarFold reduces sequences of single elements, which start at src.
+// ScalarFold reduces sequences of single elements, which start at src. Kind is a [device.Reduction].
 type ScalarFold func(out, src *byte, offsets *int, sequences int, kind uint8)
 
 // RowFold reduces sequences of rows. Order, unless nil, lists the rows of src that they hold, and has ordered entries.

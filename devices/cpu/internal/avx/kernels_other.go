@@ -134,7 +134,7 @@ func Expand(out, rows *byte, offsets *int, sequences, rowBytes int) { panic(None
 // CopyRows copies rows that are some bytes apart. No size is 0, and rowBytes is a multiple of 4.
 func CopyRows(out, src *byte, outStep, srcStep, rows, rowBytes int) { panic(None) }
 
-// ScalarFold reduces sequences of single elements, which start at src.
+// ScalarFold reduces sequences of single elements, which start at src. Kind is a [device.Reduction].
 type ScalarFold func(out, src *byte, offsets *int, sequences int, kind uint8)
 
 // RowFold reduces sequences of rows. Order, unless nil, lists the rows of src that they hold, and has ordered entries.

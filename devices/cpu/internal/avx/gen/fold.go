@@ -1,21 +1,26 @@
 package main
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/tensorrepl/tensorrepl/internal/device"
+)
 
 // fold is a reduction of one type of number. It works in another, wide, to and from which it converts.
 type fold struct {
-	item, wide     lanes
-	combine        func(a, b vector) vector
-	widen, narrow  func(v vector) vector
-	neutral        uint64 // the bits of an item that changes no result
-	summing, scale bool
+	item, wide    lanes
+	combine       func(a, b vector) vector
+	widen, narrow func(v vector) vector
+	neutral       uint64 // the bits of an item that changes no result
+	summing       bool
 }
 
 func same(v vector) vector { return v }
 
 // sum adds floats as float64.
 func sum(t lanes) fold {
-	f := fold{item: t, wide: t, widen: same, narrow: same, summing: true, scale: t.float}
+	f := fold{item: t, wide: t, widen: same, narrow: same, summing: true}
 	if t == f32 {
 		f.wide = f64
 		f.widen = func(v vector) vector { return computeIn(vectorBytes(), "VCVTPS2PD", v) }
@@ -62,7 +67,7 @@ func extreme(t lanes, greatest bool) fold {
 func foldKernels() {
 	const size = "[device.Least + 1][dtype.Float64 + 1]"
 	scalars := newTable("ScalarFolds", size, "ScalarFold", "(out, src *byte, offsets *int, sequences int, kind uint8)",
-		"reduces sequences of single elements, which start at src.")
+		"reduces sequences of single elements, which start at src. Kind is a [device.Reduction].")
 	rows := newTable("RowFolds", size, "RowFold", "(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)",
 		"reduces sequences of rows. Order, unless nil, lists the rows of src that they hold, and has ordered entries.\n"+
 			"Base, unless nil, has a row for each sum to start from.")
@@ -109,15 +114,17 @@ func (f fold) load(s span, from integer, i int) vector {
 
 // divide turns the sums of a sequence of some length into what Mean or SqrtN gives, if that is the kind.
 func (f fold) divide(length integer, sums ...vector) {
-	if !f.scale {
+	if !f.summing || !f.item.float {
 		return
 	}
-	const mean = 1 // device.Mean, which lies between Sum and SqrtN
-	when(flag("kind"), func() {
+	is := func(kind device.Reduction) condition {
+		return condition{"CMPB", parameter("kind"), imm(kind), "EQ", "NE"}
+	}
+	when(not(is(device.Sum)), func() {
 		rows := copyOf(length)
 		moveIf(isZero(rows), constant(1), rows)
 		by := computeIn(16, "VCVTSI2SDQ", rows, low(zeros(), 16))
-		when(condition{"CMPB", parameter("kind"), imm(mean), "NE", "EQ"}, func() { assign(by, compute("VSQRTSD", by, by)) })
+		when(is(device.SqrtN), func() { assign(by, compute("VSQRTSD", by, by)) })
 		divisor := low(repeated(8, by), int(sums[0].Size()))
 		for _, sum := range sums {
 			assign(sum, f64.div(sum, divisor))
@@ -140,11 +147,11 @@ func (f fold) scalars() {
 		for len(results) < kept {
 			results = append(results, clone(results[0]))
 		}
-		include := func(spanOf func(i int) span) {
+		include := func(spans []span) {
 			var tree func(first, count int) vector
 			tree = func(first, count int) vector {
 				if count == 1 {
-					return f.load(spanOf(first), from, first)
+					return f.load(spans[first], from, first)
 				}
 				return f.combine(tree(first, count/2), tree(first+count/2*kept, count/2))
 			}
@@ -156,15 +163,14 @@ func (f fold) scalars() {
 			for i := 0; i < block*f.item.size; i += cacheLine {
 				prefetch(at(from, 2*farAhead+i))
 			}
-			include(func(int) span { return whole(f.itemBytes()) })
+			include(slices.Repeat([]span{whole(f.itemBytes())}, vectors))
 			advance(imm(block*f.item.size), from)
 			advance(imm(-block), left)
 		})
 		for i := 0; i < block*f.item.size/2; i += cacheLine {
 			prefetch(at(from, 2*farAhead+i))
 		}
-		spans := firstItems(left, f.item.size, f.itemBytes(), vectors)
-		include(func(i int) span { return spans[i] })
+		include(firstItems(left, f.item.size, f.itemBytes(), vectors))
 		set("LEAQ", element(from, left, f.item.size), from)
 
 		if kept > 1 {
@@ -188,7 +194,7 @@ func (f fold) rows() {
 	rowBytes, first := times(parameter("width"), imm(f.item.size)), copyOf(imm(0))
 	update("DECQ", parameter("ordered"))
 	// Without an order the prefetching runs straight through src, since memory is quickest read in sequence.
-	ahead := addressOf(at(argument("src"), 4*farAhead))
+	ahead := addressOf(at(argument("src"), 8*farAhead))
 	countDown(parameter("sequences"), func() {
 		offsets := argument("offsets")
 		length := minus(at(offsets, 8), at(offsets, 0))

@@ -18,11 +18,11 @@ func logSeries(sSquared vector, power, terms int) vector {
 	return series(sSquared, terms, func(i int) float64 { return 2 / float64(power+2*i) })
 }
 
-// shortLog returns the logarithm of a positive normal number, to some 44 bits.
-func shortLog(x vector) vector {
+// shortLog returns the logarithm of a positive normal number, to some 5½ bits for each term.
+func shortLog(x vector, terms int) vector {
 	k, f := split(x)
 	s := f64.div(f, f64.add(f, f64.all(2)))
-	return f64.addProduct(f64.mul(k, f64.all(math.Ln2)), s, logSeries(f64.mul(s, s), 1, 8))
+	return f64.addProduct(f64.mul(k, f64.all(math.Ln2)), s, logSeries(f64.mul(s, s), 1, terms))
 }
 
 // fullLog returns the logarithm of a positive number.
@@ -38,11 +38,13 @@ func fullLog(x vector) vector {
 }
 
 func (p precision) log(v []vector) (vector, verdict) {
-	x, log := v[0], shortLog
+	x := v[0]
+	var y vector
 	if p.double {
-		log = fullLog
+		y = fullLog(x)
+	} else {
+		y = shortLog(x, 6)
 	}
-	y := log(x)
 	y = f64.choose(f64.less(x, f64.all(math.Inf(1))), y, x)
 	y = f64.choose(f64.compare(equals, x, zeros()), f64.all(math.Inf(-1)), y)
 	return f64.choose(f64.less(x, zeros()), f64.all(math.NaN()), y), nil
@@ -109,7 +111,7 @@ func (p precision) pow(v []vector) (vector, verdict) {
 		product := longLog(size).times(pair{high: y})
 		power, exponent = p.longExp(product), product.high
 	} else {
-		exponent = f64.mul(shortLog(size), y)
+		exponent = f64.mul(shortLog(size, 8), y)
 		power, _ = p.exp([]vector{exponent})
 	}
 	hard := anyOf(anyOf(notBelow(exponent, 1000), notBelow(x, math.Inf(1))), f64.less(size, f64.all(leastNormal)))

@@ -60,15 +60,18 @@ func mapKernels() {
 		plain("Div", t.div)
 		add("Sqrt", 1, t, singly, t.size, func(v []vector) (vector, verdict) { return t.sqrt(v[0]), nil })
 		add("Floor", 1, t, singly, t.size, func(v []vector) (vector, verdict) { return t.round(down, v[0]), nil })
-		p := precision{t == f64}
+		p, byPrecision := precision{t == f64}, often
+		if p.double {
+			byPrecision = twice
+		}
 		for _, f := range []struct {
 			name    string
 			arity   int
 			formula formula
 			vectors [2]int
 		}{
-			{"Exp", 1, p.exp, often}, {"Tanh", 1, p.tanh, often}, {"Sigmoid", 1, p.sigmoid, often}, {"Log", 1, p.log, twice},
-			{"Sin", 1, p.sin, twice}, {"Cos", 1, p.cos, twice}, {"Pow", 2, p.pow, singly},
+			{"Exp", 1, p.exp, often}, {"Tanh", 1, p.tanh, often}, {"Sigmoid", 1, p.sigmoid, often}, {"Log", 1, p.log, byPrecision},
+			{"Sin", 1, p.sin, byPrecision}, {"Cos", 1, p.cos, byPrecision}, {"Pow", 2, p.pow, singly},
 			{"Sinh", 1, p.sinh, singly}, {"Cosh", 1, p.cosh, singly}, {"Rem", 2, remainder, singly}, {"Atan2", 2, p.atan2, singly},
 		} {
 			add(f.name, f.arity, f64, f.vectors, t.size, inFloat64(t, f.formula))
