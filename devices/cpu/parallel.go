@@ -1,10 +1,7 @@
 package cpu
 
 import (
-	"runtime"
 	"sort"
-	"sync"
-	"sync/atomic"
 
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 )
@@ -19,40 +16,10 @@ func grain(unitBytes int) int { return max(taskBytes/max(unitBytes, 1), 1) }
 // parallel calls work on consecutive ranges of step units that cover [0, n). The ranges do not depend on
 // the number of threads, and so neither do the results.
 func parallel(n, step int, work func(lo, hi int)) {
-	if n <= step {
-		if n > 0 {
-			work(0, n)
-		}
-		return
-	}
-	var (
-		tasks     = (n + step - 1) / step
-		next      atomic.Int64
-		pending   sync.WaitGroup
-		failure   atomic.Pointer[error]
-		interrupt = fault.NewWatch()
-	)
-	// Waiting for tasks rather than for threads means that a thread that wakes late delays nobody.
-	pending.Add(tasks)
-	drain := func() {
-		for task := int(next.Add(1)) - 1; task < tasks; task = int(next.Add(1)) - 1 {
-			if !interrupt.Fired() && failure.Load() == nil {
-				// A task may allocate or be interrupted, and a panic on a helper thread would end the process.
-				if err := fault.Catch(func() { work(task*step, min(task*step+step, n)) }); err != nil {
-					failure.Store(new(err))
-				}
-			}
-			pending.Done()
-		}
-	}
-	for range min(runtime.GOMAXPROCS(0), tasks) - 1 {
-		go drain()
-	}
-	drain()
-	pending.Wait()
-	interrupt.Check()
-	if err := failure.Load(); err != nil {
-		panic(*err)
+	if n > step {
+		(&errand{work: work, n: n, step: step, tasks: (n + step - 1) / step, interrupt: fault.NewWatch()}).run()
+	} else if n > 0 {
+		work(0, n)
 	}
 }
 

@@ -3,6 +3,8 @@ package cpu
 import (
 	"errors"
 	"runtime"
+	"slices"
+	"sync"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -31,4 +33,27 @@ func TestAFailedTaskFailsTheCaller(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "out of memory") {
 		t.Errorf("got %v, want out of memory", err)
 	}
+}
+
+func TestNestedAndConcurrentCallsRunEachTaskOnce(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	var callers sync.WaitGroup
+	for range 3 {
+		callers.Go(func() {
+			for range 200 {
+				var runs [40]int
+				parallel(len(runs), 10, func(lo, hi int) {
+					parallel(hi-lo, 3, func(from, to int) {
+						for i := lo + from; i < lo+to; i++ {
+							runs[i]++
+						}
+					})
+				})
+				if slices.Min(runs[:]) != 1 || slices.Max(runs[:]) != 1 {
+					t.Errorf("the tasks ran %v times", runs)
+				}
+			}
+		})
+	}
+	callers.Wait()
 }

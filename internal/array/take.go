@@ -40,6 +40,9 @@ func take(sources []*Array, runs *device.Runs, width int) *Array {
 			out.record(trace.Step{Reads: trace.Moved(*runs, width)}, sources)
 		}
 	case Record:
+		if runs.Bounds.Present() && runs.Total < 4*runs.Starts.Len() && len(first.Fields()) > 1 {
+			runs = new(device.Rows(runs.Indices())) // runs this short are quicker spelt out once than read for each field
+		}
 		out.data = first.data
 		out.parts = first.parts.replaced(func(k int, _ *Array) *Array { return take(fields(sources, k), runs, width) })
 	}
