@@ -26,15 +26,39 @@ func (numbers[T]) accumulate(dst, src device.Buffer, offsets []int, width int) {
 }
 
 func accumulateIn[Wide, T dtype.Number](out, in []T, offsets []int, width int) {
-	sums, at, interrupt := make([]Wide, width), 0, fault.NewWatch()
+	sums, at, step, interrupt := make([]Wide, width), 0, grain(width*sizeOf[T]())*width, fault.NewWatch()
 	for _, end := range offsets[1:] {
-		clear(sums)
-		for ; at < (end-offsets[0])*width; at += width {
+		var sum Wide
+		if width > 1 {
+			clear(sums)
+		}
+		for end = (end - offsets[0]) * width; at < end; {
 			interrupt.Check() // one sequence may be the whole job
-			for i, v := range in[at:][:width] {
-				sums[i] += Wide(v)
-				out[at+i] = T(sums[i])
+			next := min(at+step, end)
+			if width == 1 {
+				sum = accumulateScalars(out[at:next], in[at:next], sum)
+			} else {
+				accumulateRows(out[at:next], in[at:next], sums)
 			}
+			at = next
+		}
+	}
+}
+
+func accumulateScalars[Wide, T dtype.Number](out, in []T, sum Wide) Wide {
+	for i, v := range in {
+		sum += Wide(v)
+		out[i] = T(sum)
+	}
+	return sum
+}
+
+func accumulateRows[Wide, T dtype.Number](out, in []T, sums []Wide) {
+	for ; len(in) > 0; out, in = out[len(sums):], in[len(sums):] {
+		row := out[:len(sums)]
+		for i, v := range in[:len(sums)] {
+			sums[i] += Wide(v)
+			row[i] = T(sums[i])
 		}
 	}
 }

@@ -15,6 +15,9 @@ import (
 // A processor with AVX-512 runs either body, so only the encoding shows an instruction that AVX2 lacks.
 func TestTheAVX2BodiesNeedNoAVX512(t *testing.T) {
 	const evexPrefix = "62"
+	if _, err := os.ReadDir("."); err != nil { // so that a changed kernel discards a cached result
+		t.Fatal(err)
+	}
 	command := exec.Command(testenv.Tool(t, "go"), "build", "-asmflags=-S", ".")
 	command.Env = append(os.Environ(), "GOARCH=amd64")
 	listing, err := command.CombinedOutput()
