@@ -29,16 +29,10 @@ func (e execution) asksForHelp() bool {
 	return strings.HasPrefix(code, "?") && !strings.Contains(code, "\n")
 }
 
-func (k *Kernel) execute(r *request, e execution) object {
+func (k *Kernel) execute(ctx context.Context, r *request, e execution) object {
 	if k.queue.aborted() {
 		return object{"status": "aborted"} // with a count, JupyterLab would number the cell as if it had run
 	}
-	ctx, cancel := context.WithCancel(k.alive)
-	defer cancel()
-	k.mu.Lock()
-	k.cancelCell = cancel
-	k.mu.Unlock()
-
 	cell := repl.Cell{Code: e.Code, Name: "input", Silent: !e.on(e.StoreHistory), Medium: content.Medium()}
 	if !cell.Silent {
 		k.count++

@@ -110,6 +110,21 @@ func TestAnInterruptWhileIdleIsForgotten(t *testing.T) {
 	}
 }
 
+func TestAnInterruptReachesACellThatHasYetToStart(t *testing.T) {
+	c := start(t)
+	c.session.Completing.Lock()
+	c.send(c.shell, "complete_request", object{"code": "a", "cursor_pos": 1})
+	c.send(c.shell, "execute_request", object{"code": "block", "stop_on_error": false})
+	c.send(c.shell, "execute_request", object{"code": "value 1"})
+	c.shell.Sync()
+	c.send(c.control, "interrupt_request", nil)
+	c.receive(c.control)
+	c.session.Completing.Unlock()
+	c.receive(c.shell).is(t, "complete_reply", `{"status": "ok"}`)
+	c.receive(c.shell).is(t, "execute_reply", `{"ename": "interrupted"}`)
+	c.receive(c.shell).is(t, "execute_reply", `{"status": "ok"}`)
+}
+
 func TestInput(t *testing.T) {
 	c := start(t)
 	stranger := c.dial(c.connection.StdinPort, "DEALER", "another client")

@@ -35,9 +35,6 @@ type Kernel struct {
 	count   int
 	history history
 	shown   []byte // the header of the newest execution that was not silent
-
-	mu         sync.Mutex
-	cancelCell context.CancelFunc // of the newest execution; harmless once that has ended
 }
 
 // Listen opens the sockets, so that clients can connect while the session starts. Faults of peers go to logs.
@@ -50,13 +47,13 @@ func Listen(c Connection, version string, logs io.Writer) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &Kernel{version: version, log: newLogger(logs), codec: codec, queue: newQueue(), cancelCell: func() {}}
+	k := &Kernel{version: version, log: newLogger(logs), codec: codec, queue: newQueue()}
 	k.alive, k.stop = context.WithCancel(context.Background())
 	k.prompt.turn = make(chan struct{}, 1)
 	k.iopub = zmtp.NewPublisher(listeners[0], k.log, k.welcome)
 	k.shell = zmtp.NewRouter(listeners[1], k.log, k.verified(func(r *request) { k.queue.push(k.alive, r) }))
 	k.stdin = zmtp.NewRouter(listeners[2], k.log, k.verified(k.prompt.deliver))
-	k.control = zmtp.NewRouter(listeners[3], k.log, k.verified(func(r *request) { k.answer(r, nil, k.controlReply) }))
+	k.control = zmtp.NewRouter(listeners[3], k.log, k.verified(func(r *request) { k.answer(r, k.controlReply) }))
 	k.heartbeat = zmtp.NewEcho(listeners[4], k.log)
 	return k, nil
 }
@@ -66,16 +63,12 @@ func (k *Kernel) Serve(ctx context.Context, session repl.Session) {
 	defer context.AfterFunc(ctx, k.stop)()
 	k.session = session
 	for r := k.queue.pop(k.alive); r != nil; r = k.queue.pop(k.alive) {
-		k.answer(r, k.shell, k.shellReply)
+		k.answer(r, k.shellReply)
 	}
 }
 
-// Interrupt ends the running cell, if there is one.
-func (k *Kernel) Interrupt() {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.cancelCell()
-}
+// Interrupt ends the cell that is running or next to run, if there is one.
+func (k *Kernel) Interrupt() { k.queue.interrupt() }
 
 // Close sends what is queued and closes the sockets.
 func (k *Kernel) Close() {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tensorrepl/tensorrepl/internal/zmtptest"
 	"github.com/tensorrepl/tensorrepl/kernel/internal/content"
 )
 
@@ -109,6 +110,21 @@ func TestAReplyFollowsAClientThatReconnected(t *testing.T) {
 	again := c.dial(c.connection.ShellPort, "DEALER", "me")
 	c.send(c.control, "interrupt_request", nil)
 	c.receive(again).is(t, "execute_reply", `{"ename": "interrupted"}`)
+}
+
+func TestAReplyReachesAClientWhoseOldConnectionStillSeemsOpen(t *testing.T) {
+	c := start(t)
+	c.send(c.shell, "execute_request", object{"code": "block"})
+	c.await("execute_input")
+	again, stranger := c.dial(c.connection.ShellPort, "DEALER", "me"), c.dial(c.connection.ShellPort, "DEALER", "other")
+	c.send(c.control, "interrupt_request", nil)
+	for _, conn := range []*zmtptest.Conn{again, c.shell} {
+		c.receive(conn).is(t, "execute_reply", `{"ename": "interrupted"}`)
+	}
+	c.send(again, "kernel_info_request", nil)
+	c.receive(again).is(t, "kernel_info_reply", `{"status": "ok"}`)
+	c.shell.Sync() // each fails if it was sent more
+	stranger.Sync()
 }
 
 func TestShutdownEndsARunningCell(t *testing.T) {

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -16,13 +17,19 @@ const (
 	batchLimit = 2 * time.Second
 )
 
-// queue holds the shell requests that wait for their turn, and knows which of them an error has aborted.
+// queue holds the shell requests that wait for their turn, and knows which of them an error has aborted or an
+// interrupt is meant for.
 type queue struct {
 	requests   chan *request
 	executions atomic.Uint64 // execute requests that have arrived
 
 	// Used only by the goroutine that pops.
 	popped, abortedUpTo uint64
+
+	mu          sync.Mutex
+	finished    uint64             // executions
+	interrupted bool               // the first one that has not finished
+	cancel      context.CancelFunc // stops that one, once it has begun
 }
 
 func newQueue() *queue { return &queue{requests: make(chan *request, maxQueued)} }
@@ -50,6 +57,32 @@ func (q *queue) pop(ctx context.Context) *request {
 		return r
 	case <-ctx.Done():
 		return nil
+	}
+}
+
+// begin returns the context of the execution that was popped last. Call finish before replying to it.
+func (q *queue) begin(ctx context.Context) (_ context.Context, finish func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.cancel = cancel; q.interrupted {
+		cancel()
+	}
+	return ctx, func() {
+		cancel()
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.finished, q.interrupted, q.cancel = q.finished+1, false, nil
+	}
+}
+
+// interrupt stops the oldest execution that has not finished. That may not have begun, though its client has been told
+// that the kernel is busy.
+func (q *queue) interrupt() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.interrupted = q.executions.Load() > q.finished; q.cancel != nil {
+		q.cancel()
 	}
 }
 

@@ -29,16 +29,12 @@ func (k *Kernel) verified(handle func(*request)) func(*zmtp.Peer, zmtp.Message) 
 	}
 }
 
-// answer sends the reply, if there is one, between the busy and idle statuses. If the client has
-// reconnected meanwhile, the reply finds it by its identity on the socket again, where one is given.
-func (k *Kernel) answer(r *request, again *zmtp.Router, reply func(*request) object) {
+// answer sends the reply, if there is one, between the busy and idle statuses.
+func (k *Kernel) answer(r *request, reply func(*request) object) {
 	k.publish(r.header, "status", object{"execution_state": "busy"})
 	body := reply(r)
 	if name, ok := strings.CutSuffix(r.kind, "_request"); ok {
-		frames := k.codec.encode(r.route, name+"_reply", r.header, body)
-		if !r.peer.Send(frames) && again != nil {
-			again.SendTo(r.peer.Identity(), frames)
-		}
+		r.peer.Reply(k.codec.encode(r.route, name+"_reply", r.header, body))
 	}
 	k.publish(r.header, "status", object{"execution_state": "idle"})
 	if r.kind == "shutdown_request" {
@@ -49,7 +45,9 @@ func (k *Kernel) answer(r *request, again *zmtp.Router, reply func(*request) obj
 func (k *Kernel) shellReply(r *request) object {
 	switch r.kind {
 	case "execute_request":
-		return handle(r, func(e execution) object { return k.execute(r, e) })
+		ctx, finish := k.queue.begin(k.alive)
+		defer finish()
+		return handle(r, func(e execution) object { return k.execute(ctx, r, e) })
 	case "complete_request":
 		return handle(r, k.complete)
 	case "inspect_request":

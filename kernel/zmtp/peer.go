@@ -20,6 +20,7 @@ const (
 type Peer struct {
 	socket *socket
 	conn   net.Conn
+	serial int           // later connections have greater ones
 	proven atomic.Bool   // it has done what a real client does
 	wake   chan struct{} // tells the writer of the queue; closed when the peer is dropped
 

@@ -55,6 +55,7 @@ type socket struct {
 
 	mu         sync.Mutex
 	peers      []*Peer // oldest first
+	admitted   int
 	unfinished int
 	closed     bool
 }
@@ -90,7 +91,8 @@ func (s *socket) admit(conn net.Conn) {
 		conn.Close()
 		return
 	}
-	p := &Peer{socket: s, conn: conn, wake: make(chan struct{}, 1)}
+	s.admitted++
+	p := &Peer{socket: s, conn: conn, serial: s.admitted, wake: make(chan struct{}, 1)}
 	s.peers = append(s.peers, p)
 	s.running.Go(func() {
 		err := p.read()

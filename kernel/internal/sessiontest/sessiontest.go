@@ -14,6 +14,8 @@ import (
 // Session runs cells whose lines are a verb and its text: out, err, value, ?, html, show, update,
 // clear, ask, block and fail. Only one display, which show makes, can be updated.
 type Session struct {
+	Completing sync.Mutex // a test may hold it, to hold up Complete
+
 	mu     sync.Mutex
 	cells  []repl.Cell
 	newest repl.Output
@@ -73,7 +75,9 @@ func (s *Session) Execute(ctx context.Context, cell repl.Cell, out repl.Output) 
 }
 
 // Complete offers to repeat the word before the cursor.
-func (*Session) Complete(code string, cursor int) repl.Completions {
+func (s *Session) Complete(code string, cursor int) repl.Completions {
+	s.Completing.Lock()
+	defer s.Completing.Unlock()
 	start := strings.LastIndexByte(code[:cursor], ' ') + 1
 	word := code[start:cursor]
 	if word == "" {
