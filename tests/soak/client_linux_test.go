@@ -68,7 +68,8 @@ func launch(t *testing.T) *client {
 		}
 	})
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-		if _, err := os.Stat(c.address(heartbeatPort).Name); err == nil { // the last to open
+		if conn, err := net.DialUnix("unix", nil, c.address(heartbeatPort)); err == nil { // the last to open
+			conn.Close()
 			break
 		}
 	}
