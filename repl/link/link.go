@@ -196,7 +196,10 @@ func (l *Linker) compileUnit(unit *check.Unit) (cell *Cell, err *source.Error) {
 	return cell, nil
 }
 
-func hasEffect(fn *ssa.Function) bool { return len(fn.Blocks[0].Instrs) > 1 || len(fn.Blocks) > 1 }
+func hasEffect(fn *ssa.Function) bool {
+	_, returnsAtOnce := fn.Blocks[0].Instrs[0].(*ssa.Return)
+	return !returnsAtOnce
+}
 
 // define makes sure that a declaration has its storage, type or code, even if nothing in the unit uses it.
 func (l *Linker) define(obj types.Object) {
