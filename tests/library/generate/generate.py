@@ -13,4 +13,8 @@ for peer in (of_awkward, of_tensorflow, of_pytorch, of_manuals):
     peer.record()
 suite = Path(__file__).resolve().parent.parent
 cases.write(suite / "testdata" / "peers.jsonl")
-jobs.write(suite.parents[2] / "shared" / "data", suite / "testdata" / "jobs.json")
+data = suite.parents[2] / "shared" / "data"
+if data.is_dir():
+    jobs.write(data, suite / "testdata" / "jobs.json")
+else:
+    print(f"jobs.json is left as it was: it needs the third-party data in {data}")
