@@ -10,7 +10,8 @@ import (
 )
 
 // streamFrom is the size from which a result is written past the cache, which saves reading what it replaces.
-var streamFrom = 4 << 20
+// A recycled block has left the cache anyway.
+var streamFrom = 1 << 20
 
 // runCopy is a plan for moving bytes.
 type runCopy struct {
