@@ -38,6 +38,12 @@ func ExampleBundle() {
 	// Output: {w: [[1 2]], rate: 0.1}
 }
 
+func ExampleTensor_Int() {
+	x := ragged.Of([][]int{{1, 2}, {3, 4, 5}})
+	fmt.Println(x.At(1, 2).Int() + 1)
+	// Output: 6
+}
+
 func ExampleNewList() {
 	fmt.Println(ragged.NewList(ragged.Int64, []int{-1}, ragged.Of([]int{1, 2}), nil))
 	// Output: list[[1 2] unset]

@@ -126,3 +126,12 @@ func (l *List) String() string {
 	}
 	return (*array.List)(l).String()
 }
+
+// Format applies a verb of fmt as [Tensor.Format] does.
+func (l *List) Format(f fmt.State, verb rune) {
+	if l == nil {
+		fmt.Fprint(f, l.String())
+		return
+	}
+	(*array.List)(l).Print(f, verb)
+}

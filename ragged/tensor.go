@@ -1,6 +1,8 @@
 package ragged
 
 import (
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -71,6 +73,9 @@ func (x *Tensor) Data() any {
 // bundles, nil for null, and elements as [Tensor.Data] types them.
 func (x *Tensor) Nested() any { return x.tree("Nested").Nested() }
 
+// MarshalJSON encodes [Tensor.Nested], so that a tensor can be a part of other JSON, such as a go-echarts chart.
+func (x *Tensor) MarshalJSON() ([]byte, error) { return json.Marshal(x.Nested()) }
+
 // Fields returns the names of the fields of a tensor of records or a bundle, in order.
 func (x *Tensor) Fields() []string { return slices.Clone(x.tree("Fields").Elements().Names()) }
 
@@ -122,4 +127,14 @@ func (x *Tensor) String() string {
 		return "<nil>"
 	}
 	return x.tree("String").String()
+}
+
+// Format lets a verb of fmt apply to each number that it suits, as in fmt.Printf("%.1f", x). The verb %v gives
+// [Tensor.String]; so does %s, except that it gives a scalar string without quotes.
+func (x *Tensor) Format(f fmt.State, verb rune) {
+	if x == nil {
+		fmt.Fprint(f, x.String())
+		return
+	}
+	x.tree("Format").Print(f, verb)
 }

@@ -6,6 +6,7 @@ import p "github.com/tensorrepl/tensorrepl/ragged"
 
 func declare_ragged() string {
 	return `package ragged
+import _fmt "fmt"
 import _devices "github.com/tensorrepl/tensorrepl/devices"
 import _internal_dtype "github.com/tensorrepl/tensorrepl/internal/dtype"
 import _internal_fault "github.com/tensorrepl/tensorrepl/internal/fault"
@@ -36,6 +37,7 @@ func (l *List) ListAt(i int) *List
 func (l *List) WithMaxSize(n int) *List
 func (l *List) WithElementShape(shape []int) *List
 func (l *List) String() string
+func (l *List) Format(f _fmt.State, verb rune)
 func ListOfLists(items ...*List) *List
 func NewList(dtype DType, elementShape []int, items ...*Tensor) *List
 func Of(v any) *Tensor
@@ -43,6 +45,9 @@ func Record(namesAndValues ...any) *Tensor
 const String _internal_dtype.DType = 14
 const Struct _internal_dtype.DType = 15
 type Tensor struct{privateTensor bool}
+func (x *Tensor) Int() int
+func (x *Tensor) Float() float64
+func (x *Tensor) Bool() bool
 func (x *Tensor) Len() int
 func (x *Tensor) Levels() int
 func (x *Tensor) Offsets(level int) []int
@@ -52,12 +57,14 @@ func (x *Tensor) Shape() []int
 func (x *Tensor) DType() DType
 func (x *Tensor) Data() any
 func (x *Tensor) Nested() any
+func (x *Tensor) MarshalJSON() ([]byte, error)
 func (x *Tensor) Fields() []string
 func (x *Tensor) Field(name string) *Tensor
 func (x *Tensor) At(indices ...int) *Tensor
 func (x *Tensor) Device() _devices.Device
 func (x *Tensor) To(name string) *Tensor
 func (x *Tensor) String() string
+func (x *Tensor) Format(f _fmt.State, verb rune)
 func Try(f func()) error
 const Uint16 _internal_dtype.DType = 7
 const Uint32 _internal_dtype.DType = 8
