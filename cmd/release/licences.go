@@ -21,7 +21,12 @@ const preface = `tensorrepl contains the software listed below. The folder of th
 This software is based in part on the work of the FreeType Team (https://freetype.org), which it uses under the
 FreeType License.
 
+Its CUDA kernels contain routines from NVIDIA's libdevice, which stay under NVIDIA's terms: see nvidia/NOTICE.
+
 `
+
+// cudaNotice covers what NVIDIA's compiler put into the embedded PTX, which belongs to no module.
+const cudaNotice = "devices/cuda/NOTICE"
 
 var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|copyright|notice|patents)s?([-_.].*)?$`)
 
@@ -44,7 +49,11 @@ func (t target) licences() (files, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := files{}
+	nvidia, err := os.ReadFile(cudaNotice)
+	if err != nil {
+		return nil, err
+	}
+	all := files{path.Join(thirdParty, "nvidia", "NOTICE"): nvidia}
 	list := []byte(preface)
 	for _, m := range slices.SortedFunc(maps.Keys(linked), func(a, b module) int { return strings.Compare(a.Path, b.Path) }) {
 		terms, err := m.terms(linked[m])

@@ -65,9 +65,10 @@ func checkLicences(t *testing.T, folder string) {
 		}
 	}
 	for name, phrase := range map[string]string{
-		"LICENSE":                "Apache License",
-		"third-party/README.txt": "FreeType Team",
-		"third-party/go/LICENSE": "The Go Authors",
+		"LICENSE":                   "Apache License",
+		"third-party/README.txt":    "FreeType Team",
+		"third-party/go/LICENSE":    "The Go Authors",
+		"third-party/nvidia/NOTICE": "Norbert Juffa",
 		"third-party/codeberg.org/go-fonts/liberation/LICENSE-SIL":                   "SIL OPEN FONT LICENSE",
 		"third-party/github.com/apache/arrow-go/v18/NOTICE.txt":                      "Apache Arrow",
 		"third-party/github.com/golang/freetype/licenses/ftl.txt":                    "FreeType Project",
