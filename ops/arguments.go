@@ -152,7 +152,7 @@ func conversionHint(t dtype.DType) string {
 	case dtype.String:
 		return ""
 	}
-	return ": convert it with ops.Cast"
+	return ": convert it with ops.Cast, as to ragged.Float64"
 }
 
 func fieldName(name, field string) string { return name + "." + array.Label(field) }

@@ -71,7 +71,11 @@ func elementLike(op fault.Op, name string, column *array.Array, scalar any) *arr
 	}
 	element, ok := array.FromGoScalar(column.Device(), t, scalar)
 	if !ok {
-		panic(op.Errorf("%s is %v, which %v cannot hold exactly", name, array.FromGo(op, name, column.Device(), scalar), t))
+		given, hint := array.FromGo(op, name, column.Device(), scalar), ""
+		if given.DType().IsNumber() && t.IsNumber() {
+			hint = "; nothing is promoted: convert the tensor with ops.Cast"
+		}
+		panic(op.Errorf("%s is %v, which %v cannot hold exactly%s", name, given, t, hint))
 	}
 	return element.Constant()
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -59,7 +60,7 @@ func tensorWriter(x *ragged.Tensor) func(format) []byte {
 func load(path string, options []Option, read func(*source.File, format, settings)) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return withTildeHint(path, err)
 	}
 	defer file.Close()
 	content, size, err := seekable(file)
@@ -119,9 +120,16 @@ func save(path string, write func(format) []byte) error {
 		err = wholefile.Write(path, content)
 	}
 	if err != nil {
-		return fmt.Errorf("save %s: %w", path, err)
+		return fmt.Errorf("save %s: %w", path, withTildeHint(path, err))
 	}
 	return nil
+}
+
+func withTildeHint(path string, err error) error {
+	if strings.HasPrefix(path, "~") && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%w; Go does not expand ~, so write out the home folder", err)
+	}
+	return err
 }
 
 func encode(path string, write func(format) []byte) (content []byte, _ error) {

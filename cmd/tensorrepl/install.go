@@ -34,6 +34,9 @@ func installCommand() *cobra.Command {
 				return err
 			}
 			fmt.Printf("Installed the kernel in %s\nStart it with: jupyter lab\n", dir)
+			if _, err := exec.LookPath("jupyter"); err != nil {
+				fmt.Println("Jupyter is not on PATH: activate its environment, or run: pip install jupyterlab")
+			}
 			return teachPapermill(papermill)
 		},
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -43,6 +44,7 @@ func rootCommand() *cobra.Command {
 		Use:   "tensorrepl",
 		Short: "A Go REPL and Jupyter kernel for ragged tensors",
 		Long:  "A Go REPL and Jupyter kernel for ragged tensors.\n\nWith no command it gives a prompt, or runs the cells that are piped to it.",
+		Args:  noArguments,
 		RunE: func(*cobra.Command, []string) error {
 			session := device.start()
 			defer session.Close()
@@ -55,12 +57,30 @@ func rootCommand() *cobra.Command {
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		SuggestionsMinimumDistance: 2,
 	}
 	device.addTo(root)
 	root.AddCommand(runCommand(), tutorialCommand(), installCommand(), uninstallCommand(), doctorCommand(),
 		kernelCommand(), devicesCommand(), showCommand(), diffCommand(), buildCommand())
 	cobra.MousetrapHelpText = "" // on Windows, a double click opens the prompt
 	return root
+}
+
+// noArguments refuses a word that is no command, and says what it may have meant.
+func noArguments(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	meant := "--help"
+	if extension := filepath.Ext(args[0]); extension == ".go" || extension == ".ipynb" {
+		meant = "run " + args[0]
+	} else if extension != "" {
+		meant = "show " + args[0]
+	} else if similar := root.SuggestionsFor(args[0]); len(similar) > 0 {
+		meant = similar[0]
+	}
+	return fmt.Errorf("unknown command %q; try: tensorrepl %s", args[0], meant)
 }
 
 // deviceFlag is the name of a device that is present, or empty for the default.

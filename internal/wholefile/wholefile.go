@@ -4,6 +4,8 @@ package wholefile
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -20,7 +22,11 @@ func Write(path string, content []byte) error {
 		return err
 	}
 	err := maybe.WriteFile(path, content, 0o666)
-	return cmp.Or(errors.Unwrap(err), err) // the wrapper names a temporary file
+	err = cmp.Or(errors.Unwrap(err), err) // the wrapper names a temporary file
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("its folder %s: %w", filepath.Dir(path), err)
+	}
+	return err
 }
 
 // Check refuses a path that holds something which Write must not replace.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -23,7 +24,7 @@ func TestWriteFollowsLinksAndRespectsPermissions(t *testing.T) {
 	if text, _ := os.ReadFile(target); string(text) != "new" {
 		t.Errorf("the target holds %q", text)
 	}
-	if err := Write(filepath.Join(dir, "no", "file"), nil); !errors.Is(err, fs.ErrNotExist) {
+	if err := Write(filepath.Join(dir, "no", "file"), nil); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "its folder") {
 		t.Errorf("in a missing folder: %v", err)
 	}
 }

@@ -19,19 +19,31 @@ func (a *Assistant) Hints(code string, offset int) []string {
 	s, atName := find(a.engine.Analyze(code), offset)
 	var hint string
 	if atName && s.isUnknown() {
-		hint = s.unknownName()
+		hint = cmp.Or(a.fieldHint(s), s.unknownName())
 	} else {
-		hint = cmp.Or(s.pathHint(), s.operatorHint())
+		hint = cmp.Or(s.pathHint(), s.operatorHint(), s.callHint())
 	}
 	if hint == "" {
 		return nil
 	}
-	return []string{hint}
+	return strings.Split(hint, "\n")
 }
 
 func (s site) isUnknown() bool {
 	obj := s.Info.ObjectOf(s.name)
 	return obj == nil || !obj.Exported() && s.operand() != nil && packagePath(obj) != s.Package.Path()
+}
+
+// fieldHint helps with x.name, where the live records in x have such a field.
+func (a *Assistant) fieldHint(s site) string {
+	if operand := s.operand(); operand != nil {
+		if x := a.likeness(s, operand); x != nil {
+			if same := nearest(s.name.Name, x.Fields(), 0); len(same) > 0 {
+				return didYouMean("", fmt.Sprintf("%s.Field(%q)", types.ExprString(operand), same[0]))
+			}
+		}
+	}
+	return ""
 }
 
 // unknownName tries surer explanations before guesses at a slip of the finger.
@@ -43,6 +55,9 @@ func (s site) unknownName() string {
 	}
 	if same := nearest(name, names, 0); len(same) > 0 {
 		return didYouMean(qualifier, same...)
+	}
+	if habit := methodHabits(name); habit != "" && operand != nil && isTensor(s.typeOf(operand)) {
+		return didYouMean("", fmt.Sprintf(habit, types.ExprString(operand)))
 	}
 	selected, isOperand := s.lastSelected()
 	if paths := packagesCalled(name); isOperand && len(paths) > 0 {

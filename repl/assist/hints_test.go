@@ -35,6 +35,26 @@ func TestHints(t *testing.T) {
 		"‸sort.Ints(nil)": `first import "sort"`,
 		"‸rand.IntN(3)":   `first import "math/rand/v2"`,
 
+		"events.‸met":               `did you mean events.Field("met")?`,
+		`events.Field("muons").‸Pt`: `did you mean events.Field("muons").Field("pt")?`,
+		"events.‸Columns()":         "did you mean events.Fields()?",
+		"x.‸item()":                 "did you mean x.Int(), x.Float() or x.Bool()?",
+		"max(‸x)":                   "did you mean ops.Max(x, ops.Whole)?",
+		"‸x[1:]":                    "did you mean ops.Slice(x, ops.Whole, 1, x.Len())?",
+		"‸x[:2]":                    "did you mean ops.Slice(x, ops.Whole, 0, 2)?",
+
+		`y := ‸tensorio.Load("a")`:   "use tensorio.MustLoad, or take the error too: y, err := …",
+		"ops.Gather(x‸)":             "the call is ops.Gather(x *ragged.Tensor, indices any)",
+		"ops.Cast(x, ‸float64)":      "did you mean ragged.Float64?",
+		`ops.Cast(x, ‸"int")`:        "did you mean ragged.Int64?",
+		"ops.Gather(‸docs, x)":       "did you mean ragged.Of(docs)?",
+		"x.At(0, ‸ops.ArgMax(x, 0))": "if it is a scalar, use ops.ArgMax(x, 0).Int()",
+		"float64(‸x)":                "if it is a scalar, use x.Float()",
+		"if ‸x {}":                   "if it is a scalar, use x.Bool()",
+		"docs[0].retitle(‸)":         "",
+		"ops.Max(x‸)": "the call is ops.Max(x *ragged.Tensor, level int)\n" +
+			"a level is 0 for each outermost sequence, -1 for each innermost one, or ops.Whole for all the items",
+
 		"‸x[0]":                   "did you mean x.At(0)?",
 		`‸events["met"]`:          `did you mean events.Field("met")?`,
 		"‸x + x":                  "did you mean ops.Add(x, x)?",

@@ -20,7 +20,14 @@ func (s site) operatorHint() (hint string) {
 			}
 		case *ast.SliceExpr:
 			if blamed(node.X) {
-				hint = "did you mean ops.Slice?"
+				start, end := "0", text(node.X)+".Len()"
+				if node.Low != nil {
+					start = text(node.Low)
+				}
+				if node.High != nil {
+					end = text(node.High)
+				}
+				hint = fmt.Sprintf("did you mean ops.Slice(%s, ops.Whole, %s, %s)?", text(node.X), start, end)
 			}
 		case *ast.BinaryExpr:
 			here := node.X.Pos() == pos || node.OpPos == pos || node.Y.Pos() == pos
@@ -28,8 +35,9 @@ func (s site) operatorHint() (hint string) {
 				hint = fmt.Sprintf("did you mean ops.%s(%s, %s)?", op, text(node.X), text(node.Y))
 			}
 		case *ast.CallExpr:
-			if len(node.Args) == 1 && blamed(node.Args[0]) && text(node.Fun) == "len" {
-				hint = "did you mean " + text(node.Args[0]) + ".Len()?"
+			instead := map[string]string{"len": "%s.Len()", "max": "ops.Max(%s, ops.Whole)", "min": "ops.Min(%s, ops.Whole)"}[text(node.Fun)]
+			if len(node.Args) == 1 && blamed(node.Args[0]) && instead != "" {
+				hint = didYouMean("", fmt.Sprintf(instead, text(node.Args[0])))
 			}
 		case *ast.RangeStmt:
 			if blamed(node.X) {

@@ -40,3 +40,11 @@ func pythonHabits(name string) string {
 		"str":  "did you mean fmt.Sprint or string?", "float": "did you mean float64?",
 	}[name]
 }
+
+// methodHabits returns the format of what stands in for a method of pandas or PyTorch, or "".
+func methodHabits(name string) string {
+	return map[string]string{
+		"item": "%[1]s.Int(), %[1]s.Float() or %[1]s.Bool()", "columns": "%s.Fields()",
+		"head": "ops.Slice(%s, ops.Whole, 0, 5)", "astype": "ops.Cast(%s, dtype)",
+	}[fold(name)]
+}

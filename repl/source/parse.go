@@ -52,6 +52,9 @@ func Parse(fset *token.FileSet, cell repl.Cell) (*Syntax, *Error) {
 			if end := len(strings.TrimRight(cell.Code, " \t\r\n")); offset >= end && (tokens.open > 0 || offset > len(code)) {
 				offset, message = end, "unexpected end of cell"+tokens.unclosed()
 			}
+			if message == "illegal rune literal" {
+				message += "; a string takes double quotes"
+			}
 			if first == nil || offset < first.Place.Offset {
 				first = &Error{Place{s.Cell, max(offset, 0)}, "syntax error: " + message}
 			}
