@@ -23,12 +23,15 @@ type Runnable struct {
 	Addresses map[*types.Var]*types.Var
 	// Zeroed are the variables of a program, which start afresh.
 	Zeroed []*types.Var
+	// Ignored, unless nil, is to hold a func(place string, err error) for the errors that statements drop.
+	Ignored *types.Var
 }
 
 // Runnable rewrites the checked statements so that they assign the top-level twins of the variables that they
 // declare. It follows Declare.
 func (u *Unit) Runnable() Runnable {
 	r := Runnable{Progress: u.newVariable(token.NoPos, hidden+"progress", types.Typ[types.Int]), Addresses: map[*types.Var]*types.Var{}}
+	r.Ignored = u.reportIgnored()
 	var list []ast.Stmt
 	for _, statement := range u.Body.List {
 		list = append(list, u.assignments(statement, &r)...)

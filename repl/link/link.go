@@ -167,6 +167,9 @@ func (l *Linker) compileUnit(unit *check.Unit) (cell *Cell, err *source.Error) {
 		pos = result.Pos()
 		cell.results = append(cell.results, l.variable(result))
 	}
+	if runnable.Ignored != nil {
+		l.variable(runnable.Ignored).Set(reflect.ValueOf(l.runtime.Ignored))
+	}
 	var zeroed []reflect.Value
 	for _, v := range runnable.Zeroed {
 		zeroed = append(zeroed, l.holder(v).Elem())
