@@ -1,8 +1,10 @@
 package rtype
 
 import (
+	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 	"unsafe"
 )
 
@@ -24,6 +26,7 @@ const FuncField = "F"
 type Eraser struct {
 	erased  map[reflect.Type]reflect.Type
 	started map[reflect.Type]*Draft // named types being erased, with a draft for those that turn out to hold themselves
+	shapes  map[string]reflect.Type // of structs, by their fields
 	structs []func()
 	count   int
 }
@@ -31,7 +34,7 @@ type Eraser struct {
 // Erase returns the erasure of t.
 func (e *Eraser) Erase(t reflect.Type) reflect.Type {
 	if e.erased == nil {
-		e.erased, e.started = map[reflect.Type]reflect.Type{}, map[reflect.Type]*Draft{}
+		e.erased, e.started, e.shapes = map[reflect.Type]reflect.Type{}, map[reflect.Type]*Draft{}, map[string]reflect.Type{}
 	}
 	erased := e.erase(t)
 	for len(e.structs) > 0 {
@@ -95,9 +98,7 @@ func (e *Eraser) eraseParts(t reflect.Type) reflect.Type {
 		}
 		return WrapFunc(reflect.FuncOf(in, out, false))
 	case reflect.Struct:
-		draft := e.draft(t)
-		e.structs = append(e.structs, func() { draft.SetFields(e.eraseFields(t)) })
-		return draft.Type()
+		return e.eraseStruct(t)
 	case reflect.Chan:
 		return reflect.ChanOf(reflect.BothDir, e.erase(t.Elem()))
 	case reflect.UnsafePointer:
@@ -108,13 +109,33 @@ func (e *Eraser) eraseParts(t reflect.Type) reflect.Type {
 	return Basic(t.Kind())
 }
 
+// eraseStruct gives structs with the same fields one erasure. Reflect keeps for good all that it derives from a type,
+// and a cell that is run again may declare its types anew.
+func (e *Eraser) eraseStruct(t reflect.Type) reflect.Type {
+	var shape strings.Builder
+	for field := range t.Fields() {
+		fmt.Fprintf(&shape, "%s %t %p;", field.Name, isReachable(field), headerOf(field.Type))
+	}
+	if e.shapes[shape.String()] == nil {
+		draft := e.draft(t)
+		e.structs = append(e.structs, func() { draft.SetFields(e.eraseFields(t)) })
+		e.shapes[shape.String()] = draft.Type()
+	}
+	return e.shapes[shape.String()]
+}
+
+// isReachable reports whether a cell can select a field.
+func isReachable(field reflect.StructField) bool {
+	return field.IsExported() || field.Anonymous || field.PkgPath == "main"
+}
+
 func (e *Eraser) eraseFields(t reflect.Type) (fields []reflect.StructField) {
 	for field := range t.Fields() {
 		erased := reflect.StructField{Name: FieldName(field.Name), Type: field.Type}
 		if field.Name == "_" {
 			erased.Name = "_"
 		}
-		if field.IsExported() || field.Anonymous || field.PkgPath == "main" { // no cell can reach the rest
+		if isReachable(field) {
 			erased.Type = e.erase(field.Type)
 		}
 		fields = append(fields, erased)
