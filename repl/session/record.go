@@ -32,7 +32,6 @@ func (s *Session) remember(cell repl.Cell, failure *repl.Failure) {
 		s.record.Names = append(s.record.Names, declaredNames(cell.Code)...)
 	}
 	if failure == nil && !cell.Silent {
-		s.history = append(s.history, cell.Code)
 		s.record.History = append(s.record.History, cell.Code)
 	}
 }

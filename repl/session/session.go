@@ -23,8 +23,9 @@ import (
 
 // Options configure a session.
 type Options struct {
-	Device  string   // where new tensors are made; empty for the default
-	History []string // the Go that an earlier session ran, for %save to start with
+	Device string // where new tensors are made; empty for the default
+	// History returns the Go of the records that have been taken, an earlier session's too. It is nil if none are.
+	History func() []string
 }
 
 // Session implements [repl.Session].
@@ -32,11 +33,11 @@ type Session struct {
 	engine    *engine.Engine
 	assistant *assist.Assistant
 	screen    screen
+	history   func() []string
 
-	turn    sync.Mutex // held while a cell runs; guards the rest
-	device  string     // to use before the next cell
-	history []string
-	record  Record
+	turn   sync.Mutex // held while a cell runs; guards the rest
+	device string     // to use before the next cell
+	record Record
 }
 
 // New returns a session, which takes over the process's display screen and standard logger.
@@ -111,11 +112,16 @@ type running struct {
 
 func (r *running) Engine() *engine.Engine { return r.engine }
 
-func (r *running) History() []string { return r.history }
+func (r *running) History() []string {
+	if r.history == nil || r.record.Reset {
+		return r.record.History
+	}
+	return append(r.history(), r.record.History...)
+}
 
 func (r *running) Reset() {
 	r.engine.Reset()
-	r.history, r.record = nil, Record{Reset: true}
+	r.record = Record{Reset: true}
 	go debug.FreeOSMemory()
 }
 

@@ -26,3 +26,7 @@ func inheritPolled(number uintptr) *os.File {
 	_ = syscall.SetNonblock(int(number), true) // blocking is only slower
 	return inherit(number)
 }
+
+// keepBlocking undoes what a child such as node or ssh may have done to a stream that it shared. A write to the full
+// pipe would fail: text would be lost, or a mark, for which the supervisor would wait for ever.
+func keepBlocking(stream *os.File) { _ = syscall.SetNonblock(int(stream.Fd()), false) }

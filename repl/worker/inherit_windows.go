@@ -25,3 +25,6 @@ func inherit(number uintptr) *os.File {
 
 // inheritPolled is inherit, as anonymous pipes cannot be polled on Windows.
 func inheritPolled(number uintptr) *os.File { return inherit(number) }
+
+// keepBlocking has nothing to undo on Windows.
+func keepBlocking(*os.File) {}

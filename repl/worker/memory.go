@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tensorrepl/tensorrepl/repl"
-	"github.com/tensorrepl/tensorrepl/repl/session"
 )
 
 // namesListed is how many lost names a message spells out.
@@ -18,11 +17,11 @@ const namesListed = 30
 type memory struct {
 	dir, device string
 	env         []string
-	history     []string
+	history     []string // a worker keeps none, and asks for it
 	names       map[string]bool
 }
 
-func (m *memory) remember(p *progress) {
+func (m *memory) remember(code string, p *progress) {
 	if p.Reset {
 		m.history, m.names = nil, nil
 	}
@@ -32,15 +31,16 @@ func (m *memory) remember(p *progress) {
 	for _, name := range p.Names {
 		m.names[name] = true
 	}
-	m.history = append(m.history, p.History...)
+	for _, text := range p.History {
+		if i := strings.Index(code, text); i >= 0 { // share the copy in the front end's own history
+			text = code[i : i+len(text)]
+		}
+		m.history = append(m.history, text)
+	}
 	m.dir, m.device = cmp.Or(p.Dir, m.dir), cmp.Or(p.Device, m.device)
 	if p.Env != nil {
 		m.env = p.Env
 	}
-}
-
-func (m *memory) setup() setup {
-	return setup{Dir: m.dir, Session: session.Options{Device: m.device, History: m.history}}
 }
 
 // lose forgets the names of a dead worker, and returns the failure that reports them.

@@ -1,12 +1,10 @@
 package worker
 
 import (
-	"encoding/gob"
 	"fmt"
 	"os"
 	"os/exec"
 	"slices"
-	"sync"
 
 	"github.com/tensorrepl/tensorrepl/repl"
 	"github.com/tensorrepl/tensorrepl/repl/internal/procgroup"
@@ -18,22 +16,21 @@ type process struct {
 	group   *procgroup.Group
 	pipes   []*os.File // our ends
 	relay   *relay
+	history func() []string
 	replies calls[event]
-
-	sending  sync.Mutex
-	requests *gob.Encoder
+	*sender[request]
 
 	dead  chan struct{}
 	cause string // set before dead is closed
 }
 
 // spawn starts a worker with the environment env.
-func spawn(config setup, env []string, relay *relay) (*process, error) {
+func spawn(config setup, env []string, relay *relay, history func() []string) (*process, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	p := &process{cmd: exec.Command(program, Argument), relay: relay, dead: make(chan struct{})}
+	p := &process{cmd: exec.Command(program, Argument), relay: relay, history: history, dead: make(chan struct{})}
 	var theirs []*os.File
 	defer func() { closeAll(theirs) }()
 	for i := range 4 {
@@ -58,13 +55,9 @@ func spawn(config setup, env []string, relay *relay) (*process, error) {
 		return nil, err
 	}
 	config.Mark = newMark()
-	p.requests = gob.NewEncoder(p.pipes[0])
-	go p.listen(gob.NewDecoder(p.pipes[1]), p.pipes[2], p.pipes[3], config.Mark)
-	p.sending.Lock() // a long history may fill the pipe, and no caller should wait for that
-	go func() {
-		defer p.sending.Unlock()
-		_ = p.requests.Encode(config)
-	}()
+	p.sender = newSender[request](p.pipes[0])
+	p.send(request{Setup: &config})
+	go p.listen(receiver[event](p.pipes[1]), p.pipes[2], p.pipes[3], config.Mark)
 	return p, nil
 }
 
@@ -72,13 +65,6 @@ func closeAll(files []*os.File) {
 	for _, file := range files {
 		file.Close()
 	}
-}
-
-// send ignores errors: they mean that the worker has gone, which listen reports.
-func (p *process) send(r request) {
-	p.sending.Lock()
-	defer p.sending.Unlock()
-	_ = p.requests.Encode(r)
 }
 
 func (p *process) alive() bool {
@@ -91,15 +77,15 @@ func (p *process) alive() bool {
 }
 
 // listen passes on the worker's events and text in the order in which it made them, until the worker ends.
-func (p *process) listen(events *gob.Decoder, stdout, stderr *os.File, mark []byte) {
+func (p *process) listen(next func() (event, bool), stdout, stderr *os.File, mark []byte) {
 	writer := func(stream repl.Stream) func(string) {
 		return func(text string) { p.relay.show(event{Op: opWrite, Stream: stream, Text: text}) }
 	}
 	words := &lastWords{write: writer(repl.Stderr)}
 	streams := []*gate{openGate(stdout, mark, writer(repl.Stdout)), openGate(stderr, mark, words.filter)}
 	for {
-		var e event
-		if events.Decode(&e) != nil {
+		e, ok := next()
+		if !ok {
 			break
 		}
 		if !e.Op.ordered() {
@@ -134,6 +120,8 @@ func (p *process) handle(e event) {
 		p.relay.ask(e.Text, e.Password, func(line string, answered bool) {
 			p.send(request{Op: opInput, ID: e.ID, Line: line, EOF: !answered})
 		})
+	case opHistory:
+		go func(id uint64) { p.send(request{Op: opHistory, ID: id, History: p.history()}) }(e.ID)
 	default:
 		p.relay.show(e)
 	}

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"encoding/gob"
 	"fmt"
 	"io"
 	"log"
@@ -27,28 +26,26 @@ func Serve() {
 	os.Args = os.Args[:1] // a program would take the argument for its own
 	procgroup.LeaveTerminal()
 
-	decoder := gob.NewDecoder(inheritPolled(requests))
-	var config setup
-	if decoder.Decode(&config) != nil {
+	next := receiver[request](inheritPolled(requests))
+	first, ok := next()
+	if !ok {
 		os.Exit(1)
 	}
+	config := first.Setup
 	_ = os.Chdir(config.Dir) // a folder that has gone must not keep the session from running
 	s := &server{
 		jobs:    make(chan func()),
 		heap:    newHeap(ballastSize),
-		session: session.New(config.Session),
-		events:  gob.NewEncoder(inherit(events)),
+		events:  newSender[event](inherit(events)),
 		streams: [...]*os.File{inherit(stdout), inherit(stderr)},
 		mark:    config.Mark,
 		env:     os.Environ(),
 	}
-	for {
-		var r request
-		if decoder.Decode(&r) != nil {
-			os.Exit(0)
-		}
+	s.session = session.New(session.Options{Device: config.Device, History: s.history})
+	for r, ok := next(); ok; r, ok = next() {
 		s.handle(r)
 	}
+	os.Exit(0)
 }
 
 // server answers the supervisor's requests, and is the Output of every cell.
@@ -59,10 +56,10 @@ type server struct {
 	env     []string           // as the supervisor knows it
 	cell    uint64             // the ID of the newest cell
 	stop    context.CancelFunc // interrupts it
-	prompts calls[request]
+	answers calls[request]
 
 	sending sync.Mutex
-	events  *gob.Encoder
+	events  *sender[event]
 	streams [2]*os.File // copies of stdout and stderr that a cell cannot close
 	mark    []byte
 }
@@ -78,8 +75,8 @@ func (s *server) handle(r request) {
 		if r.ID == s.cell {
 			s.stop()
 		}
-	case opInput:
-		s.prompts.answer(r.ID, r)
+	case opInput, opHistory:
+		s.answers.answer(r.ID, r)
 	default:
 		s.start(func() { s.query(r) })
 	}
@@ -133,16 +130,23 @@ func (s *server) execute(ctx context.Context, r request) {
 	s.send(event{Op: opExecute, ID: r.ID, Failure: failure, Progress: changes})
 }
 
+func (s *server) history() []string {
+	id, answers := s.answers.open()
+	s.send(event{Op: opHistory, ID: id})
+	return (<-answers).History
+}
+
 // send ignores errors: they mean that the supervisor has gone, which ends Serve.
 func (s *server) send(e event) {
 	s.sending.Lock()
 	defer s.sending.Unlock()
 	if e.Op.ordered() {
 		for _, stream := range s.streams {
+			keepBlocking(stream)
 			_, _ = stream.Write(s.mark)
 		}
 	}
-	_ = s.events.Encode(e)
+	s.events.send(e)
 }
 
 func (s *server) Write(stream repl.Stream, text string) {
@@ -169,8 +173,8 @@ func (s *server) Display(data display.Data, update bool) {
 func (s *server) Clear(wait bool) { s.send(event{Op: opClear, Wait: wait}) }
 
 func (s *server) Input(ctx context.Context, prompt string, password bool) (string, error) {
-	id, answers := s.prompts.open()
-	defer s.prompts.close(id)
+	id, answers := s.answers.open()
+	defer s.answers.close(id)
 	s.send(event{Op: opInput, ID: id, Text: prompt, Password: password})
 	select {
 	case answer := <-answers:

@@ -62,13 +62,19 @@ func (s *supervisor) worker() (*process, error) {
 		s.process = nil
 	}
 	if s.process == nil {
-		p, err := spawn(s.memory.setup(), s.memory.env, &s.relay)
+		p, err := spawn(setup{Dir: s.memory.dir, Device: s.memory.device}, s.memory.env, &s.relay, s.history)
 		if err != nil {
 			return nil, fmt.Errorf("cannot start the worker: %w", err)
 		}
 		s.process = p
 	}
 	return s.process, nil
+}
+
+func (s *supervisor) history() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.memory.history
 }
 
 func (s *supervisor) Execute(ctx context.Context, cell repl.Cell, out repl.Output) *repl.Failure {
@@ -91,7 +97,7 @@ func (s *supervisor) Execute(ctx context.Context, cell repl.Cell, out repl.Outpu
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if reply != nil {
-		s.memory.remember(reply.Progress)
+		s.memory.remember(cell.Code, reply.Progress)
 		return reply.Failure
 	}
 	if s.closed {

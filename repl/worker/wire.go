@@ -13,11 +13,10 @@ import (
 // pipesVariable names the environment variable that tells a worker which descriptors it has inherited.
 const pipesVariable = "TENSORREPL_WORKER_PIPES"
 
-// setup is the first message to a worker; requests follow. All messages are gobs.
+// setup is what the first request to a worker holds.
 type setup struct {
-	Mark    []byte
-	Dir     string
-	Session session.Options
+	Mark        []byte
+	Dir, Device string
 }
 
 type op uint8
@@ -29,8 +28,9 @@ const (
 	opInspect
 	opInterrupt // has the ID of the cell to stop, and no reply
 
-	// Events. The answer to opInput is a request with the same op and ID.
+	// Events. The answer to opInput or opHistory is a request with the same op and ID.
 	opInput
+	opHistory
 	opWrite
 	opResult
 	opDisplay
@@ -43,12 +43,14 @@ func (o op) ordered() bool { return o != opComplete && o != opInspect }
 
 // request goes from the supervisor to the worker.
 type request struct {
-	Op     op
-	ID     uint64
-	Cell   repl.Cell // a query uses its Code and Medium
-	Cursor int
-	Line   string // the answer to a prompt
-	EOF    bool   // there is no answer
+	Op      op
+	ID      uint64
+	Cell    repl.Cell // a query uses its Code and Medium
+	Cursor  int
+	Line    string // the answer to a prompt
+	EOF     bool   // there is no answer
+	History []string
+	Setup   *setup
 }
 
 // event goes from the worker to the supervisor.

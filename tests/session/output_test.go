@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"image/png"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -40,6 +41,18 @@ child.Run()`, "out\n")
 	u.shows("!echo 'panic: only a child' >&2", "<stderr>panic: only a child\n</stderr>")
 	u.ok("os.Stdout.Close()")
 	u.shows("1 + 1", "<result 2>")
+}
+
+func TestAChildThatLeavesTheStreamNonBlockingCostsNoOutput(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only GNU dd has oflag=nonblock")
+	}
+	u := start(t)
+	u.ok("!dd oflag=nonblock count=0 status=none")
+	const size = 1 << 19 // more than a pipe holds
+	if got := u.ok(fmt.Sprintf(`fmt.Printf("%%0%dd", 0)`, size)).String(); len(got) != size {
+		t.Errorf("got %d bytes, want %d", len(got), size)
+	}
 }
 
 func TestLateOutputGoesToTheNewestCell(t *testing.T) {
