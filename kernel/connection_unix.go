@@ -1,5 +1,7 @@
 //go:build unix
 
+//
+// It is not for other programs to import: its names may change in any release.
 package kernel
 
 import (

@@ -1,5 +1,7 @@
 // Package notebook reads, runs and writes Jupyter notebooks (nbformat 4) with no Jupyter installed.
 // Running replaces the outputs and execution counts; everything else is written back as it was read.
+//
+// It is not for other programs to import: its names may change in any release.
 package notebook
 
 import (

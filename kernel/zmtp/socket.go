@@ -3,6 +3,8 @@
 //
 // Any local process can connect, so no peer is trusted. Each has its own goroutines and queue, sending
 // never blocks, and a peer that breaks the protocol or a limit loses its connection and nothing else.
+//
+// It is not for other programs to import: its names may change in any release.
 package zmtp
 
 import (

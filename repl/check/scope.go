@@ -4,6 +4,8 @@
 // not grow with the history and a refused cell leaves nothing to undo. Earlier declarations that the cell affects are
 // restated: checked again from their syntax in the same package. That is how a type gains a method, and how a
 // function follows a redefinition or is found to be out of date.
+//
+// It is not for other programs to import: its names may change in any release.
 package check
 
 import (

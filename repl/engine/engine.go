@@ -3,6 +3,8 @@
 // A cell passes through the packages beside this one: source parses it, check decides what it means, link has lower
 // turn each function into what yaegi runs, and host runs that. Values have the types that compiled code would give
 // them, made by reify and rtype, so callers use them as any other Go value.
+//
+// It is not for other programs to import: its names may change in any release.
 package engine
 
 import (

@@ -29,16 +29,6 @@ func (e *Engine) Variables() (variables []Variable) {
 	return variables
 }
 
-// VariableNames returns the names of the live variables, sorted.
-func (e *Engine) VariableNames() (names []string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	for _, decl := range e.scope.Variables() {
-		names = append(names, decl.Object.Name())
-	}
-	return names
-}
-
 // Value returns the value of a live variable.
 func (e *Engine) Value(name string) (any, bool) {
 	e.mu.Lock()

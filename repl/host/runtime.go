@@ -3,6 +3,8 @@
 //
 // A goroutine is stopped with runtime.Goexit, which no recover can catch. It notices that it should stop by polling a
 // flag in each loop and after each call, and the operations that block wait for that too.
+//
+// It is not for other programs to import: its names may change in any release.
 package host
 
 import (

@@ -1,6 +1,8 @@
 // Package link compiles checked cells into running code. It builds their go/ssa form, has each function lowered and
 // interpreted, and joins the results through slots and variables that outlast the cell, so that earlier code calls
 // a redefined function. Each function has an interpreter of its own, which is freed with it.
+//
+// It is not for other programs to import: its names may change in any release.
 package link
 
 import (

@@ -27,4 +27,6 @@
 // What costs time in yaegi is each call of compiled code, which goes through reflect, and each variable and inner
 // expression, which it allocates whenever the function starts. So flags are read where they lie, interfaces are made
 // without a call where they can be, and the checks that precede a function are compiled code wrapped around it.
+//
+// It is not for other programs to import: its names may change in any release.
 package lower

@@ -3,6 +3,8 @@
 //
 // It is the one package that knows how the runtime lays out types. The structs here mirror internal/abi, and the
 // tests compare each kind that it builds with the compiler's.
+//
+// It is not for other programs to import: its names may change in any release.
 package rtype
 
 import (

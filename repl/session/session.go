@@ -2,6 +2,8 @@
 // turns values into content. It knows no front end.
 //
 // What a cell writes to the standard output goes to this process's own; package worker captures that.
+//
+// It is not for other programs to import: its names may change in any release.
 package session
 
 import (

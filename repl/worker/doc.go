@@ -9,6 +9,8 @@
 //
 // When the worker dies, or ignores an interrupt and is killed, the cell fails with the cause and the names
 // that were lost. The next request starts a worker in the same folder, environment and device.
+//
+// It is not for other programs to import: its names may change in any release.
 package worker
 
 // Argument is the only command-line argument of a worker.
