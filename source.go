@@ -1,5 +1,7 @@
 // Package tensorrepl holds the program's own source, from which it reads its help and builds itself with a user's
 // packages. The library itself starts at packages ragged and ops; the program is cmd/tensorrepl.
+//
+// It is not for other programs to import: its names may change in any release.
 package tensorrepl
 
 import (

@@ -1,5 +1,7 @@
 // Package repl defines what a front end (terminal, kernel, notebook runner) may ask of a session.
 // It holds no behaviour, so a front end links and tests without the interpreter.
+//
+// It is not for other programs to import: its names may change in any release.
 package repl
 
 import (

@@ -1,5 +1,7 @@
 // Package cuda drives NVIDIA GPUs through the driver's own library, so that no toolkit is needed.
 // The kernels are embedded as PTX, which the driver compiles for the GPU at hand, and caches.
+//
+// It is not for other programs to import: its names may change in any release.
 package cuda
 
 import (

@@ -3,6 +3,8 @@
 //
 // All work on a device goes to one queue, in order, and only reading waits for it. So a block of memory
 // can be lent again while the kernels that used it are still queued.
+//
+// It is not for other programs to import: its names may change in any release.
 package gpu
 
 import "errors"

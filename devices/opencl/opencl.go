@@ -1,4 +1,6 @@
 // Package opencl drives the devices of every installed OpenCL platform. They compile the kernels on first use.
+//
+// It is not for other programs to import: its names may change in any release.
 package opencl
 
 import (

@@ -1,4 +1,6 @@
 // Package selftest compares a device with the CPU, primitive by primitive, on seeded random inputs.
+//
+// It is not for other programs to import: its names may change in any release.
 package selftest
 
 import (

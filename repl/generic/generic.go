@@ -1,6 +1,8 @@
 // Package generic supplies the standard library's generic functions, which a binary cannot hold for every type.
 // The files in source restate them in plain Go, to be instantiated and interpreted like a user's own, and the instances
 // that are most often hot are compiled in.
+//
+// It is not for other programs to import: its names may change in any release.
 package generic
 
 import (

@@ -3,6 +3,8 @@
 // The runtime remembers which interfaces a type satisfies, so a type cannot gain a method. When a later cell changes
 // a method set, the type and those that mention it are built again with the same layout, as a new revision. Code
 // reaches types through a Handle, which follows revisions, and Migrate moves the values that interfaces hold.
+//
+// It is not for other programs to import: its names may change in any release.
 package reify
 
 import (

@@ -1,4 +1,6 @@
 // Package source parses cells, which mix imports, declarations and statements, and names places in them.
+//
+// It is not for other programs to import: its names may change in any release.
 package source
 
 import (

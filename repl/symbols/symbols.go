@@ -1,5 +1,7 @@
 // Package symbols gives cells the compiled packages in this binary: their types for the checker and their values for
 // running code. Types come from generated declarations in plain Go, checked on first use, so no toolchain is needed.
+//
+// It is not for other programs to import: its names may change in any release.
 package symbols
 
 import (

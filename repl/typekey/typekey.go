@@ -1,4 +1,6 @@
 // Package typekey spells types as strings that are equal when the types are, even if they were checked apart.
+//
+// It is not for other programs to import: its names may change in any release.
 package typekey
 
 import (

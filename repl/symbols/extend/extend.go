@@ -3,6 +3,8 @@
 // Every binary carries its own source, so the result is the same program however the first was installed. The source
 // goes to a temporary folder, and a copy of the command gains one generated package, which holds the symbols. Nothing
 // else changes, so after an edit Go compiles only the user's packages and links.
+//
+// It is not for other programs to import: its names may change in any release.
 package extend
 
 import (
