@@ -19,7 +19,7 @@ import (
 // Why a folder is not that of a tensorrepl kernel.
 var (
 	ErrAbsent  = errors.New("no kernel is installed")
-	ErrForeign = errors.New("another program's kernel is installed")
+	errForeign = errors.New("another program's kernel is installed")
 )
 
 // Kernel is an installed kernel.
@@ -46,7 +46,7 @@ func Read(dir string) (Kernel, error) {
 	}
 	at := slices.Index(spec.Argv, subcommand) // an administrator may have put a wrapper in front
 	if spec.Language != content.Language || at < 1 || !slices.Contains(spec.Argv[at:], connectionFile) {
-		return Kernel{}, fmt.Errorf("%w in %s", ErrForeign, dir)
+		return Kernel{}, fmt.Errorf("%w in %s", errForeign, dir)
 	}
 	k := Kernel{Dir: dir, Program: spec.Argv[at-1], ECharts: strings.ReplaceAll(spec.Env[echartsVariable], "$$", "$")}
 	if i := slices.Index(spec.Argv, deviceFlag); i >= 0 && i+1 < len(spec.Argv) {

@@ -1,4 +1,6 @@
 // Package spec registers the kernel with Jupyter.
+//
+// It is not for other programs to import: its names may change in any release.
 package spec
 
 import (
@@ -51,7 +53,7 @@ func Install(o Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := Read(dir); errors.Is(err, ErrForeign) {
+	if _, err := Read(dir); errors.Is(err, errForeign) {
 		return "", fmt.Errorf("%w; choose another --name", err)
 	}
 	spec := file{

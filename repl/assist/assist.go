@@ -1,6 +1,8 @@
 // Package assist helps while a cell is being typed: it completes, documents, and says what a wrong name
 // may have meant. All three start alike, by mending the unfinished code until it parses and asking
 // the type checker about the name at the cursor. None of them runs users' code.
+//
+// It is not for other programs to import: its names may change in any release.
 package assist
 
 import (

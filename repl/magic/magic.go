@@ -1,4 +1,6 @@
 // Package magic finds and runs the lines of a cell that are not Go: %commands, shell commands and ?help.
+//
+// It is not for other programs to import: its names may change in any release.
 package magic
 
 import (

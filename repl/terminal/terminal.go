@@ -3,6 +3,8 @@
 // At a terminal it edits each cell with [editor] and draws with [tty]. From a pipe it splits the
 // input into cells and writes plain text. Both end a cell by the same rule, so a transcript can be
 // piped as it was typed.
+//
+// It is not for other programs to import: its names may change in any release.
 package terminal
 
 import (

@@ -3,6 +3,8 @@
 // Declarations move to the top level and statements into main, as they were typed. What a program may not do
 // is rewritten: a name declared again with another type gets a number, one declared again with the same type
 // is assigned to, variables that functions use become global, unused ones get a use, and final values are shown.
+//
+// It is not for other programs to import: its names may change in any release.
 package program
 
 import (

@@ -1,6 +1,8 @@
 // Package editor edits one cell of many lines. It is a state machine that takes keys and gives frames;
 // it does no I/O and knows no Go, so it is tested without a terminal. Unlike a readline library, it scrolls
 // a cell taller than the window, and lets output arrive above the cell while that is being typed.
+//
+// It is not for other programs to import: its names may change in any release.
 package editor
 
 import (

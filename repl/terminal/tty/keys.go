@@ -28,8 +28,8 @@ const (
 	sequenceGap = 50 * time.Millisecond
 )
 
-// ReadKeys decodes keys until r ends.
-func ReadKeys(r io.Reader) <-chan Key {
+// readKeys decodes keys until r ends.
+func readKeys(r io.Reader) <-chan Key {
 	keys := make(chan Key, 256)
 	go func() {
 		defer close(keys)

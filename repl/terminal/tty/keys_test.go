@@ -24,7 +24,7 @@ func TestReadKeys(t *testing.T) {
 		"\x1b[200~a~\r\n\tb\r\x1b[201~": {{Pasted, "a~\n\tb\n"}},
 	} {
 		var got []Key
-		for key := range ReadKeys(strings.NewReader(input)) {
+		for key := range readKeys(strings.NewReader(input)) {
 			got = append(got, key)
 		}
 		if !slices.Equal(got, want) {
@@ -36,7 +36,7 @@ func TestReadKeys(t *testing.T) {
 func TestEscapeThenAPauseIsAKeyOfItsOwn(t *testing.T) {
 	r, w := io.Pipe()
 	defer w.Close()
-	keys := ReadKeys(r)
+	keys := readKeys(r)
 	_, _ = io.WriteString(w, "\x1b")
 	if key := <-keys; key.Name != "escape" {
 		t.Fatalf("got %q, want escape", key)

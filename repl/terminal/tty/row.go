@@ -31,8 +31,8 @@ type Cell struct {
 // Row is one line of the screen.
 type Row []Cell
 
-// TabWidth is the columns that a tab takes in code.
-const TabWidth = 4
+// tabWidth is the columns that a tab takes in code.
+const tabWidth = 4
 
 // Cells splits text into cells, each with its byte offset.
 // Control characters become visible, so no text can command the terminal.
@@ -44,7 +44,7 @@ func Cells(text string, style Style) iter.Seq2[int, Cell] {
 			r, _ := utf8.DecodeRuneInString(cell.Text)
 			switch {
 			case r == '\t':
-				cell.Text, cell.Width = strings.Repeat(" ", TabWidth), TabWidth
+				cell.Text, cell.Width = strings.Repeat(" ", tabWidth), tabWidth
 			case unicode.IsControl(r) || cell.Width == 0 || !utf8.ValidString(cell.Text):
 				cell.Text = strings.Trim(strconv.QuoteToASCII(cell.Text), `"`)
 				cell.Width = len(cell.Text)

@@ -25,8 +25,8 @@ type block struct{ id, text string }
 // maxRecent bounds the output that is kept for rewriting: more than any window holds.
 const maxRecent = 128 << 10
 
-// NewScreen returns a screen that writes to a terminal in raw mode, whose cursor is at the start of a line.
-func NewScreen(out io.Writer, size func() (width, height int)) *Screen {
+// newScreen returns a screen that writes to a terminal in raw mode, whose cursor is at the start of a line.
+func newScreen(out io.Writer, size func() (width, height int)) *Screen {
 	return &Screen{out: out, size: size}
 }
 

@@ -2,6 +2,8 @@
 //
 // It sends only sequences that every VT100 descendant knows and asks the terminal nothing,
 // so it cannot stall on one that does not answer.
+//
+// It is not for other programs to import: its names may change in any release.
 package tty
 
 import (
@@ -31,8 +33,8 @@ func Open(in, out *os.File) (*Terminal, error) {
 	if err := t.takeOver(); err != nil {
 		return nil, err
 	}
-	t.Screen = NewScreen(out, func() (int, int) { return Size(out) })
-	t.Keys, t.Resized = ReadKeys(in), resizes()
+	t.Screen = newScreen(out, func() (int, int) { return Size(out) })
+	t.Keys, t.Resized = readKeys(in), resizes()
 	return t, nil
 }
 

@@ -14,7 +14,7 @@ import (
 // Objects that are really maps, each with keys of its own, would need memory that grows with the square
 // of the file. So a file may have only so many keys at one place, and so many missing values for its size.
 const (
-	MaxFields     = 10_000
+	maxFields     = 10_000
 	freeNulls     = 1 << 24
 	nullsEachByte = 8
 )
@@ -111,8 +111,8 @@ func (j *joiner) records(first *node, parts []part, entries, nulls int) *array.A
 			if !seen[field.name] {
 				seen[field.name], names = true, append(names, field.name)
 			}
-			if len(names) > MaxFields {
-				panic(source.OnLine(first.line, "%s has more than %d different keys; %s", first.subject(), MaxFields, asPairs))
+			if len(names) > maxFields {
+				panic(source.OnLine(first.line, "%s has more than %d different keys; %s", first.subject(), maxFields, asPairs))
 			}
 		}
 	}
