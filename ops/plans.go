@@ -88,13 +88,6 @@ func compacted(offsets, mask device.Buffer) (kept, positions device.Buffer) {
 	return kept, mask.Device().Compact(kept, mask, offsets)
 }
 
-// lastPositions returns where each number below n last occurs among values, or -1.
-func lastPositions(values device.Buffer, n int) device.Buffer {
-	positions := device.Iota(values.Device(), n, -1, 0)
-	positions.Device().Invert(positions, values, 0)
-	return positions
-}
-
 // histogram counts how often each value below n occurs.
 func histogram(values device.Buffer, n int) device.Buffer {
 	dev := values.Device()

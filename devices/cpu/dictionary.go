@@ -35,8 +35,8 @@ func columnOf(keys device.Keys) *column {
 	return &column{numbers: keys.Values}
 }
 
-// batch is keys on their way through a dictionary. Each stage is a short loop with no branch that depends on a
-// key, so that the cache misses of many overlap.
+// batch is keys on their way through a dictionary. Each stage is a short loop, so that the cache misses of
+// many overlap.
 type batch struct {
 	digests // of a number, its ordinal and 0; of a long string, its hash and isLong
 	tags    [batchSize]uint64
@@ -56,7 +56,7 @@ func (b *batch) load(n int, c *column, first int, seed maphash.Seed) {
 	}
 }
 
-// fetch gives each key a tag, which is a hash in the high half of a word, and reads its first slot.
+// fetch gives each key a tag, which is a hash in the high half of a word, and reads the slot most likely to be its own.
 func (b *batch) fetch(n int, t *table, s *secret) {
 	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴ divided by the golden ratio
 	kept := hashBits &^ entryBits
@@ -68,9 +68,26 @@ func (b *batch) fetch(n int, t *table, s *secret) {
 	for i, tag := range b.tags[:n] {
 		b.slots[i] = slots[tag>>shift]
 	}
+	if len(slots) <= cachedSlots {
+		return
+	}
+	// Skipping the slots of other tags now lets match overlap the cache misses of the right entries.
+	for i, slot := range b.slots[:n] {
+		if tag := b.tags[i]; bit(slot != 0)&bit(slot^tag > entryBits) != 0 {
+			b.slots[i] = slots[probe(slots, tag>>shift+1, tag)]
+		}
+	}
 }
 
-// match sets ids to what the first slots say, and returns the keys for which that may be wrong.
+// probe returns the first slot from at on that is empty or has the tag.
+func probe(slots []uint64, at, tag uint64) uint64 {
+	for at &= uint64(len(slots) - 1); slots[at] != 0 && slots[at]^tag > entryBits; {
+		at = (at + 1) & uint64(len(slots)-1)
+	}
+	return at
+}
+
+// match sets ids to what those slots say, and returns the keys for which that may be wrong.
 // An empty slot settles a key unless adding is 1.
 func (b *batch) match(ids []int, entries []entry, adding uint64) (unsure []uint8) {
 	count := uint(0)
@@ -95,6 +112,9 @@ type table struct {
 }
 
 const entryBits = 1<<32 - 1
+
+// cachedSlots is the size up to which a table fits the cache. Tests lower it.
+var cachedSlots = 1 << 17
 
 // smallTable is kept for reuse, since allocating it would take longer than filling it.
 type smallTable struct {
@@ -157,22 +177,25 @@ func (d *dictionary) lookUp(ids []int, b *batch, from *column, position func(i i
 		d.grow()
 	}
 	b.fetch(len(ids), &d.table, &d.secret)
-	slots := d.slots
-	for _, i := range b.match(ids, d.entries, uint64(bit(add))) {
+	slots, entries := d.slots, d.entries
+	for _, i := range b.match(ids, entries, uint64(bit(add))) {
 		key, tag := entry{b.heads[i], b.tails[i], position(int(i))}, b.tags[i]
-		at := tag >> (d.shift & 63)
-		for slots[at] != 0 && (slots[at]^tag > entryBits || !d.holds(slots[at]&entryBits, key, from)) {
-			at = (at + 1) & uint64(len(slots)-1)
+		at := probe(slots, tag>>(d.shift&63), tag)
+		for slots[at] != 0 && !d.same(entries[slots[at]&entryBits], key, from) {
+			at = probe(slots, at+1, tag)
 		}
 		if add && slots[at] == 0 {
-			slots[at], d.entries = tag|uint64(len(d.entries)), append(d.entries, key)
+			slots[at] = tag | uint64(len(entries))
+			entries = append(entries, key)
 		}
 		ids[i] = int(slots[at]&entryBits) - 1
 	}
+	if add {
+		d.entries = entries
+	}
 }
 
-func (d *dictionary) holds(index uint64, key entry, from *column) bool {
-	known := d.entries[index]
+func (d *dictionary) same(known, key entry, from *column) bool {
 	return known.head == key.head && known.tail == key.tail &&
 		(key.tail != isLong || bytes.Equal(d.source.at(known.position), from.at(key.position)))
 }

@@ -60,10 +60,12 @@ func checkNumberDictionary[T dtype.Number](t trial, n int) {
 }
 
 func TestEncodeAndFindWhateverTheThreadsAndTheHashes(t *testing.T) {
-	defer func(bits uint64, threads int) { hashBits = bits; runtime.GOMAXPROCS(threads) }(hashBits, runtime.GOMAXPROCS(5))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
+	defer func(bits uint64, slots int) { hashBits, cachedSlots = bits, slots }(hashBits, cachedSlots)
 	checks := []func(trial, int){checkNumberDictionary[float32], checkNumberDictionary[float64], checkNumberDictionary[int16], checkNumberDictionary[uint64]}
 	onEveryPath(t, func(t trial) {
 		n := t.size()
+		cachedSlots = t.IntN(2) << 20
 		if hashBits = []uint64{0, 3 << 62, math.MaxUint64}[t.IntN(3)]; hashBits == math.MaxUint64 && t.IntN(10) == 0 {
 			n = 12_000 // so that the tables grow
 		}

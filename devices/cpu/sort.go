@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
@@ -45,7 +46,7 @@ func (o ordering) fillOrdinals(lo, hi int) {
 func shareSorts[Job any](offsets device.Buffer, job Job, work func(job Job, bounds []int, from, to int)) {
 	const cost = 32 // sorting a key takes about as long as moving this many bytes
 	all := view[int](offsets)
-	if n := all[len(all)-1]; n > 0 && n+len(all) <= grain(cost) {
+	if n := all[len(all)-1]; n > 0 && (len(all) == 2 || n+len(all) <= grain(cost)) {
 		work(job, all, 0, n)
 		return
 	}
@@ -67,9 +68,12 @@ func orderSequences(order, keys, offsets []int, least, greatest int) {
 		release(buckets)
 		return
 	}
-	job := numberSort{placesFor(len(keys)), order, keys, least, 0}
-	job.dropped = job.excess(uint(bits.Len(span)))
-	share(len(keys), grain(8), job, numberSort.pack)
+	job, width := numberSort{placesFor(len(keys)), order, keys, least, 0}, uint(bits.Len(span))
+	if job.dropped = job.excess(width); job.dropped > 0 && len(keys) > 64*grain(4) {
+		job.dropped = job.packSqueezed(width)
+	} else {
+		share(len(keys), grain(8), job, numberSort.pack)
+	}
 	var ties *numberSort
 	if job.dropped > 0 {
 		ties = new(job)
@@ -96,6 +100,36 @@ func (job numberSort) pack(lo, hi int) {
 	for i, key := range job.keys[lo:hi] {
 		words[i] = int(uint(key-job.least)>>(job.dropped&63))<<(job.places&63) | (lo + i)
 	}
+}
+
+// packSqueezed leaves out the stretches of the range that no key is in, as are most exponents of floats. Among
+// millions of keys, the bits that this saves spare most of the ties. It returns how many it still dropped.
+func (job numberSort) packSqueezed(width uint) (dropped uint) {
+	const stretchBits = 12
+	var used [1 << stretchBits]atomic.Bool
+	low := (width - stretchBits) & 63
+	parallel(len(job.keys), grain(8), func(lo, hi int) {
+		for _, key := range job.keys[lo:hi] {
+			if flag := &used[uint(key-job.least)>>low]; !flag.Load() {
+				flag.Store(true)
+			}
+		}
+	})
+	var starts [len(used)]uint
+	count := uint(0)
+	for i := range used {
+		starts[i] = count << low
+		count += uint(bit(used[i].Load()))
+	}
+	dropped = job.excess(low + uint(bits.Len(count-1)))
+	parallel(len(job.keys), grain(8), func(lo, hi int) {
+		words, shift := job.words[lo:hi], dropped&63
+		for i, key := range job.keys[lo:hi] {
+			v := uint(key - job.least)
+			words[i] = int((starts[v>>low]|v&(1<<low-1))>>shift)<<(job.places&63) | (lo + i)
+		}
+	})
+	return dropped
 }
 
 // untie sorts words again, by the bits that were dropped.

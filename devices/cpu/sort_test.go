@@ -79,9 +79,28 @@ func TestQuicksort(t *testing.T) {
 
 func TestSortIsStable(t *testing.T) {
 	onEveryPath(t, func(t trial) {
-		keys := keysOf[int](t, 3*t.size()+1)
+		n := 3*t.size() + 1
+		if grain(4) < 1000 && t.IntN(4) == 0 {
+			n += 64 * grain(4) // enough to be squeezed
+		}
+		keys := keysOf[int](t, n)
 		want := stableOrder(keys, []int{0, len(keys)}, false, cmp.Compare)
 		expect(t, want, func(dst device.Buffer) { Device.Sort(dst, place(t, keys), slices.Min(keys), slices.Max(keys)) })
+	})
+}
+
+// Billions of positions leave so little room for a key that it takes more than two rounds.
+func TestSortWithWidePositions(t *testing.T) {
+	onEveryPath(t, func(t trial) {
+		keys := keysOf[int](t, t.size()+1)
+		expect(t, stableOrder(keys, []int{0, len(keys)}, false, cmp.Compare), func(dst device.Buffer) {
+			job := numberSort{places: 45, words: view[int](dst), keys: keys, least: math.MinInt}
+			job.dropped = job.excess(64)
+			job.pack(0, len(keys))
+			sortWords(job.words)
+			job.eachTie(&job, job.words, int(job.dropped))
+			job.unpack(job.words, 0)
+		})
 	})
 }
 
@@ -117,7 +136,7 @@ func checkSortSequences[T dtype.Number](t trial) {
 
 func TestSortSequences(t *testing.T) {
 	checks := []func(trial){
-		checkSortSequences[float32], checkSortSequences[float64], checkSortSequences[int8], checkSortSequences[uint16],
+		checkSortSequences[float32], checkSortSequences[float64], checkSortSequences[int8], checkSortSequences[uint8], checkSortSequences[uint16],
 		checkSortSequences[int32], checkSortSequences[uint32], checkSortSequences[int64], checkSortSequences[uint64],
 	}
 	onEveryPath(t, func(t trial) { checks[t.IntN(len(checks))](t) })

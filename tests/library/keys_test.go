@@ -85,7 +85,7 @@ func checkKeys[K cmp.Ordered](t *testing.T, sequences [][]K) {
 }
 
 // drawSequences has the lengths of a few shapes: none, all empty, short, and one long among mostly empty ones.
-func drawSequences[K any](r *rand.Rand, shape int, key func() K) [][]K {
+func drawSequences[K any](shape int, key func() K) [][]K {
 	lengths := [][]int{{}, {0, 0}, {3, 0, 9, 1, 17, 2}, {0, 0, 1, 0, 300, 0, 2, 0}}[shape]
 	return mapped(lengths, func(n int) []K { return mapped(make([]int, n), func(int) K { return key() }) })
 }
@@ -100,10 +100,10 @@ func TestKeysFollowTheModel(t *testing.T) {
 			}
 			return float64(r.IntN(c.distinct)-2) / 4
 		}
-		checkKeys(t, drawSequences(r, c.shape, float))
-		checkKeys(t, drawSequences(r, c.shape, func() float32 { return float32(float()) }))
-		checkKeys(t, drawSequences(r, c.shape, func() int64 { return 3 * r.Int64N(int64(c.distinct)) }))
-		checkKeys(t, drawSequences(r, c.shape, func() string {
+		checkKeys(t, drawSequences(c.shape, float))
+		checkKeys(t, drawSequences(c.shape, func() float32 { return float32(float()) }))
+		checkKeys(t, drawSequences(c.shape, func() int64 { return 3 * r.Int64N(int64(c.distinct)) }))
+		checkKeys(t, drawSequences(c.shape, func() string {
 			k := r.IntN(c.distinct)
 			return strings.Repeat("é", k%4*4) + fmt.Sprint(k/4)
 		}))
