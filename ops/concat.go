@@ -61,7 +61,7 @@ func sideBySide(number int, xs []*ragged.Tensor) (*array.Array, bool) {
 	first, bands, parts, width := tree(xs[0]), make([]device.Columns, len(xs)), make([]*array.Array, len(xs)), 0
 	for k, x := range xs {
 		a := tree(x)
-		if !hasBlockOfColumns(a) || a.HasNulls() || a.Elements().Len() == 0 || a.Device() != first.Device() || a.Levels() != first.Levels() ||
+		if !hasBlockOfColumns(a) || a.Elements().Len() == 0 || a.Device() != first.Device() || a.Levels() != first.Levels() ||
 			a.Len() != first.Len() || !sameLevels(a, first, a.Levels()) || !array.SameType(a.Rows().Child(), first.Rows().Child()) {
 			return nil, false
 		}

@@ -45,7 +45,7 @@ func pad(op fault.Op, x *ragged.Tensor, length int, fill any) *ragged.Tensor {
 		return dst
 	}
 	var result *array.Array
-	if offsets := sequences.Offsets(); isBare(blank) && (isBare(rows) || isBlock(rows) && !canBeNull(rows) && fits(offsets, length)) {
+	if offsets := sequences.Offsets(); isBare(blank) && (isBare(rows) || isBlock(rows) && fits(offsets, length)) {
 		shape := rows.Dims()
 		shape[0] = slots
 		values, fill := rows.Elements(), blank.Elements()

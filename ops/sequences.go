@@ -15,7 +15,7 @@ func Reverse(x *ragged.Tensor) *ragged.Tensor {
 	}
 	sequences, level := innermost("Reverse", "x", x)
 	rows, plan := sequences.Child(), device.Rows(reversal(sequences.Offsets()))
-	if !rows.OnTape() || !isBlock(rows) || canBeNull(rows) {
+	if !rows.OnTape() || !isBlock(rows) {
 		return tensor(tree(x).WithUnder(level+1, array.Take(plan, rows)))
 	}
 	// The plan undoes itself, so the gradient needs no sums.

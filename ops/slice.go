@@ -71,9 +71,9 @@ func hasBlockOfColumns(a *array.Array) bool {
 	return a != nil && !a.IsScalar() && a.Rows().Kind() == array.Axis && isBlock(a.Rows())
 }
 
-// isBlock reports whether rows are one buffer of values with no nulls, and no recording needs a plan for moving them.
+// isBlock reports whether rows are one buffer of values that cannot be null, and no recording needs a plan for moving them.
 func isBlock(rows *array.Array) bool {
-	return rows.Elements().Kind() == array.Leaf && !rows.HasNulls() && trace.Current() == nil
+	return rows.Elements().Kind() == array.Leaf && !canBeNull(rows) && trace.Current() == nil
 }
 
 // span returns where the slice of each sequence starts in it, and its size.

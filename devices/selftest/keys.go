@@ -80,17 +80,6 @@ func (t *trial) compact() {
 	})
 }
 
-func (t *trial) progress() {
-	offsets := t.offsets(t.n)
-	t.compare(func(s *side) {
-		var firsts device.Buffer
-		if t.variant == 1 {
-			firsts = s.put(offsets).Ends()
-		}
-		s.Progress(s.room(dtype.Int64, t.n), firsts, s.put(offsets), -1, -3)
-	})
-}
-
 func (t *trial) mark() {
 	mask, offsets := t.mask(t.n+1), t.offsets(t.n)
 	t.compare(func(s *side) { s.Mark(s.put(mask), s.put(offsets)) })

@@ -64,6 +64,17 @@ func (t *trial) iota() {
 	t.compare(func(s *side) { s.Iota(s.room(dtype.Int64, t.n), start, step) })
 }
 
+func (t *trial) progress() {
+	offsets := t.offsets(t.n)
+	t.compare(func(s *side) {
+		var firsts device.Buffer
+		if t.variant == 1 {
+			firsts = s.put(offsets).Ends()
+		}
+		s.Progress(s.room(dtype.Int64, t.n), firsts, s.put(offsets), -1, -3)
+	})
+}
+
 func (t *trial) scan() {
 	lengths := t.below(t.n, oneOf(t, 3, 1<<40))
 	t.compare(func(s *side) { s.Scan(s.room(dtype.Int64, t.n+1), s.put(lengths)) })

@@ -74,7 +74,9 @@ func TestRandomValuesAreUnrelated(t *testing.T) {
 	mean := func(x T) float64 { return ops.Mean(x, ops.Whole).Nested().(float64) }
 	a, b := ops.Normal(1, ragged.Float64, n), ops.Normal(2, ragged.Float64, n)
 	u := ops.Mul(ops.Sub(ops.Uniform(1, ragged.Float64, n), 0.5), math.Sqrt(12))
-	lagged := func(x T, lag int) T { return ops.Mul(ops.Slice(x, ops.Whole, lag, nil), ops.Slice(x, ops.Whole, 0, -lag)) }
+	lagged := func(x T, lag int) T {
+		return ops.Mul(ops.Slice(x, ops.Whole, lag, nil), ops.Slice(x, ops.Whole, 0, -lag))
+	}
 	for name, x := range map[string]T{
 		"mean": a, "variance": ops.Sub(ops.Mul(a, a), 1), "uniform mean": u, "uniform variance": ops.Sub(ops.Mul(u, u), 1),
 		"next seed": ops.Mul(a, b), "next value": lagged(u, 1), "next block": lagged(u, 1<<14),
