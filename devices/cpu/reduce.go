@@ -16,11 +16,15 @@ func (host) Reduce(kind device.Reduction, dst, src, offsets device.Buffer) {
 	}
 	bounds := view[int](offsets)
 	width := dst.Len() / (len(bounds) - 1)
-	if oneTask(bounds, width*dst.DType().Size()) {
+	cost := width * dst.DType().Size()
+	if cost >= cacheLine {
+		cost /= 4 // wide rows are prefetched from far ahead, which only a longer task repays
+	}
+	if oneTask(bounds, cost) {
 		kernelsOf(dst.DType()).reduce(kind, dst, src, bounds, width)
 		return
 	}
-	parallelPieces(bounds, width*dst.DType().Size(), func(lo, hi int) {
+	parallelPieces(bounds, cost, func(lo, hi int) {
 		rows := src.Slice(bounds[lo]*width, bounds[hi]*width)
 		kernelsOf(dst.DType()).reduce(kind, dst.Slice(lo*width, hi*width), rows, bounds[lo:hi+1], width)
 	}, func(s int) {

@@ -229,7 +229,7 @@ TEXT ·rowFoldSumFloat32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  16384(DI), DI
+	LEAQ  8192(DI), DI
 
 l1:
 	MOVQ offsets+24(FP), R8
@@ -1613,7 +1613,7 @@ TEXT ·rowFoldGreatestFloat32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  16384(BX), BX
+	LEAQ  8192(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -2743,7 +2743,7 @@ TEXT ·rowFoldLeastFloat32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  16384(BX), BX
+	LEAQ  8192(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -3845,7 +3845,7 @@ TEXT ·rowFoldSumFloat64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  16384(DI), DI
+	LEAQ  8192(DI), DI
 
 l1:
 	MOVQ offsets+24(FP), R8
@@ -5242,7 +5242,7 @@ TEXT ·rowFoldGreatestFloat64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  16384(BX), BX
+	LEAQ  8192(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -6564,7 +6564,7 @@ TEXT ·rowFoldLeastFloat64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  16384(BX), BX
+	LEAQ  8192(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -7655,7 +7655,7 @@ TEXT ·rowFoldSumInt32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  16384(DI), DI
+	LEAQ  8192(DI), DI
 
 l1:
 	MOVQ offsets+24(FP), R8
@@ -8488,7 +8488,7 @@ TEXT ·rowFoldGreatestInt32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  16384(BX), BX
+	LEAQ  8192(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -9168,7 +9168,7 @@ TEXT ·rowFoldLeastInt32(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  16384(BX), BX
+	LEAQ  8192(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -9868,7 +9868,7 @@ TEXT ·rowFoldSumInt64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, SI
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), DI
-	LEAQ  16384(DI), DI
+	LEAQ  8192(DI), DI
 
 l1:
 	MOVQ offsets+24(FP), R8
@@ -10762,7 +10762,7 @@ TEXT ·rowFoldGreatestInt64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  16384(BX), BX
+	LEAQ  8192(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI
@@ -11519,7 +11519,7 @@ TEXT ·rowFoldLeastInt64(SB), NOSPLIT, $0-65
 	MOVQ  $+0, DX
 	DECQ  ordered+40(FP)
 	MOVQ  src+8(FP), BX
-	LEAQ  16384(BX), BX
+	LEAQ  8192(BX), BX
 
 l1:
 	MOVQ offsets+24(FP), SI

@@ -194,7 +194,8 @@ func (f fold) rows() {
 	rowBytes, first := times(parameter("width"), imm(f.item.size)), copyOf(imm(0))
 	update("DECQ", parameter("ordered"))
 	// Without an order the prefetching runs straight through src, since memory is quickest read in sequence.
-	ahead := addressOf(at(argument("src"), 8*farAhead))
+	// AVX2 crosses a sequence more often, so it needs more of it at hand.
+	ahead := addressOf(at(argument("src"), byTier(4, 8)*farAhead))
 	countDown(parameter("sequences"), func() {
 		offsets := argument("offsets")
 		length := minus(at(offsets, 8), at(offsets, 0))
