@@ -1,7 +1,5 @@
 //go:build unix
 
-//
-// It is not for other programs to import: its names may change in any release.
 package kernel
 
 import (
@@ -11,7 +9,7 @@ import (
 )
 
 // listenAsOwner sets a socket's permissions between binding it and listening, when nobody can yet connect.
-// Package net does both at once, and the umask belongs to the whole process.
+// net.Listen does both at once, and the umask belongs to the whole process.
 func listenAsOwner(path string) (_ net.Listener, err error) {
 	defer func() {
 		if err != nil {

@@ -2,6 +2,8 @@
 //
 // Each connection's goroutine checks signatures. Shell requests then wait in one queue and are answered
 // in order; control requests are answered at once, so an interrupt never waits for a cell.
+//
+// It is not for other programs to import: its names may change in any release.
 package kernel
 
 import (

@@ -44,6 +44,14 @@ func (p *Peer) Send(message Message) bool {
 	return p.enqueue(wire, p.socket.limits.backlog)
 }
 
+// Reply queues a message for a peer, and for any that has connected with its identity since. That one
+// may be the same client come back, while the end of its first connection has yet to be noticed.
+func (p *Peer) Reply(message Message) {
+	p.socket.sendWhere(message, func(other *Peer) bool {
+		return other == p || p.identity != "" && other.identity == p.identity && (p.dropped || other.serial > p.serial)
+	})
+}
+
 // enqueue drops a peer that has fallen too far behind: it reconnects when it wakes,
 // where skipping messages would leave it a silent gap. The caller holds socket.mu.
 func (p *Peer) enqueue(wire []byte, maxBacklog int) bool {

@@ -31,14 +31,6 @@ func routing(handle func(*Peer, Message) bool) pattern {
 	}
 }
 
-// Reply queues a message for a peer, and for any that has connected with its identity since. That one
-// may be the same client come back, while the end of its first connection has yet to be noticed.
-func (p *Peer) Reply(message Message) {
-	p.socket.sendWhere(message, func(other *Peer) bool {
-		return other == p || p.identity != "" && other.identity == p.identity && (p.dropped || other.serial > p.serial)
-	})
-}
-
 // SendTo queues a message for the peers with an identity, and reports whether there are any.
 // All of them get it, so that claiming another's identity takes nothing from its owner.
 func (r *Router) SendTo(identity string, message Message) bool {
