@@ -12,6 +12,7 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/devices/cpu"
 	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/console"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/ops"
@@ -133,7 +134,7 @@ func TestTitledLeavesItsChartAlone(t *testing.T) {
 
 // film is a screen that keeps the text of what it is shown.
 type film struct {
-	display.Screen
+	console.Screen
 	t      *testing.T
 	frames []string
 }
@@ -169,11 +170,11 @@ func TestProgressEndsOnItsLastFrame(t *testing.T) {
 			workers.Wait()
 		},
 	} {
-		screen := &film{t: t}
-		display.Attach(screen)
+		shown := &film{t: t}
+		console.Attach(shown)
 		job(visual.Progress("job", 10_000))
-		if last := screen.frames[len(screen.frames)-1]; !regexp.MustCompile(want).MatchString(last) || len(screen.frames) > 1000 {
-			t.Errorf("%d frames, the last\n%s\nwant %s", len(screen.frames), last, want)
+		if last := shown.frames[len(shown.frames)-1]; !regexp.MustCompile(want).MatchString(last) || len(shown.frames) > 1000 {
+			t.Errorf("%d frames, the last\n%s\nwant %s", len(shown.frames), last, want)
 		}
 	}
 }

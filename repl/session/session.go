@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/tensorrepl/tensorrepl/devices"
+	"github.com/tensorrepl/tensorrepl/internal/console"
 	"github.com/tensorrepl/tensorrepl/repl"
 	"github.com/tensorrepl/tensorrepl/repl/assist"
 	"github.com/tensorrepl/tensorrepl/repl/engine"
@@ -54,7 +55,7 @@ func New(options Options) *Session {
 	})
 	s.assistant = assist.New(s.engine)
 	s.screen.stdin.screen, s.screen.stderr.screen = &s.screen, &s.screen
-	display.Attach(&s.screen)
+	console.Attach(&s.screen)
 	tensorio.ShowProgress(func(label string, total int) tensorio.ProgressBar { return visual.Progress(label, total) })
 	log.SetOutput(&s.screen.stderr)
 	return s

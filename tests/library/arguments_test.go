@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tensorrepl/tensorrepl/internal/console"
 	"github.com/tensorrepl/tensorrepl/ragged"
 	"github.com/tensorrepl/tensorrepl/repl/symbols"
 	"github.com/tensorrepl/tensorrepl/tensorio"
@@ -76,13 +77,13 @@ func TestAnyArgumentsGiveAResultOrAnError(t *testing.T) {
 	t.Chdir(t.TempDir())
 	functions := everyFunction(t)
 	delete(functions, "devices.Use") // which would move the other tests; it only adds to devices.Find
-	defer display.Attach(nil)
+	console.Attach(renderer{})
+	defer console.Attach(nil)
 	defer tensorio.ShowProgress(nil)
 	d := &dealer{Rand: rand.New(rand.NewPCG(*seed, 1)), plausible: plausibleValues(), awkward: awkwardValues(), made: map[reflect.Type][]any{}}
 	for range 2 { // the second round has the first one's files, options and charts
 		for _, name := range slices.Sorted(maps.Keys(functions)) {
 			for range *calls / 2 {
-				display.Attach(screen{})
 				if problem := d.call(name, functions[name]); problem != "" {
 					t.Error(problem)
 					delete(functions, name)
@@ -236,12 +237,12 @@ func (d *dealer) invent(want reflect.Type, earlier []reflect.Value) reflect.Valu
 	return v
 }
 
-// screen renders what it is shown, as a session would, and answers no prompt.
-type screen struct{}
+// renderer renders what it is shown, as a session would, and answers no prompt.
+type renderer struct{}
 
-func (screen) Show(v any, _ string, _ bool) error {
+func (renderer) Show(v any, _ string, _ bool) error {
 	visual.Render(v, display.Medium{Rich: true})
 	return nil
 }
-func (screen) Clear(bool)                         {}
-func (screen) Input(string, bool) (string, error) { return "", io.EOF }
+func (renderer) Clear(bool)                         {}
+func (renderer) Input(string, bool) (string, error) { return "", io.EOF }

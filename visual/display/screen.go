@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync/atomic"
 
 	"golang.org/x/term"
+
+	"github.com/tensorrepl/tensorrepl/internal/console"
 )
 
 // Display shows v now, as it would be shown as the last expression of a cell.
@@ -42,22 +43,9 @@ func Input(prompt string) (string, error) { return current().Input(prompt, false
 // Password is Input for text that must not be shown as it is typed.
 func Password(prompt string) (string, error) { return current().Input(prompt, true) }
 
-// Screen is where this package's functions show things. A session attaches its own.
-type Screen interface {
-	// Show shows v. A display with an id can be replaced by a later call that has the same id and update set.
-	Show(v any, id string, update bool) error
-	Clear(wait bool)
-	Input(prompt string, password bool) (string, error)
-}
-
-var attached atomic.Pointer[Screen]
-
-// Attach makes s the screen of the whole process, or with nil its standard streams.
-func Attach(s Screen) { attached.Store(&s) }
-
-func current() Screen {
-	if s := attached.Load(); s != nil && *s != nil {
-		return *s
+func current() console.Screen {
+	if s := console.Attached(); s != nil {
+		return s
 	}
 	return stdio{}
 }

@@ -8,7 +8,6 @@ func declare_visual_display() string {
 	return `package display
 import _image "image"
 func Any(mimeType string, data any) Data
-func Attach(s Screen)
 func Auto(data any) Data
 func Clear(wait bool)
 type Data = struct{Data MIMEMap; Metadata MIMEMap; Transient MIMEMap}
@@ -57,7 +56,6 @@ func Render(v any) (Data, bool)
 type Renderer = interface{Render() Data}
 func SVG(svg string) Data
 type SVGer = interface{SVG() string}
-type Screen interface{Clear(wait bool); Input(prompt string, password bool) (string, error); Show(v any, id string, update bool) error}
 type SimpleRenderer = interface{SimpleRender() MIMEMap}
 `
 }
@@ -66,8 +64,6 @@ func value_visual_display(name string) any {
 	switch name {
 	case "Any":
 		return p.Any
-	case "Attach":
-		return p.Attach
 	case "Auto":
 		return p.Auto
 	case "Clear":
@@ -140,8 +136,6 @@ func value_visual_display(name string) any {
 		return p.SVG
 	case "SVGer":
 		return (*p.SVGer)(nil)
-	case "Screen":
-		return (*p.Screen)(nil)
 	case "SimpleRenderer":
 		return (*p.SimpleRenderer)(nil)
 	}
