@@ -1,6 +1,7 @@
 package library_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"go/types"
@@ -50,7 +51,7 @@ func everyFunction(t *testing.T) map[string]reflect.Value {
 			} else if _, isType := obj.(*types.TypeName); isType && value.IsValid() {
 				for _, receiver := range []reflect.Type{value.Type(), value.Type().Elem()} {
 					for method := range receiver.Methods() {
-						if method.Func.IsValid() {
+						if method.Func.IsValid() && method.Name != "Format" { // which only fmt calls, as in keep
 							functions[name+"."+method.Name] = method.Func
 						}
 					}
@@ -149,6 +150,11 @@ func (d *dealer) keep(result reflect.Value) {
 	const kept = 50
 	if d.IntN(20) == 0 {
 		visual.Render(result.Interface(), display.Medium{Rich: true, Width: d.IntN(100)})
+		if formatter, ok := result.Interface().(fmt.Formatter); ok {
+			if text := fmt.Sprintf("%*.2"+string("vdfsqx"[d.IntN(6)]), d.IntN(9), formatter); strings.Contains(text, "PANIC=") {
+				panic(errors.New(text))
+			}
+		}
 	}
 	switch t, value := result.Type(), result.Interface(); {
 	case t == reflect.TypeFor[T](), t == reflect.TypeFor[L](), !strings.Contains(t.String(), "."), t.Kind() == reflect.Interface:
