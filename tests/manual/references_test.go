@@ -2,6 +2,7 @@ package manual_test
 
 import (
 	"bytes"
+	"go/types"
 	"os"
 	"path"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/yuin/goldmark/ast"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/tensorrepl/tensorrepl/internal/testenv"
 	"github.com/tensorrepl/tensorrepl/repl/symbols"
@@ -91,4 +93,49 @@ func TestNamesAndPathsExist(t *testing.T) {
 			}
 		}
 	}
+}
+
+// TestEveryExportedNameIsInTheManual keeps plumbing out of the packages whose names are promised.
+func TestEveryExportedNameIsInTheManual(t *testing.T) {
+	mentioned, word := map[string]bool{}, regexp.MustCompile(`\w+`)
+	for _, p := range readPages(t) {
+		for _, span := range nodesOf[*ast.CodeSpan](p.tree) {
+			for _, text := range nodesOf[*ast.Text](span) {
+				for _, name := range word.FindAll(text.Value(p.source), -1) {
+					mentioned[string(name)] = true
+				}
+			}
+		}
+	}
+	for _, folder := range []string{"ragged", "ops", "tensorio", "visual", "visual/display", "devices"} {
+		pkg, err := symbols.Import(symbols.Module + folder)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range pkg.Scope().Names() {
+			if obj := pkg.Scope().Lookup(name); obj.Exported() {
+				for _, member := range append(membersOf(obj), obj) {
+					if member.Exported() && !mentioned[member.Name()] {
+						t.Errorf("no page has `%s`, of %s.%s: document it, or do not export it", member.Name(), folder, name)
+					}
+				}
+			}
+		}
+	}
+}
+
+// membersOf returns the methods and fields of a type.
+func membersOf(obj types.Object) (members []types.Object) {
+	if _, isType := obj.(*types.TypeName); !isType {
+		return nil
+	}
+	for _, method := range typeutil.IntuitiveMethodSet(obj.Type(), nil) {
+		members = append(members, method.Obj())
+	}
+	if record, ok := obj.Type().Underlying().(*types.Struct); ok {
+		for field := range record.Fields() {
+			members = append(members, field)
+		}
+	}
+	return members
 }
