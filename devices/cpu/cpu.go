@@ -3,6 +3,8 @@
 // Large jobs are split across threads by bytes. The hottest loops have vector versions, chosen at run
 // time, each beside a plain Go twin that gives the same results, but for the last
 // digits of sums and exponentials.
+//
+// It is not for other programs to import: its names may change in any release.
 package cpu
 
 import (

@@ -16,13 +16,12 @@ func start[T any](s []T) *byte { return (*byte)(unsafe.Pointer(unsafe.SliceData(
 func startsLine[T any](s []T) bool { return uintptr(unsafe.Pointer(start(s)))%cacheLine == 0 }
 
 // copyBlock is copy, which with stream writes past the cache. A task that calls it ends with endStream.
-func copyBlock(dst, src []byte, stream bool) int {
-	size := min(len(dst), len(src))
-	if !avx.Enabled() || !stream || size < 8*cacheLine {
-		return copy(dst, src)
+func copyBlock(dst, src []byte, stream bool) {
+	if size := min(len(dst), len(src)); avx.Enabled() && stream && longRuns(size, 1) {
+		avx.Stream(start(dst), start(src), size)
+	} else {
+		copy(dst, src)
 	}
-	avx.Stream(start(dst), start(src), size)
-	return size
 }
 
 func endStream() {

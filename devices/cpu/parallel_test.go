@@ -4,8 +4,8 @@ import (
 	"errors"
 	"runtime"
 	"slices"
-	"sync"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 

@@ -141,8 +141,9 @@ func addAtGo[Wide, T dtype.Number](sums []Wide, updates []T, indices []int, widt
 // scatterRows groups the updates by target, so that each row of the result is summed in registers and
 // written once, by whichever thread.
 func scatterRows[T dtype.Number](out, base, updates []T, indices []int, width int) {
-	offsets, order := group(indices, len(out)/width)
+	offsets, order := scratch[int](len(out)/width+1), scratch[int](len(indices))
 	defer release(order)
+	countingSort(order, offsets, indices, 0, 0)
 	parallelSequences(offsets, width*sizeOf[T](), func(lo, hi int) {
 		job := foldJob[T]{src: updates, offsets: offsets[lo : hi+1], width: width, order: order[offsets[lo]:]}
 		if base != nil {
@@ -150,27 +151,4 @@ func scatterRows[T dtype.Number](out, base, updates []T, indices []int, width in
 		}
 		job.fold(out[lo*width : hi*width])
 	})
-}
-
-// group returns the positions of indices, in sequences of equal index.
-func group(indices []int, targets int) (offsets, order []int) {
-	offsets, order = scratch[int](targets+2), scratch[int](len(indices))
-	clear(offsets)
-	// Counting two places up leaves the offsets in place once each cursor has crossed its sequence.
-	counts, cursors := offsets[2:], offsets[1:]
-	serial(len(indices), grain(8), func(lo, hi int) {
-		for _, index := range indices[lo:hi] {
-			counts[index]++
-		}
-	})
-	for i := 1; i < len(counts); i++ {
-		counts[i] += counts[i-1]
-	}
-	serial(len(indices), grain(8), func(lo, hi int) {
-		for i, index := range indices[lo:hi] {
-			order[cursors[index]] = lo + i
-			cursors[index]++
-		}
-	})
-	return offsets[:targets+1], order
 }

@@ -15,7 +15,7 @@ const lingerTime = 100 * time.Microsecond
 
 var (
 	offered   atomic.Pointer[errand] // the latest errand that wants help
-	lingering atomic.Int64          // helpers that will still look at offered
+	lingering atomic.Int64           // helpers that will still look at offered
 )
 
 // errand is the tasks of one call of parallel.
