@@ -1,18 +1,15 @@
 package fault
 
 import (
-	"runtime"
 	"strings"
+
+	"github.com/tensorrepl/tensorrepl/internal/callers"
 )
 
 // caller returns the function or method of the library that the user's code is in, or "". It names the errors of
 // code that is too far below an op to be handed its name.
 func caller() (op Op) {
-	var counters [128]uintptr
-	frames := runtime.CallersFrames(counters[:runtime.Callers(2, counters[:])])
-	for more := true; more; {
-		var f runtime.Frame
-		f, more = frames.Next()
+	for f := range callers.Frames(128) {
 		name := strings.TrimPrefix(f.Function, "github.com/tensorrepl/tensorrepl/")
 		switch name[:strings.IndexAny(name+".", "./")] {
 		case "ops", "ragged", "tensorio", "visual":

@@ -3,9 +3,10 @@ package symbols
 import (
 	"fmt"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/tensorrepl/tensorrepl/internal/callers"
 )
 
 // AddedCalls describes the innermost calls on this goroutine's stack that lie in the packages of an [Extension].
@@ -15,15 +16,11 @@ func AddedCalls() (lines []string) {
 	if extension.Paths == nil {
 		return nil
 	}
-	counters := make([]uintptr, searched)
-	frames := runtime.CallersFrames(counters[:runtime.Callers(2, counters)])
-	for more := true; more && len(lines) < shown; {
-		var f runtime.Frame
-		f, more = frames.Next()
+	for f := range callers.Frames(searched) {
 		function := strings.ReplaceAll(f.Function, "%2e", ".") // as the linker writes a dot in a path's last element
 		if slices.ContainsFunc(extension.Paths(), func(pkg string) bool { return strings.HasPrefix(function, pkg+".") }) {
 			lines = append(lines, fmt.Sprintf("  at %s:%d in %s", path.Base(f.File), f.Line, path.Base(function)))
 		}
 	}
-	return lines
+	return lines[:min(len(lines), shown)]
 }
