@@ -28,7 +28,10 @@ type heap struct {
 
 func newHeap(ballast int) *heap {
 	runtime.MemProfileRate = sampleEvery
-	h := &heap{ballast: make([]byte, ballast), pace: newPace()}
+	h := &heap{ballast: make([]byte, ballast), pace: &pace{percent: usualPercent}}
+	if ballast > 0 { // a supervisor runs no ops, and would only grow
+		h.pace.watch()
+	}
 	h.freedAt.Store(allocated())
 	h.idle = time.AfterFunc(idleTime, h.free)
 	return h

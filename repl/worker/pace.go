@@ -20,12 +20,6 @@ type pace struct {
 	percent     int
 }
 
-func newPace() *pace {
-	p := &pace{percent: usualPercent}
-	p.watch()
-	return p
-}
-
 // watch counts each collection, by an object that it finds dead.
 func (p *pace) watch() {
 	runtime.AddCleanup(new(*int), func(p *pace) {

@@ -28,8 +28,8 @@ func TestOneKernelTakesManyMixedCells(t *testing.T) {
 		t.Logf("after %d cells: %+v", (stage+1)**cells/stages, usages[stage])
 	}
 
-	// The first stage loads packages and fills caches. After that only two things grow, by some
-	// hundred bytes a cell: the history of the cells' text, and run-time types, which Go never frees.
+	// The first stage loads packages and fills caches. After that only two things grow, by a
+	// hundred bytes or two a cell: the history of the cells' text, and run-time types, which Go never frees.
 	first, last, later := usages[0], usages[stages-1], *cells-*cells/stages
 	c.awaitRest(last.worker, 64<<20+4*last.workerHeap)
 	fresh := launch(t)
@@ -38,10 +38,10 @@ func TestOneKernelTakesManyMixedCells(t *testing.T) {
 		name                  string
 		before, after, margin int
 	}{
-		{"the worker's live heap", first.workerHeap, last.workerHeap, 2<<20 + 500*later},
+		{"the worker's live heap", first.workerHeap, last.workerHeap, 2<<20 + 200*later},
 		{"the worker's goroutines", first.workerGoroutines, last.workerGoroutines, 3},
 		{"the worker's descriptors", first.workerDescriptors, last.workerDescriptors, 0},
-		{"the front's resident memory", first.frontMemory, last.frontMemory, 8<<20 + 600*later},
+		{"the front's resident memory", first.frontMemory, last.frontMemory, 8<<20 + 300*later},
 		{"the front's descriptors", first.frontDescriptors, last.frontDescriptors, 3},
 		{"the front's goroutines", fresh.lastGoroutines(), c.lastGoroutines(), 6},
 	} {
