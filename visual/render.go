@@ -44,10 +44,19 @@ func Render(v any, m display.Medium) (display.Data, bool) {
 	page := describe(listing.Room{Width: width, Rows: min(max(height-chrome, fewestRows), mostRows)})
 	data := display.MIMEMap{display.MIMETypeText: styled.Text(page.Lines(width), width, m.Color)}
 	if m.Rich {
-		room := listing.Room{Width: 96, Rows: 15, Tree: true}
+		room := listing.Room{Width: notebookWidth(v), Rows: 15, Tree: true}
 		data[display.MIMETypeHTML] = describe(room).HTML(room)
 	}
 	return display.Data{Data: data}, true
+}
+
+// notebookWidth lets a table of many fields be wider than the page, which scrolls sideways.
+func notebookWidth(v any) int {
+	const page, perField, widest = 96, 16, 320
+	if x, ok := v.(*ragged.Tensor); ok {
+		return min(max(page, perField*len(x.Fields())), widest)
+	}
+	return page
 }
 
 // selfRendering is a chart, or another of this package's values that shows itself.

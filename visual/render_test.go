@@ -185,6 +185,16 @@ func TestNotebookTreeOpensNestedSequences(t *testing.T) {
 	}
 }
 
+func TestNotebookShowsEveryColumnOfAWideTable(t *testing.T) {
+	var fields []any
+	for k := range 13 {
+		fields = append(fields, fmt.Sprint("measurement", k), []int{k})
+	}
+	if _, html := render(t, ragged.Record(fields...), display.Medium{Rich: true}); strings.Count(html, "<th ")+strings.Count(html, "<th>") != 14 {
+		t.Errorf("want a heading for the item and each field:\n%s", html)
+	}
+}
+
 func BenchmarkRender(b *testing.B) {
 	for _, e := range largeValues() {
 		b.Run(e.name, func(b *testing.B) {
@@ -194,5 +204,11 @@ func BenchmarkRender(b *testing.B) {
 			}
 			b.ReportMetric(float64(len(text)+len(html))/1000, "kB")
 		})
+	}
+}
+
+func TestLineNamesAPeak(t *testing.T) {
+	if text := visual.Line([]int{20, 150, 25}).String(); !strings.Contains(text, "greatest 150 at 1") {
+		t.Errorf("got:\n%s", text)
 	}
 }

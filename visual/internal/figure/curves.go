@@ -106,6 +106,9 @@ func (c *Curves) survey(outlines []outline) (s scale, longest int, summaries []s
 			least, greatest := slices.MinFunc(drawn, byValue), slices.MaxFunc(drawn, byValue)
 			all.add(least.value, greatest.value)
 			facts = append(facts, "last "+number(o.points[len(o.points)-1].value), fmt.Sprintf("least %s at %d", number(least.value), least.index))
+			if greatest.index > 0 && greatest.index < o.length-1 { // a peak; at an end, it would only lengthen the line
+				facts = append(facts, fmt.Sprintf("greatest %s at %d", number(greatest.value), greatest.index))
+			}
 		}
 		summary := strings.Join(facts, ", ")
 		if o.null {

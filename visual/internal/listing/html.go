@@ -66,7 +66,7 @@ func (p Page) markup(opened func(Cell) string) string {
 	if len(t.Body) == 0 {
 		return b.String()
 	}
-	fmt.Fprintf(&b, `<table cellpadding="6" style="margin:4px 0;font-size:inherit;line-height:1;text-align:right;border-collapse:collapse">`+
+	fmt.Fprintf(&b, `<table cellpadding="6" style="margin:4px 0;font-size:inherit;line-height:1;text-align:right;min-width:max-content;border-collapse:collapse">`+
 		`<colgroup span="%d" style="border-right:%s"></colgroup><thead>`, t.Keys, thinRule)
 	for _, row := range t.Head {
 		row.write(&b, "<tr>", "th", opened)
