@@ -63,7 +63,11 @@ func checkSumRows[T dtype.Number](t trial) {
 
 func checkScatterAdd[T dtype.Number](t trial) {
 	width, rows := t.width(), t.size()+1
-	indices, want, base := make([]int, t.size()), make([]T, rows*width), device.Buffer{}
+	indices, base := make([]int, t.size()), device.Buffer{}
+	if t.IntN(3) == 0 { // a few updates of a large table
+		rows, indices = rows+200, make([]int, t.IntN(12))
+	}
+	want := make([]T, rows*width)
 	if t.IntN(2) == 0 {
 		want = numbersOf[T](t, len(want))
 		base = place(t, want)

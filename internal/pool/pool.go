@@ -6,7 +6,6 @@
 package pool
 
 import (
-	"cmp"
 	"maps"
 	"math/bits"
 	"runtime"
@@ -22,6 +21,8 @@ const (
 	scanCost = 16
 	// leastPrice is the least that a collection costs, in bytes of fresh memory.
 	leastPrice = 32 << 20
+	// ampleBudget is the most garbage that a small heap is allowed.
+	ampleBudget = 512 << 20
 	// idleTime is how long the pool goes unused before it gives its blocks back.
 	idleTime = 5 * time.Second
 	// A collection waits briefly for finalizers, or patiently if the alternative is to refuse.
@@ -36,7 +37,7 @@ type Pool[B any] struct {
 	Free func(*B)
 	// Capacity bounds the bytes in all blocks, lent and spare.
 	Capacity int
-	// LeastBudget is how much may be lent between collections, however little is live; 0 is 128 MiB.
+	// LeastBudget is how much may be lent between collections, however little is live.
 	LeastBudget int
 	// Thrifty makes a short job collect often instead of filling the budget with fresh memory.
 	Thrifty bool
@@ -48,7 +49,7 @@ type Pool[B any] struct {
 	lentBytes    int
 	sinceCollect int
 	survived     int  // bytes still lent after the last collection
-	price        int  // of a collection, in bytes of fresh memory
+	scanned      int  // bytes that the last collection scanned
 	paid         int  // for collections since the pool was last idle
 	used         bool // since the idle timer last fired
 	idle         *time.Timer
@@ -144,16 +145,19 @@ func (p *Pool[B]) grow(size int) *B {
 	return block
 }
 
-// budget is how much garbage a long job may hold: about as much as is live, as in Go's own heap.
+// price is what a collection costs, in bytes of fresh memory.
+func (p *Pool[B]) price() int { return max(scanCost*p.scanned, leastPrice) }
+
+// budget is how much garbage a long job may hold: enough that collections take little of its time.
 func (p *Pool[B]) budget() int {
-	return min(max(p.survived+p.price, cmp.Or(p.LeastBudget, 128<<20)), p.Capacity/4)
+	return min(max(min(8*p.price(), ampleBudget), p.price()+p.survived/4, p.LeastBudget), p.Capacity/4)
 }
 
 // allowance is how much may be lent before the next collection. A thrifty pool rents before it buys: it
 // takes its whole budget only once collections have cost as much as that does.
 func (p *Pool[B]) allowance() int {
 	if p.Thrifty && p.paid < p.budget() {
-		return min(max(p.price, leastPrice), p.budget())
+		return min(p.price(), p.budget())
 	}
 	return p.budget()
 }
@@ -213,11 +217,11 @@ func (p *Pool[B]) collect(wait time.Duration) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.sinceCollect, p.survived, p.price = 0, p.lentBytes, leastPrice
+	p.sinceCollect, p.survived = 0, p.lentBytes
 	if samples[2].Value.Kind() == metrics.KindUint64 {
-		p.price = max(scanCost*int(samples[2].Value.Uint64()), leastPrice)
+		p.scanned = int(samples[2].Value.Uint64())
 	}
-	p.paid += p.price
+	p.paid += p.price()
 }
 
 // rest gives memory back to the system once the pool has gone unused.
