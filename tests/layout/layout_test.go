@@ -1,9 +1,12 @@
-// Package layout_test keeps imports pointing one way.
+// Package layout_test keeps imports pointing one way, and plumbing marked as such.
 package layout_test
 
 import (
+	"go/parser"
+	"go/token"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,7 +14,10 @@ import (
 	"github.com/tensorrepl/tensorrepl/internal/testenv"
 )
 
-const module = "github.com/tensorrepl/tensorrepl"
+const (
+	module      = "github.com/tensorrepl/tensorrepl"
+	notPromised = "It is not for other programs to import: its names may change in any release."
+)
 
 // layers lists the top folders. Each may import only itself and those before it. The root package only embeds text.
 var layers = []string{"", "internal", "devices", "ragged", "ops", "tensorio", "visual", "repl", "kernel", "cmd", "notebooks", "tests"}
@@ -59,6 +65,23 @@ func TestTheLibraryLinksNoInterpreterChartsOrFiles(t *testing.T) {
 		pkg, from, _ := strings.Cut(line, " ")
 		if !slices.Contains(allowed, from) || pkg == "go/types" || pkg == "net/http" {
 			t.Errorf("the library links %s", pkg)
+		}
+	}
+}
+
+func TestPackagesThatAreNotPromisedSaySo(t *testing.T) {
+	promised := []string{"/ragged", "/ops", "/tensorio", "/visual", "/visual/display", "/devices"}
+	for _, line := range list(t, "-f", `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}} {{.Dir}}{{end}}`, "./...") {
+		pkg, dir, _ := strings.Cut(strings.TrimPrefix(line, module), " ")
+		if slices.Contains(promised, pkg) || strings.Contains(pkg, "/internal/") || strings.HasPrefix(pkg, "/tests") {
+			continue
+		}
+		files, _ := filepath.Glob(filepath.Join(dir, "*.go"))
+		if !slices.ContainsFunc(files, func(name string) bool {
+			file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.PackageClauseOnly|parser.ParseComments)
+			return err == nil && strings.HasPrefix(file.Doc.Text(), "Package ") && strings.HasSuffix(file.Doc.Text(), notPromised+"\n")
+		}) {
+			t.Errorf("%s can be imported: move it under internal, or end its package comment with\n// %s", module+pkg, notPromised)
 		}
 	}
 }
