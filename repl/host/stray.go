@@ -2,8 +2,9 @@ package host
 
 import (
 	"net/http"
-	"runtime"
 	"strings"
+
+	"github.com/tensorrepl/tensorrepl/internal/callers"
 )
 
 // stopStray ends a goroutine that compiled code started, and reports its panic, which would otherwise end the process.
@@ -17,13 +18,9 @@ func (rt *Runtime) stopStray(value any, stack Stack) {
 // calledBack reports whether compiled code lies between the function that is unwinding and an interpreted caller.
 func calledBack() bool {
 	const interpreter = "github.com/traefik/yaegi/interp."
-	counters := make([]uintptr, 1<<10)
-	frames := runtime.CallersFrames(counters[:runtime.Callers(0, counters)])
 	// Yaegi panics anew from a deferred call in each function, so those that have unwound are still on the stack.
 	unwinding, compiled := 0, false
-	for more := true; more; {
-		var f runtime.Frame
-		f, more = frames.Next()
+	for f := range callers.Frames(1 << 10) {
 		inPackage := func(prefix string) bool { return strings.HasPrefix(f.Function, prefix) }
 		switch {
 		case f.Function == interpreter+"runCfg.func1":
