@@ -82,7 +82,7 @@ func (job scatterJob[Wide, T]) runShared() {
 	parallel(shares, 1, func(k, _ int) {
 		mine := sums[k*n:][:n]
 		if k == 0 && job.base != nil {
-			convert(mine, job.base)
+			cast(bufferOf(mine), bufferOf(job.base), false)
 		} else {
 			clear(mine)
 		}
@@ -92,7 +92,7 @@ func (job scatterJob[Wide, T]) runShared() {
 		for k := 1; k < shares; k++ {
 			arithmetic(device.Add, sums[lo:hi], sums[lo:hi], sums[k*n:][lo:hi])
 		}
-		convert(job.out[lo:hi], sums[lo:hi])
+		cast(bufferOf(job.out[lo:hi]), bufferOf(sums[lo:hi]), false)
 	})
 }
 
