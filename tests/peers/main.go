@@ -30,6 +30,7 @@ var (
 	compiled = flag.Bool("library", true, "time the compiled library too")
 	profile  = flag.String("profile", "", "write the compiled library's CPU profile, for one case and input, to this `file`")
 	page     = flag.String("publish", "", "put the results into this Markdown `file`, and do not print them")
+	larger   = flag.Float64("larger", 1, "make the inputs so many `times` as large")
 	growth   = flag.Bool("growth", false, "show instead how our time and memory grow with the input, and along a loop; needs Linux")
 	verbose  = flag.Bool("v", false, "say why a peer's method does not count")
 )
@@ -82,7 +83,7 @@ func run() (err error) {
 	if err != nil {
 		return err
 	}
-	b.setting = setting{seed: b.done.Seed, scale: 0.9 + 0.2*rand.New(rand.NewPCG(uint64(b.done.Seed), 0)).Float64(), data: "../../../shared/data"}
+	b.setting = setting{seed: b.done.Seed, scale: *larger * (0.9 + 0.2*rand.New(rand.NewPCG(uint64(b.done.Seed), 0)).Float64()), data: "../../../shared/data"}
 	if *growth {
 		return errors.Join(b.growth(jobs), b.residence())
 	}
