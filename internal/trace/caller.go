@@ -1,9 +1,10 @@
 package trace
 
 import (
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/tensorrepl/tensorrepl/internal/callers"
 )
 
 // Site is the place of a call in a user's code. Only an interpreter knows its Column and Text.
@@ -38,11 +39,7 @@ const module = "github.com/tensorrepl/tensorrepl/"
 
 // caller returns the innermost place outside the library.
 func (r *Recorder) caller() Site {
-	var counters [48]uintptr
-	frames := runtime.CallersFrames(counters[:runtime.Callers(2, counters[:])])
-	for more := true; more; {
-		var f runtime.Frame
-		f, more = frames.Next()
+	for f := range callers.Frames(48) {
 		inPackage := func(prefix string) bool { return strings.HasPrefix(f.Function, prefix) }
 		switch {
 		case slices.ContainsFunc([]string{module + "ops.", module + "internal/", module + "visual."}, inPackage):
