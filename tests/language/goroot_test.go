@@ -106,7 +106,7 @@ func TestGoInstallationPrograms(t *testing.T) {
 			t.Parallel()
 			path := filepath.Join(dir, name)
 			command := exec.CommandContext(t.Context(), os.Args[0])
-			command.Env = append(os.Environ(), programVariable+"="+path)
+			command.Env = append(os.Environ(), programVariable+"="+path, "GOROOT="+filepath.Dir(dir)) // which -trimpath forgets
 			got, err := command.CombinedOutput()
 			if want, _ := os.ReadFile(strings.TrimSuffix(path, ".go") + ".out"); err != nil || !bytes.Equal(got, want) {
 				t.Errorf("%v: %.1000s", err, got)
