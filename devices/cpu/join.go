@@ -19,7 +19,7 @@ func (host) Join(dst device.Buffer, parts []device.Buffer) {
 		}
 		at = end
 	}
-	stream := len(out) >= streamFrom && longRuns(len(out), len(parts))
+	stream := streams(dst) && longRuns(len(out), len(parts))
 	parallel(len(out), taskBytes, func(lo, hi int) {
 		joined := joiner{out: out[lo:hi], stream: stream}
 		for from := starts[lo/taskBytes]; lo < hi; from = (place{from.part + 1, 0}) {
@@ -36,8 +36,9 @@ func copyBytes(dst, src []byte) {
 		copy(dst, src)
 		return
 	}
+	stream := len(dst) >= streamFrom
 	parallel(len(dst), taskBytes, func(lo, hi int) {
-		copyBlock(dst[lo:hi], src[lo:hi], len(dst) >= streamFrom)
-		endStream()
+		copyBlock(dst[lo:hi], src[lo:hi], stream)
+		endTask(stream)
 	})
 }

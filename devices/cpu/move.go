@@ -36,7 +36,7 @@ func (host) Move(dst device.Buffer, sources []device.Buffer, runs device.Runs, w
 		return
 	}
 	// Streaming pays only where it writes whole cache lines, or nearly.
-	stream := len(out) >= streamFrom && (rowBytes%cacheLine == 0 || longRuns(len(out), len(starts)))
+	stream := streams(dst) && (rowBytes%cacheLine == 0 || longRuns(len(out), len(starts)))
 	job := runCopy{chainOf[byte](nil, sources, rowBytes, runs.Shift), rowBytes, stream}
 	parallel(runs.Total, grain(rowBytes), func(lo, hi int) {
 		if window := out[lo*rowBytes : hi*rowBytes]; bounds == nil {
@@ -50,10 +50,10 @@ func (host) Move(dst device.Buffer, sources []device.Buffer, runs device.Runs, w
 // chainOf appends the sources, as rows of width elements, to an empty chain.
 func chainOf[T dtype.Element](links chain[T], sources []device.Buffer, width, shift int) chain[T] {
 	links, first := slices.Grow(links, len(sources)), -shift
-	for k, source := range sources {
-		if links = append(links, link[T]{data: view[T](source), first: first}); k+1 < len(sources) {
-			first += len(links[k].data) / width
-		}
+	for _, source := range sources {
+		data := view[T](source)
+		links = append(links, link[T]{data: data, first: first})
+		first += len(data) / width
 	}
 	return links
 }
@@ -74,7 +74,7 @@ func (job runCopy) copyWindow(out []byte, starts, bounds []int, lo, hi int) {
 		job.copyRuns(out[(bounds[first]-lo)*job.rowBytes:(bounds[end]-lo)*job.rowBytes], starts[first:end], bounds[first:end+1])
 		part(end, bounds[end], hi)
 	}
-	endStream()
+	endTask(job.stream)
 }
 
 // from returns the source's bytes from a row on.

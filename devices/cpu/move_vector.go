@@ -15,18 +15,12 @@ func start[T any](s []T) *byte { return (*byte)(unsafe.Pointer(unsafe.SliceData(
 
 func startsLine[T any](s []T) bool { return uintptr(unsafe.Pointer(start(s)))%cacheLine == 0 }
 
-// copyBlock is copy, which with stream writes past the cache. A task that calls it ends with endStream.
+// copyBlock is copy, which with stream writes past the cache. A task that calls it ends with endTask.
 func copyBlock(dst, src []byte, stream bool) {
 	if size := min(len(dst), len(src)); avx.Enabled() && stream && longRuns(size, 1) {
 		avx.Stream(start(dst), start(src), size)
 	} else {
 		copy(dst, src)
-	}
-}
-
-func endStream() {
-	if avx.Enabled() {
-		avx.EndStream()
 	}
 }
 

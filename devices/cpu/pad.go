@@ -20,7 +20,7 @@ func (host) Pad(dst, src, offsets, fill device.Buffer) {
 		return
 	}
 	out, bounds, row, element := view[byte](dst), view[int](offsets), view[byte](fill), dst.DType().Size()
-	job := padJob{out: out, offsets: bounds, src: view[byte](src), fill: row, slotBytes: len(out) / (len(bounds) - 1), stream: len(out) >= streamFrom}
+	job := padJob{out: out, offsets: bounds, src: view[byte](src), fill: row, slotBytes: len(out) / (len(bounds) - 1), stream: streams(dst)}
 	if bytes.Equal(row[element:], row[:len(row)-element]) {
 		job.element = element
 	}

@@ -70,7 +70,7 @@ func streams(dst device.Buffer) bool { return dst.Size() >= streamFrom }
 
 // endTask follows the kernels of a task that may have streamed.
 func endTask(stream bool) {
-	if stream {
-		endStream()
+	if stream && avx.Enabled() {
+		avx.EndStream()
 	}
 }
