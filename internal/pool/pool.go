@@ -68,9 +68,10 @@ func (p *Pool[B]) Get(size int) *B {
 	}
 	size = sizeClass(size)
 	block, overdue := p.reuse(size)
-	if block == nil && overdue {
+	// The first collection may bring back only other sizes, which the second then frees.
+	for tries := 0; block == nil && tries < 2 && (p.makeRoom(size) || overdue); tries++ {
 		p.collect(briefly)
-		block, _ = p.reuse(size)
+		block, overdue = p.reuse(size)
 	}
 	if block == nil {
 		block = p.grow(size)
@@ -126,16 +127,28 @@ func (p *Pool[B]) shelf(size int) *shelf[B] {
 	return p.spare[size]
 }
 
-// grow allocates a block, first dropping spares of other sizes beyond the budget.
+// makeRoom frees spares of other sizes if another block would overrun the budget, and reports whether it did. It frees
+// many at once, since Go reuses their memory only after a collection, and without one would touch fresh memory.
+func (p *Pool[B]) makeRoom(size int) bool {
+	p.mu.Lock()
+	budget, spare := p.budget(), p.spareBytes
+	crowded := spare >= budget/4 && p.sinceCollect+spare > budget*9/8
+	p.mu.Unlock()
+	if crowded {
+		p.trim(spare - max(size, budget/2))
+	}
+	return crowded
+}
+
+// grow allocates a block, first dropping spares if the capacity has no room for both.
 func (p *Pool[B]) grow(size int) *B {
 	p.mu.Lock()
 	room := p.Capacity - p.lentBytes - size
-	keep := min(p.budget()*3/2-p.sinceCollect, room)
 	p.mu.Unlock()
 	if room < 0 {
 		return nil
 	}
-	p.trim(keep)
+	p.trim(room)
 	block := p.New(size)
 	if block != nil {
 		p.mu.Lock()

@@ -96,10 +96,32 @@ func TestSizesNoLongerWantedMakeRoom(t *testing.T) {
 			p.Get(size)
 		}
 		p.mu.Lock()
-		if held := p.lentBytes + p.spareBytes; held > 2*p.budget() {
+		if held := p.lentBytes + p.spareBytes; held > p.budget()*3/2 {
 			t.Errorf("holds %d MiB of garbage, with a budget of %d", held/mib, p.budget()/mib)
 		}
 		p.mu.Unlock()
+	}
+}
+
+func TestALoopOverSeveralSizesSettles(t *testing.T) {
+	for _, sizes := range [][]int{{1, 2, 3}, {160, 80, 80, 80, 80, 160}, {40, 8, 8, 4, 1, 1}, {300, 20, 500}, {100, 7, 100, 33}, {24, 24, 24, 200}} {
+		p, made, _ := counting(1 << 40)
+		p.Thrifty = true
+		loop := func(rounds int) int64 {
+			before := made.Load()
+			for range rounds {
+				var live []*block
+				for _, size := range sizes {
+					live = append(live, p.Get(size*mib))
+				}
+				runtime.KeepAlive(live)
+			}
+			return made.Load() - before
+		}
+		loop(150)
+		if fresh := loop(50); fresh > 10 {
+			t.Errorf("50 more rounds of %v MiB took %d fresh blocks", sizes, fresh)
+		}
 	}
 }
 
