@@ -2,7 +2,6 @@ package ops
 
 import (
 	"slices"
-
 	"strconv"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
@@ -51,33 +50,26 @@ func BeamStep(beams, logProbs *ragged.Tensor, width, end int) *ragged.Tensor {
 
 // continuations returns the best candidates of each source. A running hypothesis offers the positions of its row
 // of logProbs, and a finished one its own position, counted on from the end of those.
+//
+// The best lie in the best chunks, judged by their greatest values. Adding a score keeps the order within a
+// chunk, so most of logProbs is read only once.
 func (b beams) continuations(logProbs device.Buffer, size, width, end int) (chosen, bounds device.Buffer) {
-	dev, n := b.Device(), b.scores.Len()
-	rows, running := evenOffsets(dev, n, size), not(equal(b.tokens, constant(b.tokens, end)))
-	sums := device.Spread(device.Add, logProbs, b.scores.Data(), rows)
-	if device.All(running) {
-		return leading(sums, lookUp(rows, b.Offsets()), width)
-	}
-	candidates := device.Spans(device.Select(running, rows.Starts(), device.Iota(dev, n, sums.Len(), 1)), orConstant(running, constant(rows, size), 1))
-	chosen, bounds = leading(candidates.Move(1, sums, b.scores.Data()), lookUp(candidates.Bounds, b.Offsets()), width)
-	return lookUp(candidates.Indices(), chosen), bounds
-}
+	const chunk = 64
+	dev, n, scores := b.Device(), b.scores.Len(), b.scores.Data()
+	perRow, nothing := (size+chunk-1)/chunk, device.Filled(dev, scores.DType(), n, 0)
+	// After the chunks of the rows comes one for each hypothesis, which adds nothing to its score.
+	edges := device.Join(grid(device.Iota(dev, n, 0, size), perRow, chunk), device.Iota(dev, n+1, n*size, 1))
+	finished := equal(b.tokens, constant(b.tokens, end))
+	offered := device.Spans(device.Select(finished, device.Iota(dev, n, n*perRow, 1), device.Iota(dev, n, 0, perRow)),
+		device.Select(finished, constant(edges, 1), constant(edges, perRow)))
+	tops := offered.Move(1, device.Reduce(device.Greatest, logProbs, edges.Slice(0, n*perRow+1), 1), nothing)
+	dev.Spread(device.Add, tops, tops, scores, offered.Bounds)
 
-// leading returns the positions of the first k values of each sequence in stable descending order. Those lie in the
-// k leading chunks, judged by their greatest values, so little of a long sequence is sorted.
-func leading(values, offsets device.Buffer, k int) (positions, bounds device.Buffer) {
-	const chunk = 16
-	if _, longest := device.LengthRange(offsets); longest/(2*chunk) <= k {
-		first := device.Spans(offsets.Starts(), device.MapConstant(device.Min, device.Lengths(offsets), k))
-		return first.Move(1, sequenceOrder(values, offsets, Descending)), first.Bounds
-	}
-	groups, edges := chunks(offsets, chunk)
-	best, groups := leading(device.Reduce(device.Greatest, values, edges, 1), groups, k)
-	best = sortedValues(best, groups, Ascending)
-	starts := lookUp(edges, best)
-	kept := device.Spans(starts, sub(lookUp(edges.Ends(), best), starts))
-	positions, bounds = leading(kept.Move(1, values), lookUp(kept.Bounds, groups), k)
-	return lookUp(kept.Indices(), positions), bounds
+	best, groups := leadingInOrder(tops, lookUp(offered.Bounds, b.Offsets()), width)
+	kept := chunksAt(edges, lookUp(offered.Indices(), best))
+	sums := kept.Move(1, logProbs, nothing)
+	dev.Spread(device.Add, sums, sums, lookUp(device.Expand(scores, offered.Bounds, tops.Len()), best), kept.Bounds)
+	return leadingAmong(kept, sums, groups, width)
 }
 
 // BeamDecode follows the parents back through the results of [BeamStep]. For each hypothesis of the last

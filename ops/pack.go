@@ -21,11 +21,10 @@ func Pack(x *ragged.Tensor) *ragged.Tensor {
 	}
 	const op fault.Op = "Pack"
 	a := tree(x)
-	table := rankTable(a, a.Level(op, "x", 0))
-	bounds := table.stepBounds(op)
+	s := rankTable(a, a.Level(op, "x", 0)).schedule(op)
 	names, members := []string{"data", "batch_sizes", "sorted_indices", "unsorted_indices"}, []*array.Array{
-		array.Take(device.Rows(table.stepSources(bounds)), a.Child()),
-		array.NewLeaf(device.Lengths(bounds)).Constant(), array.NewLeaf(table.order).Constant(), array.NewLeaf(device.Inverse(table.order)).Constant(),
+		array.Take(device.Rows(s.sources()), a.Child()),
+		array.NewLeaf(device.Lengths(s.bounds)).Constant(), array.NewLeaf(s.order).Constant(), array.NewLeaf(device.Inverse(s.order)).Constant(),
 	}
 	if a.Valid().Present() {
 		names, members = append(names, "is_null"), append(members, array.NewLeaf(not(a.Valid())).Constant())
@@ -47,7 +46,9 @@ func Unpack(packed *ragged.Tensor) *ragged.Tensor {
 	data, sizes, order := member("data"), member("batch_sizes").Integers(op, "batch_sizes"), member("sorted_indices").Integers(op, "sorted_indices")
 	n := order.Len()
 	checkIndices(op, operand{"sorted_indices", array.NewLeaf(order)}, "the batch", n)
-	if i, _, found := outside(histogram(order, n), 1); found {
+	ranks := device.Inverse(order)
+	if least, _ := device.Extent(ranks, device.Buffer{}); least < 0 { // a sequence is left out for each that repeats
+		i, _, _ := outside(histogram(order, n), 1)
 		panic(op.Errorf("sorted_indices holds %d more than once; want each sequence once", i))
 	}
 	bounds := array.Grouping{Op: op, Name: "batch_sizes", Count: data.Len(), Noun: "item"}.CheckLengths(sizes)
@@ -55,8 +56,10 @@ func Unpack(packed *ragged.Tensor) *ragged.Tensor {
 	if i, _, found := outside(sub(before, sizes), n); found {
 		panic(op.Errorf("batch_sizes[%d] is %d, but only %d of the sequences can still be running", i, sizes.Int(i), before.Int(i)))
 	}
-	table := RankTable{order: order, offsets: device.Scan(lookUp(exceeding(sizes, n), device.Inverse(order)))}
-	sequences := array.NewLevel(table.offsets, table.fromSteps(bounds, data))
+	_, occupied := device.Extent(sizes, device.Buffer{})
+	ranks.Device().Map(device.Min, ranks, ranks, constant(ranks, occupied)) // the empty ones share a length
+	offsets := device.Scan(lookUp(exceeding(sizes, occupied+1), ranks))
+	sequences := array.NewLevel(offsets, schedule{&RankTable{order: order, offsets: offsets}, bounds}.fromSteps(data))
 	if slices.Contains(a.Names(), "is_null") {
 		flags := operand{"is_null", member("is_null")}
 		checkOutline(op, operand{"the batch", sequences}, flags, 0)

@@ -29,9 +29,22 @@ func Rank(x *ragged.Tensor, level int) *RankTable {
 func rankTable(a *array.Array, level int) *RankTable {
 	sequences := a.Under(level)
 	offsets := sequences.Offsets()
-	order := stableOrder(sub(offsets.Starts(), offsets.Ends())) // negated, so that ascending is longest first
-	return &RankTable{order, offsets, a.WithUnder(level+1, blanks(a.Device(), sequences.Child().Len()))}
+	return &RankTable{longestFirst(offsets), offsets, a.WithUnder(level+1, blanks(a.Device(), sequences.Child().Len()))}
 }
+
+// longestFirst sorts the sequences by their negated lengths.
+func longestFirst(offsets device.Buffer) device.Buffer {
+	if !isSparse(offsets) {
+		return stableOrder(sub(offsets.Starts(), offsets.Ends()))
+	}
+	order, occupied := device.Partition(device.Occupied(offsets)) // which leaves the empty ones in their places
+	some := order.Slice(0, occupied)
+	order.Device().Join(some, []device.Buffer{lookUp(some, stableOrder(sub(lookUp(offsets, some), lookUp(offsets.Ends(), some))))})
+	return order
+}
+
+// isSparse reports whether sequences outnumber their entries, so that a plan does well to pass the empty ones by.
+func isSparse(offsets device.Buffer) bool { return total(offsets) < offsets.Len()-1 }
 
 // blanks returns n entries that take no memory.
 func blanks(dev device.Backend, n int) *array.Array { return array.NewRecord(dev, n, nil, nil) }

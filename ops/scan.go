@@ -26,11 +26,11 @@ func Scan(x *ragged.Tensor, level int, initial any, step func(state, input *ragg
 	if step == nil {
 		panic(op.Errorf("step is nil"))
 	}
-	start, table := initialStates(op, l, initial), rankTable(l.Array, 0)
-	bounds := table.stepBounds(op)
-	inputs, state := l.take(table.stepSources(bounds)), array.Take(device.Rows(table.order), start)
+	start, s := initialStates(op, l, initial), rankTable(l.Array, 0).schedule(op)
+	occupied := s.occupied()
+	inputs, state := l.take(s.sources()), array.Take(device.Rows(occupied), start)
 
-	edges := device.Download[int](bounds)
+	edges := device.Download[int](s.bounds)
 	if len(edges) == 1 {
 		edges = append(edges, 0) // so that the results depend on what step uses, in an empty batch too
 	}
@@ -45,9 +45,11 @@ func Scan(x *ragged.Tensor, level int, initial any, step func(state, input *ragg
 		steps = append(steps, state)
 	}
 
-	all, offsets := table.fromSteps(bounds, steps...), l.Offsets()
-	lasts := device.Select(device.Occupied(offsets), device.MapConstant(device.Sub, offsets.Ends(), 1), device.Iota(l.Device(), l.Len(), all.Len(), 1))
-	return l.refilled(all), l.each(array.Take(device.Rows(lasts), all, start))
+	all := s.fromSteps(steps...)
+	lasts := array.Take(device.Runs{Starts: lookUp(s.offsets.Ends(), occupied), Shift: -1, Total: occupied.Len()}, all)
+	finals := device.Iota(l.Device(), l.Len(), 0, 1)
+	l.Device().Invert(finals, occupied, l.Len())
+	return l.refilled(all), l.each(array.Take(device.Rows(finals), start, lasts))
 }
 
 // initialStates returns one state for each sequence.
