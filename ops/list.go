@@ -62,8 +62,9 @@ func ListFromTensor(x *ragged.Tensor) *ragged.List {
 	const op fault.Op = "ListFromTensor"
 	a := tree(x).WithItems(op, "x")
 	c := listOfItems(op, a, a.Len())
+	var views array.Slab
 	for i := range c.Items {
-		c.Items[i] = a.Item(i)
+		c.Items[i] = views.Item(a, i)
 	}
 	return newList(c)
 }
@@ -84,8 +85,9 @@ func ListScatter(x *ragged.Tensor, indices any, size int) *ragged.List {
 		size = sizeToHold(op, targets)
 	}
 	c := listOfItems(op, a, size)
+	var views array.Slab
 	for i, target := range placesIn(op, targets, size) {
-		c.Items[target] = a.Item(i)
+		c.Items[target] = views.Item(a, i)
 	}
 	return newList(c)
 }
@@ -143,8 +145,9 @@ func ListSplit(x *ragged.Tensor, lengths any) *ragged.List {
 func splitIntoList(a *array.Array, offsets []int) *ragged.List {
 	c := listOf(a, a.Dims(), len(offsets)-1)
 	c.Shape[0] = -1
+	var views array.Slab
 	for i := range c.Items {
-		c.Items[i] = a.Slice(offsets[i], offsets[i+1])
+		c.Items[i] = views.Slice(a, offsets[i], offsets[i+1])
 	}
 	return newList(c)
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
+	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
@@ -32,16 +33,16 @@ func addLists(aName string, a *array.List, bName string, b *array.List) *array.L
 	sum.Lists = addItems(left.Lists, right.Lists, func(i int, p, q *array.List) *array.List {
 		return addLists(at(aName, i), p, at(bName, i), q)
 	})
-	columns := addition().columns
+	columns, small := addition().columns, addSmall(left.Items, right.Items)
 	sum.Items = addItems(left.Items, right.Items, func(i int, p, q *array.Array) *array.Array {
+		if small[i] != nil {
+			return small[i]
+		}
 		if p.IsNullRun() && fitsBeside(p, heldBy(q)) {
 			return p
 		}
 		if q.IsNullRun() && fitsBeside(q, heldBy(p)) {
 			return q
-		}
-		if sameOutline(p, q) && isBare(p) && p.DType().IsNumber() {
-			return pair(op, operand{"", p}, operand{"", q}, columns) // which cannot fail, and so needs no names
 		}
 		return pair(op, operand{at(aName, i), p}, operand{at(bName, i), q}, columns)
 	})
@@ -49,6 +50,33 @@ func addLists(aName string, a *array.List, bName string, b *array.List) *array.L
 		return array.NewList(sum)
 	}
 	return checkedList(op, sum)
+}
+
+// addSmall adds the pairs of small, plain items together, since a call for each would cost more than its sums.
+// It gives nil for the other pairs.
+func addSmall(a, b []*array.Array) []*array.Array {
+	const mostBytes, batch = 32 << 10, 1 << 10
+	sums := make([]*array.Array, len(a))
+	room := min(len(a), batch)
+	places, offsets := make([]int, 0, room), make([]int, 1, room+1)
+	left, right := make([]device.Buffer, 0, room), make([]device.Buffer, 0, room)
+	var views array.Slab
+	for i, p := range a {
+		if q := b[i]; p != nil && q != nil && sameOutline(p, q) && isPlain(p) && isPlain(q) {
+			if data := p.Elements().Data(); data.DType().IsNumber() && data.Size() <= mostBytes {
+				places, offsets = append(places, i), append(offsets, offsets[len(places)]+data.Len())
+				left, right = append(left, data), append(right, q.Elements().Data())
+			}
+		}
+		if len(places) == batch || len(places) > 0 && i == len(a)-1 {
+			all := device.MapPairs(device.Add, left, right, offsets)
+			for k, place := range places {
+				sums[place] = views.Like(a[place], all.Slice(offsets[k], offsets[k+1]))
+			}
+			places, offsets, left, right = places[:0], offsets[:1], left[:0], right[:0]
+		}
+	}
+	return sums
 }
 
 // mergedType returns a's contents with what both lists say about their items.

@@ -20,7 +20,7 @@ type builder struct {
 	nullable bool
 	nulls    []int
 	data     pieces
-	offsets  []int
+	offsets  pieces
 	child    *builder
 	names    []string // of a struct's fields; a map's keys are sorted at the end
 	fields   map[string]*builder
@@ -50,7 +50,10 @@ func (b *builder) settle(kind Kind, element dtype.DType, size int, t reflect.Typ
 	}
 	nulls := b.n
 	b.kind, b.dtype, b.size, b.goType, b.n = kind, element, size, t, 0
-	b.offsets, b.child, b.fields = []int{0}, &builder{}, map[string]*builder{}
+	b.child, b.fields = &builder{}, map[string]*builder{}
+	if kind == Level || kind == Text {
+		b.offsets.addInt(0)
+	}
 	b.skip(nulls)
 	return true
 }
@@ -62,7 +65,9 @@ func (b *builder) skip(n int) {
 	case Leaf:
 		b.data.grow(n * b.dtype.Size())
 	case Level, Text:
-		b.offsets = append(b.offsets, slices.Repeat(b.offsets[len(b.offsets)-1:], n)...)
+		for range n {
+			b.offsets.addInt(b.child.n + b.data.size) // a level has no data, and strings no child
+		}
 	case Axis:
 		b.child.skip(n * b.size)
 	}
@@ -74,19 +79,14 @@ func (b *builder) addNull() {
 }
 
 func (b *builder) addElement(v reflect.Value) {
-	if b.kind == Text {
-		b.addString(v.String())
+	if b.n++; b.kind == Text {
+		copy(b.data.grow(v.Len()), v.String())
+		b.offsets.addInt(b.data.size)
 		return
 	}
-	b.n++
 	var bits [8]byte
 	binary.LittleEndian.PutUint64(bits[:], elementBits(v))
 	copy(b.data.grow(b.dtype.Size()), bits[:])
-}
-
-func (b *builder) addString(s string) {
-	copy(b.data.grow(len(s)), s)
-	b.n, b.offsets = b.n+1, append(b.offsets, b.data.size)
 }
 
 // addDirectly adds the items of a slice of strings, or of slices of numbers, without reflecting on each.
@@ -94,31 +94,16 @@ func (b *builder) addString(s string) {
 func (b *builder) addDirectly(slice reflect.Value) bool {
 	switch item, n := slice.Type().Elem(), slice.Len(); {
 	case item.Kind() == reflect.String:
-		b.offsets = roomFor(b.offsets, n)
-		for _, s := range unsafe.Slice((*string)(slice.UnsafePointer()), n) {
-			b.addString(s)
-		}
+		addRuns(&b.offsets, &b.data, unsafe.Slice((*string)(slice.UnsafePointer()), n), 1)
 	case item.Kind() == reflect.Slice && dtype.Of(item.Elem()).Size() > 0:
-		b.n, b.offsets = b.n+n, roomFor(b.offsets, n)
-		// Every slice has one layout, though its length counts elements.
-		for _, run := range unsafe.Slice((*[]byte)(slice.UnsafePointer()), n) {
-			if len(run) > 0 {
-				b.child.addBytes(unsafe.Slice(&run[0], len(run)*b.child.dtype.Size()))
-			}
-			b.offsets = append(b.offsets, b.child.n)
-		}
+		size := b.child.dtype.Size()
+		addRuns(&b.offsets, &b.child.data, unsafe.Slice((*[]byte)(slice.UnsafePointer()), n), size)
+		b.child.n = b.child.data.size / size
 	default:
 		return false
 	}
+	b.n += slice.Len()
 	return true
-}
-
-// roomFor makes room for n more by doubling, since append's smaller steps copy a long slice five times over.
-func roomFor(offsets []int, n int) []int {
-	if len(offsets)+n <= cap(offsets) {
-		return offsets
-	}
-	return slices.Grow(offsets, max(n, len(offsets)))
 }
 
 // addBytes adds elements of the node's dtype as they lie in memory.
@@ -134,9 +119,9 @@ func (b *builder) finish(dev device.Backend) *Array {
 	case Leaf:
 		a = NewLeaf(b.data.upload(dev, b.dtype))
 	case Text:
-		a = NewText(device.Upload(dev, b.offsets...), b.data.upload(dev, dtype.Uint8))
+		a = NewText(b.offsets.upload(dev, dtype.Int64), b.data.upload(dev, dtype.Uint8))
 	case Level:
-		a = NewLevel(device.Upload(dev, b.offsets...), b.child.finish(dev))
+		a = NewLevel(b.offsets.upload(dev, dtype.Int64), b.child.finish(dev))
 	case Axis:
 		a = NewAxis(b.n, b.size, b.child.finish(dev))
 	default:

@@ -133,7 +133,7 @@ func (r *reader) addDeclared(b *builder, v reflect.Value) {
 	case b.kind == Level || b.kind == Axis:
 		r.addItems(b.child, v)
 		if b.n++; b.kind == Level {
-			b.offsets = append(b.offsets, b.child.n)
+			b.offsets.addInt(b.child.n)
 		}
 	case b.kind == Record:
 		r.addFields(b, v)

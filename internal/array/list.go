@@ -2,6 +2,7 @@ package array
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -118,17 +119,19 @@ func (s PartialShape) Merge(other PartialShape) (PartialShape, bool) {
 	if other == nil {
 		return s, true
 	}
-	if len(s) != len(other) {
+	if !s.agrees(other) {
 		return nil, false
 	}
 	merged := make(PartialShape, len(s))
 	for i := range s {
-		if s[i] != other[i] && s[i] >= 0 && other[i] >= 0 {
-			return nil, false
-		}
 		merged[i] = max(s[i], other[i])
 	}
 	return merged, true
+}
+
+// agrees reports whether two shapes of known rank allow the same one.
+func (s PartialShape) agrees(other PartialShape) bool {
+	return slices.EqualFunc(s, other, func(a, b int) bool { return a == b || a < 0 || b < 0 })
 }
 
 func (s PartialShape) String() string {
@@ -168,11 +171,11 @@ func (h Header) CheckItem(op fault.Op, name string, item *Array) {
 	if item.IsNullRun() {
 		shape = item.AsEntry().Dims()[1:]
 	}
-	_, fits := h.Shape.Merge(shape)
+	fits := h.Shape == nil || h.Shape.agrees(shape)
 	for axis := 1; fits && axis < len(h.Shape); axis++ {
 		fits = shape[axis] >= 0 || h.Shape[axis] < 0 // sequences have no one size
 	}
 	if !fits {
-		panic(op.Errorf("%s has shape %v, which does not fit the list's element shape %v%s", name, shape, h.Shape, DenseHint(item)))
+		panic(op.Errorf("%s has shape %v, which does not fit the list's element shape %v%s", name, slices.Clone(shape), h.Shape, DenseHint(item)))
 	}
 }

@@ -71,27 +71,27 @@ func (a *Array) column() column {
 func download(b device.Buffer) column {
 	switch b.DType() {
 	case dtype.Bool:
-		return columnOf[bool](device.Download[bool](b))
+		return columnOf[bool](device.Export[bool](b))
 	case dtype.Int8:
-		return columnOf[int8](device.Download[int8](b))
+		return columnOf[int8](device.Export[int8](b))
 	case dtype.Int16:
-		return columnOf[int16](device.Download[int16](b))
+		return columnOf[int16](device.Export[int16](b))
 	case dtype.Int32:
-		return columnOf[int32](device.Download[int32](b))
+		return columnOf[int32](device.Export[int32](b))
 	case dtype.Int64:
-		return columnOf[int64](device.Download[int64](b))
+		return columnOf[int64](device.Export[int64](b))
 	case dtype.Uint8:
-		return columnOf[uint8](device.Download[uint8](b))
+		return columnOf[uint8](device.Export[uint8](b))
 	case dtype.Uint16:
-		return columnOf[uint16](device.Download[uint16](b))
+		return columnOf[uint16](device.Export[uint16](b))
 	case dtype.Uint32:
-		return columnOf[uint32](device.Download[uint32](b))
+		return columnOf[uint32](device.Export[uint32](b))
 	case dtype.Uint64:
-		return columnOf[uint64](device.Download[uint64](b))
+		return columnOf[uint64](device.Export[uint64](b))
 	case dtype.Float64:
-		return columnOf[float64](device.Download[float64](b))
+		return columnOf[float64](device.Export[float64](b))
 	}
-	return columnOf[float32](device.Download[float32](device.Cast(b, dtype.Float32)))
+	return columnOf[float32](device.Export[float32](device.Cast(b, dtype.Float32)))
 }
 
 // Bytes returns the size of a's buffers.

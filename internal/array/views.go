@@ -6,11 +6,14 @@ import (
 )
 
 // Slice returns entries [lo, hi). Values are shared; offsets are counted afresh from 0.
-func (a *Array) Slice(lo, hi int) *Array {
+func (a *Array) Slice(lo, hi int) *Array { return (*Slab)(nil).Slice(a, lo, hi) }
+
+// Slice is [Array.Slice].
+func (s *Slab) Slice(a *Array, lo, hi int) *Array {
 	if lo == 0 && hi == a.n && !a.scalar {
 		return a
 	}
-	b := *a
+	b := s.copyOf(a)
 	b.scalar, b.n, b.valid = false, hi-lo, a.valid.Slice(lo, hi)
 	switch a.kind {
 	case Leaf:
@@ -19,25 +22,29 @@ func (a *Array) Slice(lo, hi int) *Array {
 			b.record(trace.Step{Reads: trace.Shifted(lo), Pull: func(g device.Buffer, in trace.Inputs) { in.AddAt(0, lo, g) }}, []*Array{a})
 		}
 	case Axis:
-		b.child = a.child.Slice(lo*a.size, hi*a.size)
+		b.child = s.Slice(a.child, lo*a.size, hi*a.size)
 	case Level, Text:
 		b.data = device.Map(device.Sub, a.data.Slice(lo, hi+1), a.data.Slice(lo, lo+1))
-		b.child = a.child.Slice(a.data.Int(lo), a.data.Int(hi))
+		b.child = s.Slice(a.child, a.data.Int(lo), a.data.Int(hi))
 		if trace.Recording() {
 			b.record(trace.Step{Reads: trace.Shifted(lo)}, []*Array{a})
 		}
 	case Record:
-		b.parts = a.parts.replaced(func(_ int, field *Array) *Array { return field.Slice(lo, hi) })
+		b.parts = a.parts.replaced(func(_ int, field *Array) *Array { return s.Slice(field, lo, hi) })
 	}
-	return &b
+	return b
 }
 
 // Item returns the value of entry i: what a sequence or an axis holds, else a scalar.
-func (a *Array) Item(i int) *Array {
+func (a *Array) Item(i int) *Array { return (*Slab)(nil).Item(a, i) }
+
+// Item is [Array.Item].
+func (s *Slab) Item(a *Array, i int) *Array {
 	if (a.kind == Level || a.kind == Axis) && !a.IsNull(i) {
-		return a.child.Slice(a.Span(i))
+		lo, hi := a.Span(i)
+		return s.Slice(a.child, lo, hi)
 	}
-	return a.Slice(i, i+1).AsScalar()
+	return s.Slice(a, i, i+1).AsScalar()
 }
 
 // IsNullRun reports whether a is what [Array.Item] gives for a null sequence or a null wide row: a scalar
