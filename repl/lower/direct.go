@@ -35,15 +35,15 @@ func (f *function) directCall(s *statement) *statement {
 		// Yaegi's own calls leave out an argument that equals zero, which would turn -0 into 0.
 		conditions = append(conditions, operation(boolType, argument, token.NEQ, f.zero(argument.typ)))
 	}
-	if s.callee.Recover != nil {
-		return s
-	}
 	name := f.Name
 	if s.callee == f.ssa {
+		if f.ssa.Recover != nil {
+			return s
+		}
 		f.callsItself = true
 	} else {
 		code := f.linker.Code(s.callee)
-		if code == nil || !f.include(code) {
+		if code == nil || code.defers || !f.include(code) {
 			return s
 		}
 		name = code.Name

@@ -38,6 +38,7 @@ type Code struct {
 	Symbols map[string]reflect.Value // the other names in that
 	Copies  []*Code                  // the functions to declare before it, in order
 	Record  *host.Function
+	defers  bool // it takes further arguments, so only its slot may be called
 	current bool // copies are called only while this is set
 	// Finish turns the interpreted function into the one for the slot.
 	Finish func(reflect.Value) reflect.Value
@@ -71,7 +72,7 @@ func Function(fn *ssa.Function, linker Linker, request Request) *Code {
 	}
 	return &Code{
 		Name: f.Name, Source: f.print(), Symbols: f.symbols, Copies: f.copies,
-		Record: f.Record, current: !f.Record.IsOutdated(), Finish: f.finisher(),
+		Record: f.Record, defers: fn.Recover != nil, current: !f.Record.IsOutdated(), Finish: f.finisher(),
 	}
 }
 

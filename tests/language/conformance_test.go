@@ -83,6 +83,16 @@ func TestOneLongUntidyHistory(t *testing.T) {
 	}
 }
 
+func TestAFunctionThatDefersOutlivesManyCells(t *testing.T) {
+	n := newNotebook(t, engine.Options{})
+	n.must("func next(i int) (j int) { defer func() { j++ }(); return i }")
+	for range 200 {
+		n.must("1")
+	}
+	n.must("func twice(i int) int { return next(next(i)) }")
+	n.expect("twice(1)", "3")
+}
+
 func TestGenericsOutliveManyCells(t *testing.T) {
 	n := newNotebook(t, engine.Options{})
 	n.must(`import "slices"
