@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"go/types"
-	"io"
-	"maps"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/traefik/yaegi/interp"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/tensorrepl/tensorrepl/repl/check"
@@ -129,27 +125,6 @@ func (l *Linker) Code(fn *ssa.Function) *lower.Code {
 		return code
 	}
 	return l.lowered[slot]
-}
-
-// interpret returns the function that code declares.
-func interpret(code *lower.Code) (reflect.Value, error) {
-	all, symbols := append(slices.Clip(code.Copies), code), map[string]reflect.Value{}
-	for _, c := range all {
-		maps.Copy(symbols, c.Symbols)
-	}
-	// Yaegi writes to Stderr as a panic passes through a function, after a search of that function's file.
-	interpreter := interp.New(interp.Options{Stderr: io.Discard})
-	if err := interpreter.Use(interp.Exports{"h/h": symbols}); err != nil {
-		return reflect.Value{}, err
-	}
-	header := "package main; import . \"h\"; "
-	for _, c := range all {
-		if _, err := interpreter.Eval(header + c.Source); err != nil {
-			return reflect.Value{}, fmt.Errorf("internal error: %w\n%s", err, c.Source)
-		}
-		header = "package main; "
-	}
-	return code.Finish(interpreter.Symbols("main")["main"][code.Name]), nil
 }
 
 func outermost(fn *ssa.Function) *ssa.Function {

@@ -192,11 +192,15 @@ func (l *Linker) compileUnit(unit *check.Unit) (cell *Cell, err *source.Error) {
 	}
 	for b := l.build; len(b.queue) > 0; b.queue = b.queue[1:] {
 		fn := b.queue[0]
-		code, err := interpret(l.Code(fn))
+		code := l.Code(fn)
+		made, err := interpret(code)
 		if err != nil {
 			return nil, &source.Error{Place: l.Place(fn.Pos()), Message: err.Error()}
 		}
-		b.code[b.slots[fn]] = code
+		if code.Record.Name != "" { // a cell's own statements are about to run
+			made = dormant(made.Type(), code, rtype.BodyOf(made))
+		}
+		b.code[b.slots[fn]] = made
 	}
 	return cell, nil
 }

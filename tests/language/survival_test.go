@@ -258,6 +258,22 @@ func TestRunningACellAgainHoldsNoMore(t *testing.T) {
 	}
 }
 
+func TestAFunctionTakesLittleMemoryUntilItIsCalled(t *testing.T) {
+	const functions, most = 64, 20 << 10
+	n := newNotebook(t, engine.Options{})
+	n.must("func f0(i int) int { return i }")
+	before := liveHeap()
+	for i := range functions {
+		n.must(fmt.Sprintf("func f%d(i int) int { defer func() { i = 0 }(); return f%d(i) + 1 }", i+1, i))
+	}
+	if each := (liveHeap() - before) / functions; each > most {
+		t.Errorf("each function holds %d bytes", each)
+	}
+	if got := n.run(fmt.Sprintf("f%d(1)", functions)).values[0]; got != functions+1 {
+		t.Errorf("got %v, want %d", got, functions+1)
+	}
+}
+
 func TestARedeclaredTensorIsLetGo(t *testing.T) {
 	n := newNotebook(t, engine.Options{})
 	n.must("func big() *ragged.Tensor { return ragged.Dense(make([]float32, 1<<10)) }")
