@@ -50,9 +50,7 @@ func build(program string, sources ...string) (string, error) {
 	return program, nil
 }
 
-// timeCompiled times a case in the program of buildLibrary.
-func timeCompiled(library *process, c *entry, batch float64) float64 {
-	library.tell(c.name)
-	defer library.tell("0")
-	return perCall(warmed(func(calls int) float64 { return library.seconds(fmt.Sprint(calls)) }), batch)
+// compiledTimer times the case that the program of buildLibrary was last told.
+func compiledTimer(library *process) timer {
+	return func(calls int) float64 { return library.seconds(fmt.Sprint(calls)) }
 }

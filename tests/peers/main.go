@@ -175,20 +175,38 @@ func (b *bench) timeJob(j job, cells *session, library *process) (r row, err err
 		batch *= 5
 	}
 	r, known := b.earlier.find(j)
-	r.Case, r.Input, r.Core, r.Library = j.of.name, j.inputName(), j.core, 0
+	r.Case, r.Input, r.Core, r.Cell, r.Library, r.Move = j.of.name, j.inputName(), j.core, 0, 0, 0
 	cells.define(b.sessionOperands(j, !known))
-	r.Cell = perCall(warmed(cells.timer(j.of.code)), batch)
-	if bytes, _ := j.of.find("core"); j.core && j.input.has("large") {
-		cells.run("move := mover(" + bytes + ")")
-		r.Move = perCall(cells.timer("move()"), batch/2)
-		cells.run("move = nil")
-	}
-	if !known && cells.err == nil {
-		r.Peer, r.Theirs, err = b.rivals.fastest(b.table, cells, j.of, batch)
-	}
 	if library != nil {
-		r.Library = timeCompiled(library, j.of, batch)
-		err = cmp.Or(err, library.err)
+		library.tell(j.of.name)
+		library.seconds("1") // or it would make its operands while the cell is timed
+		defer library.tell("0")
+	}
+	bytes, _ := j.of.find("core")
+	moves := j.core && j.input.has("large")
+	if moves {
+		cells.run("move := mover(" + bytes + ")")
+		defer cells.run("move = nil")
+	}
+	var rival method
+	for range rounds {
+		keepLeast(&r.Cell, perCall(warmed(cells.timer(j.of.code)), batch))
+		if moves {
+			keepLeast(&r.Move, perCall(cells.timer("move()"), batch/2))
+		}
+		if rival.seconds != nil {
+			keepLeast(&r.Theirs, perCall(rival.seconds, batch))
+			b.rivals.rest()
+		} else if !known && cells.err == nil {
+			if rival, r.Theirs, err = b.rivals.fastest(b.table, cells, j.of, batch); err != nil {
+				break
+			}
+			r.Peer = rival.key
+		}
+		if library != nil {
+			keepLeast(&r.Library, perCall(warmed(compiledTimer(library)), batch))
+			err = cmp.Or(err, library.err)
+		}
 	}
 	return r, cmp.Or(cells.err, err)
 }

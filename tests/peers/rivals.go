@@ -31,7 +31,7 @@ type method struct {
 }
 
 // fastest checks every method of a case against our result, and times those that could be the fastest.
-func (r rivals) fastest(t *table, cells *session, c *entry, batch float64) (peer string, seconds float64, err error) {
+func (r rivals) fastest(t *table, cells *session, c *entry, batch float64) (best method, seconds float64, err error) {
 	expected := ""
 	if _, unchecked := c.find("unchecked"); !unchecked {
 		expected = cells.export(c.code)
@@ -57,7 +57,7 @@ func (r rivals) fastest(t *table, cells *session, c *entry, batch float64) (peer
 		}
 		answer := r.ask(call("prepare", k, l.key, l.text, operands, c.cotangent != nil))
 		if err := cmp.Or(cells.err, r.err, json.Unmarshal([]byte(answer), &first)); err != nil {
-			return "", 0, err
+			return best, 0, err
 		}
 		if first.Refusal != "" {
 			if r.verbose && !strings.Contains(first.Refusal, "no such type") {
@@ -68,7 +68,7 @@ func (r rivals) fastest(t *table, cells *session, c *entry, batch float64) (peer
 		methods = append(methods, method{l, func(calls int) float64 { return r.seconds(call("seconds", k, calls)) }, first.Seconds})
 	}
 	if len(methods) == 0 {
-		return "", 0, errUnmatched
+		return best, 0, errUnmatched
 	}
 
 	// Early calls can be slow by a lazy import or by fresh memory, so only a wide margin rules a method out.
@@ -79,12 +79,14 @@ func (r rivals) fastest(t *table, cells *session, c *entry, batch float64) (peer
 			continue
 		}
 		if took := perCall(m.seconds, batch); took < seconds {
-			peer, seconds = m.key, took
+			best, seconds = m, took
 		}
 	}
-	r.ask(call("rest"))
-	return peer, seconds, r.err
+	r.rest()
+	return best, seconds, r.err
 }
+
+func (r rivals) rest() { r.ask(call("rest")) }
 
 // peerOperands returns the operands that a peer's method needs, where the peer may have its own way to make some.
 func (t *table) peerOperands(c *entry, method line) []*entry {

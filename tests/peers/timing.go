@@ -8,6 +8,15 @@ import (
 // A timer makes some calls in a loop, and returns the seconds that they took.
 type timer func(calls int) float64
 
+// rounds is how often each side is timed, in turn. The least time stands, since a shared machine only ever adds to it.
+const rounds = 2
+
+func keepLeast(least *float64, seconds float64) {
+	if *least == 0 || seconds < *least {
+		*least = seconds
+	}
+}
+
 // perCall returns the median of three batches' mean time of a call, so that memory management counts. A batch lasts
 // about so many seconds. Memory that a process touches for the first time is slow, so batches go on until the last
 // three are near the best. If they do not settle in time, the best batch stands.
