@@ -86,7 +86,7 @@ func tallyOf(op fault.Op, entries *array.Array, sequences device.Buffer) tally {
 	case entries.Kind() == array.Text && sequences.Len() == 2:
 		d := dictionaryOf(keysOf(entries))
 		n := d.order.Len()
-		counts := func() device.Buffer { return lookUp(histogram(d.ids, n), d.order) }
+		counts := func() device.Buffer { return lookUp(device.Count(d.ids, n), d.order) }
 		return tally{array.Take(device.Rows(lookUp(d.firsts, d.order)), entries), evenOffsets(entries.Device(), 1, n), counts}
 	}
 	g := groupsOf(ordinals(entries), sequences)

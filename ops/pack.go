@@ -48,7 +48,7 @@ func Unpack(packed *ragged.Tensor) *ragged.Tensor {
 	checkIndices(op, operand{"sorted_indices", array.NewLeaf(order)}, "the batch", n)
 	ranks := device.Inverse(order)
 	if least, _ := device.Extent(ranks, device.Buffer{}); least < 0 { // a sequence is left out for each that repeats
-		i, _, _ := outside(histogram(order, n), 1)
+		i, _, _ := outside(device.Count(order, n), 1)
 		panic(op.Errorf("sorted_indices holds %d more than once; want each sequence once", i))
 	}
 	bounds := array.Grouping{Op: op, Name: "batch_sizes", Count: data.Len(), Noun: "item"}.CheckLengths(sizes)

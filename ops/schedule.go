@@ -34,7 +34,7 @@ func (t *RankTable) schedule(op fault.Op) schedule {
 // exceeding counts, for each number below most, the sizes that are greater. No size is above most.
 // It turns the lengths of sequences into the sizes of their time steps, and back.
 func exceeding(sizes device.Buffer, most int) device.Buffer {
-	return sub(constant(sizes, sizes.Len()), device.Scan(histogram(sizes, most+1)).Slice(1, most+1))
+	return sub(constant(sizes, sizes.Len()), device.Scan(device.Count(sizes, most+1)).Slice(1, most+1))
 }
 
 // occupied returns the sequences that are not empty, in rank order. They make up the first step.

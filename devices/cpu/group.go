@@ -46,9 +46,7 @@ func startsOf(counts []int, first int) {
 // countAndPlace is countingSort on one thread. The cursors of the buckets come to rest at their ends.
 func countAndPlace(order, ends, keys []int, least, first int) {
 	clear(ends)
-	for _, key := range keys {
-		ends[key-least]++
-	}
+	countBuckets(ends, keys, least, 0)
 	startsOf(ends, 0)
 	for i, key := range keys {
 		at := ends[key-least]
@@ -86,12 +84,6 @@ func deal(words, keys []int, least, first, buckets int, fine uint, p places) (of
 		dealPart(words, cursors[lo/step*buckets:][:buckets], keys[lo:hi], least, first+lo, fine, p)
 	})
 	return offsets
-}
-
-func countBuckets(counts, keys []int, least int, fine uint) {
-	for _, key := range keys {
-		counts[(key-least)>>(fine&63)]++
-	}
 }
 
 func dealPart(words, cursors, keys []int, least, first int, fine uint, p places) {

@@ -120,6 +120,34 @@ func TestGroup(t *testing.T) {
 	})
 }
 
+func TestCount(t *testing.T) {
+	onEveryPath(t, func(t trial) {
+		keys, counts := make([]int, t.size()+1024*t.IntN(3)), make([]int, 1+t.IntN([]int{3, 140, 5000}[t.IntN(3)]))
+		for i := range keys {
+			keys[i] = t.IntN(len(counts)) >> t.IntN(5)
+			counts[keys[i]]++
+		}
+		expect(t, counts, func(dst device.Buffer) { Device.Count(dst, place(t, keys)) })
+	})
+}
+
+func TestSortNarrowIntegers(t *testing.T) {
+	onEveryPath(t, func(t trial) {
+		keys, descending := make([]int, t.IntN(2500)), t.IntN(2) == 0
+		least, span := []int{math.MinInt, -5, math.MaxInt - 300}[t.IntN(3)], 1+t.IntN(301)
+		for i := range keys {
+			keys[i] = least + t.IntN(span)
+		}
+		sorted := slices.Sorted(slices.Values(keys))
+		if descending {
+			slices.Reverse(sorted)
+		}
+		expect(t, sorted, func(dst device.Buffer) {
+			Device.SortValues(dst, place(t, keys), place(t, []int{0, len(keys)}), descending)
+		})
+	})
+}
+
 func checkSortSequences[T dtype.Number](t trial) {
 	offsets, descending := t.longOffsets(), t.IntN(2) == 0
 	keys := keysOf[T](t, last(offsets))

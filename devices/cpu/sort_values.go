@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"slices"
 	"sort"
 	"sync/atomic"
 
@@ -13,12 +14,30 @@ func (h host) SortValues(dst, values, offsets device.Buffer, descending bool) {
 	case 4:
 		sortValues[int32](dst, values, offsets, descending)
 	case 8:
-		sortValues[int](dst, values, offsets, descending)
+		if values.DType() != dtype.Int64 || offsets.Len() != 2 || !sortByCounting(dst, values, descending) {
+			sortValues[int](dst, values, offsets, descending)
+		}
 	default:
 		order := h.Alloc(dtype.Int64, values.Len())
 		h.SortSequences(order, values, offsets, descending)
 		h.Move(dst, []device.Buffer{values}, device.Rows(order), 1)
 	}
+}
+
+// sortByCounting sorts one sequence of Int64 values, if their range is narrow.
+func sortByCounting(dst, values device.Buffer, descending bool) bool {
+	const leastRepeats = 8
+	least, greatest := device.Extent(values, device.Buffer{})
+	if uint(greatest-least) >= uint(values.Len()/leastRepeats) {
+		return false
+	}
+	counts, first, step := Device.Alloc(dtype.Int64, greatest-least+1), least, 1
+	if count(view[int](counts), view[int](values), least); descending {
+		slices.Reverse(view[int](counts))
+		first, step = greatest, -1
+	}
+	Device.Spread(device.Second, dst, dst, device.Iota(Device, counts.Len(), first, step), device.Scan(counts))
+	return true
 }
 
 func sortValues[W word](dst, values, offsets device.Buffer, descending bool) {

@@ -36,6 +36,11 @@ func (d *Device) Group(dst, offsets, keys device.Buffer) {
 	d.launch("boundaries", perThread(values+1), out(offsets), in(sorted.keys), num(keys.Len()), num(values))
 }
 
+// Count implements [device.Backend].
+func (d *Device) Count(dst, keys device.Buffer) {
+	d.ScatterAdd(dst, device.Buffer{}, keys, device.Iota(d, keys.Len(), 1, 0), 1)
+}
+
 func (d *Device) radixSort(result sorting, keys device.Buffer, least, greatest int) {
 	if keys.Len() > 0 {
 		passes := max(ceilDiv(bits.Len(uint(greatest-least)), digitBits), 1)

@@ -39,6 +39,12 @@ func (t *trial) group() {
 	t.compare(func(s *side) { s.Group(s.room(dtype.Int64, t.n), s.room(dtype.Int64, values+1), s.put(keys)) })
 }
 
+func (t *trial) count() {
+	values := oneOf(t, 1, 20, 2*t.n+1)
+	keys := t.below(t.n, values)
+	t.compare(func(s *side) { s.Count(s.room(dtype.Int64, values), s.put(keys)) })
+}
+
 func (t *trial) sortSequences() {
 	keys, offsets := t.values(t.n), t.offsets(t.n)
 	t.compare(func(s *side) { s.SortSequences(s.room(dtype.Int64, t.n), s.put(keys), s.put(offsets), t.variant == 1) })

@@ -28,6 +28,7 @@ func primitives() []primitive {
 		{"Extent", 3, indices, (*trial).extent},
 		{"Sort", 1, indices, (*trial).sort},
 		{"Group", 1, indices, (*trial).group},
+		{"Count", 1, indices, (*trial).count},
 		{"SortSequences", 2, always, (*trial).sortSequences},
 		{"SortValues", 2, always, (*trial).sortValues},
 		{"SortStrings", 2, indices, (*trial).sortStrings},

@@ -40,6 +40,8 @@ type Backend interface {
 	Sort(dst, keys Buffer, least, greatest int)
 	// Group is Sort for keys from 0 up. It also fills offsets, which has a sequence of dst for each value.
 	Group(dst, offsets, keys Buffer)
+	// Count sets dst[v] to the number of keys that are v. The keys lie in [0, dst.Len()).
+	Count(dst, keys Buffer)
 	// Partition fills dst with the positions where mask is true, then those where it is false, each ascending.
 	Partition(dst, mask Buffer) (trues int)
 	// Compact returns the positions where mask is true, and sets kept[s] to how many of them are below offsets[s].

@@ -55,18 +55,10 @@ func (h histogram) multiple(v float64) float64 {
 	return math.Floor(max(q*(1+h.slack), q*(1-h.slack)))
 }
 
-// count counts the finite values of each bin. It goes piece by piece, so that little more memory is needed.
+// count counts the finite values of each bin.
 func (h histogram) count(s sample) {
-	const piece = 1 << 20
-	values, dev := s.finiteOr(s.least), s.values.Device()
-	totals, ones := device.Filled(dev, dtype.Int64, len(h.counts), 0), device.Iota(dev, min(piece, values.Len()), 1, 0)
-	for lo := 0; lo < values.Len(); lo += piece {
-		part, next := values.Slice(lo, min(lo+piece, values.Len())), dev.Alloc(dtype.Int64, len(h.counts))
-		bins := device.ByRows(dev, dtype.Int64, part.Len(), 1, func(p device.Piece) device.Buffer { return h.bins(p.Rows(part), s.census) })
-		dev.ScatterAdd(next, totals, bins, ones.Slice(0, bins.Len()), 1)
-		totals = next
-	}
-	copy(h.counts, device.Download[int](totals))
+	values := s.finiteOr(s.least)
+	copy(h.counts, device.Download[int](device.CountBy(values, len(h.counts), func(part device.Buffer) device.Buffer { return h.bins(part, s.census) })))
 	h.counts[0] -= values.Len() - s.count
 }
 

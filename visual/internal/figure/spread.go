@@ -16,10 +16,11 @@ type Spread struct {
 	Levels []Distribution
 }
 
-// Distribution is the lengths of one level.
+// Distribution is the lengths of one level. Only totals leave their device.
 type Distribution struct {
 	name              string
-	sorted            device.Buffer // longest first. Only totals leave their device.
+	count             int
+	lengths, below    device.Buffer // rising lengths, and the offsets of the sequences that have them, were those sorted
 	shortest, longest int
 	total             int
 	batchSize         int
@@ -36,7 +37,7 @@ type padding struct {
 func Distribute(name string, lengths device.Buffer) Distribution {
 	const usualBatch = 32
 	n, dev := lengths.Len(), lengths.Device()
-	d := Distribution{name: name, sorted: lengths, batchSize: usualBatch}
+	d := Distribution{name: name, count: n, batchSize: usualBatch}
 	if n == 0 {
 		return d
 	}
@@ -44,24 +45,38 @@ func Distribute(name string, lengths device.Buffer) Distribution {
 		d.batchSize = max(n/4, 2) // one batch would waste the same in any order
 	}
 	d.shortest, d.longest = device.Extent(lengths, device.Buffer{})
-	d.sorted, d.total = dev.Alloc(dtype.Int64, n), sum(lengths)
-	dev.SortValues(d.sorted, lengths, device.Iota(dev, 2, 0, n), true)
-	d.paddings = [2]padding{d.pad("unsorted", lengths), d.pad("sorted", d.sorted)}
+	if d.longest < n {
+		d.lengths, d.below = device.Iota(dev, d.longest+1, 0, 1), device.Scan(device.Count(lengths, d.longest+1))
+	} else {
+		d.lengths, d.below = dev.Alloc(dtype.Int64, n), device.Iota(dev, n+1, 0, 1)
+		dev.SortValues(d.lengths, lengths, device.Iota(dev, 2, 0, n), false)
+	}
+	d.total = weigh(d.lengths, d.below)
+	batches := scene.RunOffsets(lengths, d.batchSize)
+	unsorted := weigh(device.Reduce(device.Greatest, lengths, batches, 1), batches)
+	// Sorted batches start from the longest. A sequence is padded to a length if its batch starts with that.
+	longer := device.Map(device.Sub, device.Constant(dev, dtype.Int64, n+d.batchSize-1), d.below)
+	update(device.Div, longer, d.batchSize)
+	update(device.Mul, longer, d.batchSize)
+	update(device.Min, longer, n)
+	sorted := -weigh(d.lengths, longer)
+	d.paddings = [2]padding{{"unsorted", unsorted, unsorted - d.total}, {"sorted", sorted, sorted - d.total}}
 	return d
 }
 
-func sum(values device.Buffer) int { return device.Fold(device.Sum, values, 1).Int(0) }
-
-func (d Distribution) pad(order string, lengths device.Buffer) padding {
-	batches := scene.RunOffsets(lengths, d.batchSize)
-	slots := sum(device.Map(device.Mul, device.Reduce(device.Greatest, lengths, batches, 1), device.Lengths(batches)))
-	return padding{order, slots, slots - d.total}
+// weigh adds up the lengths, each times the step that offsets take there.
+func weigh(lengths, offsets device.Buffer) int {
+	return device.Fold(device.Sum, device.Map(device.Mul, lengths, device.Lengths(offsets)), 1).Int(0)
 }
 
 // shorterThan counts the sequences below a length.
 func (d Distribution) shorterThan(length int) int {
-	n := d.sorted.Len()
-	return n - sort.Search(n, func(i int) bool { return d.sorted.Int(i) < length })
+	return d.below.Int(sort.Search(d.lengths.Len(), func(i int) bool { return d.lengths.Int(i) >= length }))
+}
+
+// lengthAt returns the length that has a rank, from the shortest.
+func (d Distribution) lengthAt(rank int) int {
+	return d.lengths.Int(sort.Search(d.lengths.Len(), func(i int) bool { return d.below.Int(i+1) > rank }))
 }
 
 func (p padding) String() string {
@@ -72,13 +87,13 @@ func (p padding) String() string {
 func (d Distribution) mostSlots() int { return max(d.paddings[0].slots, d.paddings[1].slots, 1) }
 
 func (d Distribution) title() string {
-	return d.name + ": " + styled.Counted(d.sorted.Len(), "sequence")
+	return d.name + ": " + styled.Counted(d.count, "sequence")
 }
 
 func (d Distribution) summary() string {
-	n := d.sorted.Len()
+	n := d.count
 	summary := fmt.Sprintf("shortest %s, median %g, mean %.1f, longest %s", styled.Count(d.shortest),
-		float64(d.sorted.Int(n/2)+d.sorted.Int((n-1)/2))/2, float64(d.total)/float64(n), styled.Count(d.longest))
+		float64(d.lengthAt(n/2)+d.lengthAt((n-1)/2))/2, float64(d.total)/float64(n), styled.Count(d.longest))
 	if d.shortest == 0 {
 		summary += ", " + styled.Count(d.shorterThan(1)) + " of length 0"
 	}

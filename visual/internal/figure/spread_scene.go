@@ -15,7 +15,7 @@ func (s *Spread) Scene() *scene.Scene {
 	page := s.page()
 	for _, d := range s.Levels {
 		paragraph(page, d.title(), labelFont, scene.Ink)
-		if d.sorted.Len() > 0 {
+		if d.count > 0 {
 			paragraph(page, d.summary(), noteFont, scene.Muted)
 			d.histogram(40).draw(page, paddingLeft-36, histogramHeight)
 			d.drawPadding(page)

@@ -11,7 +11,7 @@ func (s *Spread) Lines(width, _ int) []styled.Line {
 	lines := s.lines(width)
 	for _, d := range s.Levels {
 		lines = append(lines, nil, styled.Strong.Of(d.title()))
-		if d.sorted.Len() > 0 {
+		if d.count > 0 {
 			lines = slices.Concat(lines, styled.Plain.Of(d.summary()).Wrap(width, 2), d.histogram(14).lines(width), d.paddingLines(width))
 		}
 	}
