@@ -125,8 +125,9 @@ func MaxBytes(n int) Option {
 }
 
 func (s settings) text(f *source.File) source.Text {
-	const blockSize = 512 << 10 // with what is parsed from it, about what a core's cache holds
-	return source.Text{File: f, Encoding: s.encoding, BlockSize: blockSize}
+	// The most, with what is parsed from it, is about what a core's cache holds. A small file is shared out too.
+	const least, most, shares = 64 << 10, 512 << 10, 8
+	return source.Text{File: f, Encoding: s.encoding, BlockSize: min(max(f.Size()/shares, least), most)}
 }
 
 // needed returns the columns that must be read, or nil for all.

@@ -2,6 +2,7 @@ package arrowcol
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 	"sync"
 
@@ -178,8 +179,10 @@ func (d node) sequences(t dtype.DType, child *array.Array) (device.Buffer, *arra
 		return device.Iota(cpu.Device, 1, 0, 0), child.Slice(0, 0)
 	}
 	offsets := device.Cast(column.Adopt(t, d.bytes(1, d.n+1, t.Size())), dtype.Int64)
-	least, greatest := device.Extent(offsets, device.Buffer{})
-	if shortest, _ := device.LengthRange(offsets); least < 0 || greatest > child.Len() || shortest < 0 {
+	least, greatest := offsets.Int(0), offsets.Int(d.n)
+	shortest, longest := device.LengthRange(offsets)
+	// Differences that are too short to add up to an overflow have not wrapped around.
+	if least < 0 || greatest < least || greatest > child.Len() || shortest < 0 || longest > math.MaxInt/d.n {
 		panic(source.Errorf("the offsets decrease or lie outside their %d values: the file is damaged", child.Len()))
 	}
 	if least > 0 {

@@ -185,7 +185,11 @@ func (c *lineCounter) lineAt(at int) int {
 
 // table scans the rest of the block into rows of one width, leaving out those that are blank or start on a line to skip.
 func (s *scanner) table(width int, skip []int) {
-	for lines := (lineCounter{Block: s.Block}); s.at < len(s.Text); {
+	const pause = 32 // rows, so that a file with no plain ones pays little for the tries
+	for lines, wait := (lineCounter{Block: s.Block}), 0; s.at < len(s.Text); wait-- {
+		if wait <= 0 && len(skip) == 0 && !s.spaced && !s.plainRows(width) {
+			wait = pause
+		}
 		start, before := s.at, len(s.cells)
 		s.row()
 		row := s.cells[before:]

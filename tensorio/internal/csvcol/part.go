@@ -2,14 +2,12 @@ package csvcol
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
 	"slices"
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/tensorio/internal/column"
-	"github.com/tensorrepl/tensorrepl/tensorio/internal/decimal"
 )
 
 // reading is a way to read a column, or a set of ways.
@@ -113,17 +111,18 @@ func (c *cells) numbers(r, allowed reading) *part {
 		}
 	}
 	p.words = column.Take[uint64](c.arena, p.rows)
-	block, all := c.Text, c.cells[c.column:]
-	for row := range p.words {
-		at := all[row*c.width]
-		text := block[at.start:at.end]
-		if n := len(text); n > 0 && cap(text) >= 8 && !p.floats && c.missing == nil { // the commonest cell needs no call
-			if word := binary.LittleEndian.Uint64(text[:8]); decimal.Leading(word) >= n && (text[0] != '0' || n == 1) {
-				p.words[row] = decimal.Value(word, n)
-				seen++
-				continue
-			}
+	for row := 0; ; row++ {
+		stop, read := row, uint64(0)
+		if c.missing == nil && !p.floats {
+			stop, read = c.plainIntegers(p.words, row)
+		} else if c.missing == nil && p.holds == r && p.fits&other == 0 {
+			stop = c.plainFloats(p.words, row, mark)
 		}
+		if row, seen, signs = stop, seen+stop-row, signs|read; row == p.rows {
+			break
+		}
+		at := c.cell(row)
+		text := c.text(at)
 		if len(text) > 0 && (text[0] <= ' ' || text[len(text)-1] <= ' ') { // spares the others a call
 			text = trim(text)
 		}

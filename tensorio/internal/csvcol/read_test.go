@@ -2,6 +2,7 @@ package csvcol
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -52,6 +53,34 @@ func TestNumbersAgreeWithStrconv(t *testing.T) {
 		want, _ := strconv.ParseFloat(text, 64)
 		if got, found := parseNumber([]byte(text), '.'); found != float || got != math.Float64bits(want) {
 			t.Fatalf("%s: got %v, want %v", text, math.Float64frombits(got), want)
+		}
+	}
+}
+
+// An option that changes nothing turns the loops for plain rows and numbers off.
+func TestPlainLoopsAgreeWithGeneralCode(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	pick := func(texts ...string) string { return texts[random.IntN(len(texts))] }
+	digits := func(most int) string { return strconv.FormatUint(random.Uint64()|1<<63, 10)[:1+random.IntN(most)] }
+	for range 400 {
+		delimiter, end, rarity := pick(",", ";", "\t"), pick("\n", "\r\n", "\r"), 1<<random.IntN(10)
+		mark, most := pick(".", ".", ","), 1+random.IntN(19)
+		text := []byte(strings.Join([]string{"a", "b", "c"}, delimiter) + end)
+		for range 150 {
+			row := []string{pick("", "-") + digits(most), pick("", "-") + pick("0", digits(9)) + mark + pick("", "00") + digits(most), pick("x", "é y")}
+			if random.IntN(rarity) == 0 {
+				row[random.IntN(3)] = pick("", " ", " 1", "1 ", "NA", "-", "-0", "007", "00.5", "1.", ".5", "1e3", "1.5x", "2:", `"3"`, `"4.5"`, "1.2.3", "\v", "\x8a", end, delimiter)
+			}
+			text = append(text, strings.ToValidUTF8(strings.Join(row, delimiter), "Ċ¢")+end...)
+		}
+		var general *array.Array
+		generalErr := source.Catch(func() {
+			whole := source.Text{File: source.New(bytes.NewReader(text), len(text), 0), BlockSize: len(text) + 1}
+			general = Read(whole, ',', Options{Skip: []int{math.MaxInt}, Missing: []string{"absent"}}, nil)
+		})
+		plain, err := read(text, len(text)+1)
+		if fmt.Sprint(err) != fmt.Sprint(generalErr) || err == nil && array.Diff(plain, general) != nil {
+			t.Fatalf("%q gives %v, %v; want %v, %v", text, plain, err, general, generalErr)
 		}
 	}
 }

@@ -26,15 +26,38 @@ func Digits(text []byte, value uint64) (_ uint64, count int) {
 	return value, count
 }
 
-// Leading returns how many digits eight bytes of text start with.
-func Leading(word uint64) int {
-	word ^= 0x3030303030303030
-	return bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) >> 3
+// Reach is how far [Exactly] may read, however few the digits.
+const Reach = 24
+
+// Exactly reads n bytes, up to [Reach], onto the end of value, and reports whether all were digits.
+// Its branches tell only short numbers from long ones, as are seldom mixed in a column.
+func Exactly(text *[Reach]byte, n int, value uint64) (_ uint64, ok bool) {
+	var faults uint64
+	read := func(word []byte, count int) {
+		digits := (binary.LittleEndian.Uint64(word) ^ zeros) << uint(64-8*count)
+		value, faults = value*powersOfTen[count]+spelt(digits), faults|nonDigits(digits)
+	}
+	if read(text[:], min(n, 8)); n > 6 {
+		if read(text[8:], min(max(n-8, 0), 8)); n > 13 {
+			read(text[16:], max(n-16, 0))
+		}
+	}
+	return value, faults == 0
 }
 
+const zeros = 0x3030303030303030
+
+// nonDigits sets the top bit of the first byte that is above 9, and perhaps of later ones.
+func nonDigits(word uint64) uint64 { return (word + 0x7676767676767676 | word) & 0x8080808080808080 }
+
+// Leading returns how many digits eight bytes of text start with.
+func Leading(word uint64) int { return bits.TrailingZeros64(nonDigits(word^zeros)) >> 3 }
+
 // Value returns the number that the first n of eight bytes spell.
-func Value(word uint64, n int) uint64 {
-	word = (word & 0x0f0f0f0f0f0f0f0f) << uint(64-8*n)
+func Value(word uint64, n int) uint64 { return spelt((word ^ zeros) << uint(64-8*n)) }
+
+// spelt returns the number that has a digit in each byte.
+func spelt(word uint64) uint64 {
 	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff // pairs of digits
 	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
 	return word * (10000<<32 + 1) >> 32
@@ -46,7 +69,7 @@ var powersOfTen = [MaxDigits + 1]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e
 // Scanning the text again in strconv would take three times as long.
 func Float(digits uint64, decimals int) float64 {
 	divisor := powersOfTen[decimals]
-	if digits < 1<<53 {
+	if digits < 1e14 { // far enough below 2⁵³ that floats which are printed in full all go the other way
 		return float64(int64(digits)) / float64(divisor) // both are exact, so the quotient is correctly rounded
 	}
 	// A quotient of over 60 bits, made odd if there is a remainder, rounds to 53 bits as the exact one does.

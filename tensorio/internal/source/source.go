@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
@@ -23,8 +24,9 @@ const (
 	// A file may expand to freeBytes, plus bytesPerByte for each byte of its own.
 	freeBytes    = 256 << 20
 	bytesPerByte = 100
-	// readSize is how much one thread reads at a time: enough that two seldom fault in the same huge page.
-	readSize = 16 << 20
+	// One thread reads enough at a time to repay starting it and, of a large file, enough that two seldom fault in
+	// the same huge page.
+	leastRead, mostRead = 1 << 20, 16 << 20
 )
 
 // File is a file being read. Its methods are safe for concurrent use.
@@ -114,6 +116,8 @@ func (f *File) Bytes(at, n int, what string) []byte {
 // Fill reads len(dst) bytes at a position, on all cores if they are many.
 func (f *File) Fill(dst []byte, at int, what string) {
 	f.Require(at, len(dst), what)
+	shares := max(min(len(dst)/leastRead, runtime.GOMAXPROCS(0)), 1)
+	readSize := min(len(dst)/shares+1, mostRead)
 	Each((len(dst)+readSize-1)/readSize, func(i int) {
 		f.watch.Check()
 		part := dst[i*readSize : min((i+1)*readSize, len(dst))]

@@ -1,0 +1,114 @@
+package csvcol
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+
+	"github.com/tensorrepl/tensorrepl/tensorio/internal/decimal"
+)
+
+// This file holds the loops for what most of a large file is. Each stops before anything unusual, and leaves
+// that to the general code. They have few branches that depend on the length of a cell, which would be mispredicted.
+
+// plainRows scans rows of a width that have no quotes, and start with neither a space nor an empty cell.
+// It reports whether there were any.
+func (s *scanner) plainRows(width int) bool {
+	text, cells, from := s.Text, s.cells, s.at
+	start, kept := from, len(cells)
+scan:
+	for base := from; base+64 < len(text); base += 64 {
+		for marks := marksIn((*[64]byte)(text[base:]), s.delimiter); marks != 0; marks &= marks - 1 {
+			end := base + bits.TrailingZeros64(marks)
+			if end < start { // the second half of \r\n
+				continue
+			}
+			cells, start = append(cells, cell{uint32(start), uint32(end)}), end+1
+			if len(cells)-kept < width {
+				if text[end] != s.delimiter {
+					break scan
+				}
+				continue
+			}
+			if text[end] == '\r' && text[start] == '\n' {
+				start++
+			}
+			if first := cells[kept]; text[start-1] != '\n' || first.start == first.end || text[first.start] <= ' ' {
+				break scan
+			}
+			s.at, kept = start, len(cells)
+		}
+	}
+	s.cells = cells[:kept]
+	return s.at > from
+}
+
+// marksIn has a bit for each byte that is the delimiter, a quote, or a control character up to \r.
+func marksIn(text *[64]byte, delimiter byte) (marks uint64) {
+	const ones, lows = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	for at := 56; at >= 0; at -= 8 {
+		word := binary.LittleEndian.Uint64(text[at:])
+		low, other := word&lows, word^ones*uint64(delimiter)
+		// Each sum carries into the top bit of a byte that is not what it looks for.
+		plain := ((low^ones*'"'+lows)&(low+ones*(0x7f-'\r')) | word) & (other&lows + lows | other)
+		marks = marks<<8 | (^plain>>7&ones)*0x0102040810204080>>56
+	}
+	return marks
+}
+
+// plainIntegers reads cells such as -120 into words, from a row on. It returns the row at which it stopped, and
+// the bits of all that it read.
+func (c *cells) plainIntegers(words []uint64, row int) (stop int, signs uint64) {
+	for all := c.cells[c.column:]; row < len(words); row++ {
+		digits, n, minus := unsignedAt(c.Text, all[row*c.width])
+		if n <= 0 || n >= decimal.MaxDigits || digits[0] == '0' && n > 1 {
+			break
+		}
+		value, ok := decimal.Exactly((*[decimal.Reach]byte)(digits[:]), n, 0)
+		if !ok {
+			break
+		}
+		words[row] = (value ^ -minus) + minus
+		signs |= words[row]
+	}
+	return row, signs
+}
+
+// plainFloats is plainIntegers for cells such as -1.25.
+func (c *cells) plainFloats(words []uint64, row int, mark byte) (stop int) {
+	for all := c.cells[c.column:]; row < len(words); row++ {
+		digits, n, minus := unsignedAt(c.Text, all[row*c.width])
+		if n <= 0 {
+			break
+		}
+		head := binary.LittleEndian.Uint64(digits[:])
+		whole, zero := decimal.Leading(head)&7, one(digits[0] == '0')
+		decimals := n - whole - 1
+		if whole == 0 || zero&one(whole > 1) != 0 || digits[whole] != mark || decimals < 1 || whole-zero+decimals > decimal.MaxDigits {
+			break
+		}
+		value, ok := decimal.Exactly((*[decimal.Reach]byte)(digits[whole+1:]), decimals, decimal.Value(head, whole))
+		if !ok {
+			break
+		}
+		words[row] = math.Float64bits(decimal.Float(value, decimals)) | minus<<63
+	}
+	return row
+}
+
+// unsignedAt returns the text from after a cell's minus sign, if it has one, and how much of that is the cell's.
+// Too near the end of a block, none is.
+func unsignedAt(text []byte, at cell) (digits *[8 + decimal.Reach]byte, n int, minus uint64) {
+	if int(at.start)+len(digits) >= len(text) {
+		return nil, 0, 0
+	}
+	sign := one(text[at.start] == '-')
+	return (*[len(digits)]byte)(text[int(at.start)+sign:]), int(at.end-at.start) - sign, uint64(sign)
+}
+
+func one(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
