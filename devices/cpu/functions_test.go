@@ -9,6 +9,7 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
 
 var samples = flag.Int("samples", 5000, "arguments to try each function on")
@@ -99,6 +100,39 @@ func checkFunctions[T float32 | float64](t trial) {
 func TestFunctionsAreAccurateAndAlikeOnBothTiers(t *testing.T) {
 	checkFunctions[float32](trial{t, rand.New(rand.NewPCG(1, 1))})
 	checkFunctions[float64](trial{t, rand.New(rand.NewPCG(1, 1))})
+}
+
+var stride = flag.Int("stride", 40_009, "try each function of one argument on every so many of all the float32s")
+
+// The float64 kernels, which the test above checks, are quick enough to be the model for all of them.
+func TestFloat32FunctionsAreAccurateThroughout(t *testing.T) {
+	if !avx.Enabled() {
+		t.Skip("the processor has no vector tier")
+	}
+	defer func(best avx.Tier) { avx.Active = best }(avx.Active)
+	best, x, got, other := avx.Active, make([]float32, 1<<12), make([]float32, 1<<12), make([]float32, 1<<12)
+	wide, want := make([]float64, len(x)), make([]float64, len(x))
+	for first := 0; first < 1<<32; first += len(x) * *stride {
+		for i := range x {
+			x[i] = math.Float32frombits(uint32(first + i**stride))
+		}
+		Device.Cast(bufferOf(wide), bufferOf(x))
+		for fn := device.Exp; fn <= device.Floor; fn++ {
+			if leavesSome(fn, dtype.Float32) && !(math.Abs(wide[0]) < 0x1p29) {
+				continue // package math would do these, slowly
+			}
+			avx.Active = avx.AVX2
+			Device.Map(fn, bufferOf(other), bufferOf(x), device.Buffer{})
+			avx.Active = best
+			Device.Map(fn, bufferOf(got), bufferOf(x), device.Buffer{})
+			Device.Map(fn, bufferOf(want), bufferOf(wide), device.Buffer{})
+			for i, y := range got {
+				if y != other[i] && !math.IsNaN(want[i]) || y != float32(want[i]) && ulps(y, want[i]) > 0.501 {
+					t.Fatalf("function %d of %v is %v, and %v in AVX2; want %v", fn, x[i], y, other[i], want[i])
+				}
+			}
+		}
+	}
 }
 
 func TestPowersThatAFloatCanHoldAreExact(t *testing.T) {

@@ -27,6 +27,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
+	PREFETCHT0   2048(AX)
 	VMOVUPS      X0, (AX)
 
 l3:
@@ -87,6 +88,7 @@ l9:
 	VANDPS       X1, X0, X0
 	CMPQ         CX, $+8
 	JLT          l13
+	PREFETCHT0   2048(AX)
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
 	ADDQ         $-8, CX
@@ -154,12 +156,13 @@ l1:
 	ADDQ       $+32, DX
 
 l2:
-	VCVTPS2PD Y0, Z0
-	CMPQ      CX, $+8
-	JLT       l6
-	CMPB      stream+34(FP), $+0
-	JNE       l4
-	VMOVUPS   Z0, (AX)
+	VCVTPS2PD  Y0, Z0
+	CMPQ       CX, $+8
+	JLT        l6
+	CMPB       stream+34(FP), $+0
+	JNE        l4
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Z0, (AX)
 
 l3:
 	ADDQ $+64, AX
@@ -210,12 +213,13 @@ l8:
 	ADDQ       $+16, DX
 
 l9:
-	VCVTPS2PD X0, Y0
-	CMPQ      CX, $+4
-	JLT       l13
-	CMPB      stream+34(FP), $+0
-	JNE       l11
-	VMOVUPS   Y0, (AX)
+	VCVTPS2PD  X0, Y0
+	CMPQ       CX, $+4
+	JLT        l13
+	CMPB       stream+34(FP), $+0
+	JNE        l11
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
 
 l10:
 	ADDQ $+32, AX
@@ -285,6 +289,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Z1, (AX)
 
 l3:
@@ -350,6 +355,7 @@ l9:
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Y1, (AX)
 
 l10:
@@ -426,6 +432,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Z1, (AX)
 
 l3:
@@ -495,6 +502,7 @@ l9:
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Y1, (AX)
 
 l10:
@@ -561,6 +569,7 @@ l2:
 	VMOVDQU8.Z   X0, K1, X0
 	CMPQ         CX, $+8
 	JLT          l6
+	PREFETCHT0   2048(AX)
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
 	ADDQ         $-8, CX
@@ -616,6 +625,7 @@ l9:
 	VANDPS       X1, X0, X0
 	CMPQ         CX, $+4
 	JLT          l13
+	PREFETCHT0   2048(AX)
 	VMOVD        X0, (AX)
 	ADDQ         $+4, AX
 	ADDQ         $-4, CX
@@ -683,12 +693,13 @@ l1:
 	ADDQ       $+64, DX
 
 l2:
-	VCVTPD2PS Z0, Y0
-	CMPQ      CX, $+8
-	JLT       l6
-	CMPB      stream+34(FP), $+0
-	JNE       l4
-	VMOVUPS   Y0, (AX)
+	VCVTPD2PS  Z0, Y0
+	CMPQ       CX, $+8
+	JLT        l6
+	CMPB       stream+34(FP), $+0
+	JNE        l4
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
 
 l3:
 	ADDQ $+32, AX
@@ -744,6 +755,7 @@ l9:
 	JLT        l13
 	CMPB       stream+34(FP), $+0
 	JNE        l11
+	PREFETCHT0 2048(AX)
 	VMOVUPS    X0, (AX)
 
 l10:
@@ -814,6 +826,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Y1, (AX)
 
 l3:
@@ -879,6 +892,7 @@ l9:
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
+	PREFETCHT0   2048(AX)
 	VMOVUPS      X1, (AX)
 
 l10:
@@ -954,6 +968,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Z1, (AX)
 
 l3:
@@ -1022,6 +1037,7 @@ l9:
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Y1, (AX)
 
 l10:
@@ -1090,6 +1106,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
+	PREFETCHT0   2048(AX)
 	VMOVUPS      X0, (AX)
 
 l3:
@@ -1152,6 +1169,7 @@ l9:
 	VANDPS       X1, X0, X0
 	CMPQ         CX, $+8
 	JLT          l13
+	PREFETCHT0   2048(AX)
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
 	ADDQ         $-8, CX
@@ -1219,12 +1237,13 @@ l1:
 	ADDQ       $+64, DX
 
 l2:
-	VCVTDQ2PS Z0, Z0
-	CMPQ      CX, $+16
-	JLT       l6
-	CMPB      stream+34(FP), $+0
-	JNE       l4
-	VMOVUPS   Z0, (AX)
+	VCVTDQ2PS  Z0, Z0
+	CMPQ       CX, $+16
+	JLT        l6
+	CMPB       stream+34(FP), $+0
+	JNE        l4
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Z0, (AX)
 
 l3:
 	ADDQ $+64, AX
@@ -1275,12 +1294,13 @@ l8:
 	ADDQ       $+32, DX
 
 l9:
-	VCVTDQ2PS Y0, Y0
-	CMPQ      CX, $+8
-	JLT       l13
-	CMPB      stream+34(FP), $+0
-	JNE       l11
-	VMOVUPS   Y0, (AX)
+	VCVTDQ2PS  Y0, Y0
+	CMPQ       CX, $+8
+	JLT        l13
+	CMPB       stream+34(FP), $+0
+	JNE        l11
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
 
 l10:
 	ADDQ $+32, AX
@@ -1338,12 +1358,13 @@ l1:
 	ADDQ       $+32, DX
 
 l2:
-	VCVTDQ2PD Y0, Z0
-	CMPQ      CX, $+8
-	JLT       l6
-	CMPB      stream+34(FP), $+0
-	JNE       l4
-	VMOVUPS   Z0, (AX)
+	VCVTDQ2PD  Y0, Z0
+	CMPQ       CX, $+8
+	JLT        l6
+	CMPB       stream+34(FP), $+0
+	JNE        l4
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Z0, (AX)
 
 l3:
 	ADDQ $+64, AX
@@ -1394,12 +1415,13 @@ l8:
 	ADDQ       $+16, DX
 
 l9:
-	VCVTDQ2PD X0, Y0
-	CMPQ      CX, $+4
-	JLT       l13
-	CMPB      stream+34(FP), $+0
-	JNE       l11
-	VMOVUPS   Y0, (AX)
+	VCVTDQ2PD  X0, Y0
+	CMPQ       CX, $+4
+	JLT        l13
+	CMPB       stream+34(FP), $+0
+	JNE        l11
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
 
 l10:
 	ADDQ $+32, AX
@@ -1457,12 +1479,13 @@ l1:
 	ADDQ       $+32, DX
 
 l2:
-	VPMOVSXDQ Y0, Z0
-	CMPQ      CX, $+8
-	JLT       l6
-	CMPB      stream+34(FP), $+0
-	JNE       l4
-	VMOVUPS   Z0, (AX)
+	VPMOVSXDQ  Y0, Z0
+	CMPQ       CX, $+8
+	JLT        l6
+	CMPB       stream+34(FP), $+0
+	JNE        l4
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Z0, (AX)
 
 l3:
 	ADDQ $+64, AX
@@ -1513,12 +1536,13 @@ l8:
 	ADDQ       $+16, DX
 
 l9:
-	VPMOVSXDQ X0, Y0
-	CMPQ      CX, $+4
-	JLT       l13
-	CMPB      stream+34(FP), $+0
-	JNE       l11
-	VMOVUPS   Y0, (AX)
+	VPMOVSXDQ  X0, Y0
+	CMPQ       CX, $+4
+	JLT        l13
+	CMPB       stream+34(FP), $+0
+	JNE        l11
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
 
 l10:
 	ADDQ $+32, AX
@@ -1582,6 +1606,7 @@ l2:
 	VMOVDQU8.Z   X0, K1, X0
 	CMPQ         CX, $+8
 	JLT          l6
+	PREFETCHT0   2048(AX)
 	VMOVQ        X0, (AX)
 	ADDQ         $+8, AX
 	ADDQ         $-8, CX
@@ -1639,6 +1664,7 @@ l9:
 	VANDPS       X1, X0, X0
 	CMPQ         CX, $+4
 	JLT          l13
+	PREFETCHT0   2048(AX)
 	VMOVD        X0, (AX)
 	ADDQ         $+4, AX
 	ADDQ         $-4, CX
@@ -1722,6 +1748,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Y0, (AX)
 
 l3:
@@ -1793,6 +1820,7 @@ l9:
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
+	PREFETCHT0   2048(AX)
 	VMOVUPS      X1, (AX)
 
 l10:
@@ -1868,6 +1896,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Z1, (AX)
 
 l3:
@@ -1938,6 +1967,7 @@ l9:
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Y1, (AX)
 
 l10:
@@ -2011,6 +2041,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Y1, (AX)
 
 l3:
@@ -2080,6 +2111,7 @@ l9:
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
+	PREFETCHT0   2048(AX)
 	VMOVUPS      X1, (AX)
 
 l10:
@@ -2148,6 +2180,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Z0, (AX)
 
 l3:
@@ -2209,6 +2242,7 @@ l9:
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Y0, (AX)
 
 l10:
@@ -2299,13 +2333,14 @@ l1:
 	ADDQ       $+16, DX
 
 l2:
-	VPMOVZXBD X0, Z0
-	VCVTDQ2PS Z0, Z0
-	CMPQ      CX, $+16
-	JLT       l6
-	CMPB      stream+34(FP), $+0
-	JNE       l4
-	VMOVUPS   Z0, (AX)
+	VPMOVZXBD  X0, Z0
+	VCVTDQ2PS  Z0, Z0
+	CMPQ       CX, $+16
+	JLT        l6
+	CMPB       stream+34(FP), $+0
+	JNE        l4
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Z0, (AX)
 
 l3:
 	ADDQ $+64, AX
@@ -2356,13 +2391,14 @@ l8:
 	ADDQ       $+8, DX
 
 l9:
-	VPMOVZXBD X0, Y0
-	VCVTDQ2PS Y0, Y0
-	CMPQ      CX, $+8
-	JLT       l13
-	CMPB      stream+34(FP), $+0
-	JNE       l11
-	VMOVUPS   Y0, (AX)
+	VPMOVZXBD  X0, Y0
+	VCVTDQ2PS  Y0, Y0
+	CMPQ       CX, $+8
+	JLT        l13
+	CMPB       stream+34(FP), $+0
+	JNE        l11
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
 
 l10:
 	ADDQ $+32, AX
@@ -2450,6 +2486,7 @@ l2:
 	JLT          l6
 	CMPB         stream+34(FP), $+0
 	JNE          l4
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Z1, (AX)
 
 l3:
@@ -2516,6 +2553,7 @@ l9:
 	JLT          l13
 	CMPB         stream+34(FP), $+0
 	JNE          l11
+	PREFETCHT0   2048(AX)
 	VMOVUPS      Y1, (AX)
 
 l10:
@@ -2591,12 +2629,13 @@ l1:
 	ADDQ       $+16, DX
 
 l2:
-	VPMOVZXBD X0, Z0
-	CMPQ      CX, $+16
-	JLT       l6
-	CMPB      stream+34(FP), $+0
-	JNE       l4
-	VMOVUPS   Z0, (AX)
+	VPMOVZXBD  X0, Z0
+	CMPQ       CX, $+16
+	JLT        l6
+	CMPB       stream+34(FP), $+0
+	JNE        l4
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Z0, (AX)
 
 l3:
 	ADDQ $+64, AX
@@ -2647,12 +2686,13 @@ l8:
 	ADDQ       $+8, DX
 
 l9:
-	VPMOVZXBD X0, Y0
-	CMPQ      CX, $+8
-	JLT       l13
-	CMPB      stream+34(FP), $+0
-	JNE       l11
-	VMOVUPS   Y0, (AX)
+	VPMOVZXBD  X0, Y0
+	CMPQ       CX, $+8
+	JLT        l13
+	CMPB       stream+34(FP), $+0
+	JNE        l11
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
 
 l10:
 	ADDQ $+32, AX
@@ -2727,12 +2767,13 @@ l1:
 	ADDQ       $+8, DX
 
 l2:
-	VPMOVZXBQ X0, Z0
-	CMPQ      CX, $+8
-	JLT       l6
-	CMPB      stream+34(FP), $+0
-	JNE       l4
-	VMOVUPS   Z0, (AX)
+	VPMOVZXBQ  X0, Z0
+	CMPQ       CX, $+8
+	JLT        l6
+	CMPB       stream+34(FP), $+0
+	JNE        l4
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Z0, (AX)
 
 l3:
 	ADDQ $+64, AX
@@ -2783,12 +2824,13 @@ l8:
 	ADDQ       $+4, DX
 
 l9:
-	VPMOVZXBQ X0, Y0
-	CMPQ      CX, $+4
-	JLT       l13
-	CMPB      stream+34(FP), $+0
-	JNE       l11
-	VMOVUPS   Y0, (AX)
+	VPMOVZXBQ  X0, Y0
+	CMPQ       CX, $+4
+	JLT        l13
+	CMPB       stream+34(FP), $+0
+	JNE        l11
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
 
 l10:
 	ADDQ $+32, AX

@@ -81,6 +81,9 @@ func elementwise(p pace, resultSize int, inputs []input, f formula) {
 	if canStream {
 		jumpIf(flag("stream"), streamed)
 	}
+	for i := 0; i < count*resultSize; i += cacheLine {
+		prefetch(at(to, farAhead+i)) // a new result is seldom in the cache, and stores alone fetch too few lines at once
+	}
 	storeAll(false)
 	place(stored)
 	if hard[0] != nil {
@@ -110,18 +113,4 @@ func elementwise(p pace, resultSize int, inputs []input, f formula) {
 	place(end)
 	set("MOVQ", minus(parameter("n"), left), result("at"))
 	set("MOVQ", hardBits, result("hard"))
-}
-
-// interleave emits some copies of code that has no branches, an instruction from each in turn. A processor
-// cannot look far enough ahead to overlap long chains that come one after the other.
-func interleave(copies int, emitCopy func(i int)) {
-	first := len(function.Nodes)
-	for i := range copies {
-		emitCopy(i)
-	}
-	inTurn := slices.Clone(function.Nodes[first:])
-	length := len(inTurn) / copies
-	for i, node := range inTurn {
-		function.Nodes[first+i%length*copies+i/length] = node
-	}
 }

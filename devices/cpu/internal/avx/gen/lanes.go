@@ -105,6 +105,12 @@ func (t lanes) subProduct(sum, a, b vector) vector {
 	return sum
 }
 
+// timesPlus makes a into a·b + c, with one rounding, and returns it.
+func (t lanes) timesPlus(a, b, c vector) vector {
+	update(t.packed("FMADD213"), c, b, a)
+	return a
+}
+
 // rounding is a way to make a float whole, by the processor's number for it.
 type rounding imm
 

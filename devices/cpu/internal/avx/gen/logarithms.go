@@ -4,24 +4,35 @@ import "math"
 
 const leastNormal = 0x1p-1022
 
+// exponentOf reads it from the bits of a positive normal number.
+func exponentOf(x vector) vector {
+	return f64.sub(or(i64.shiftRight(x, 52), f64.all(0x1p52)), f64.all(0x1p52+1023))
+}
+
 // split writes a positive normal number as 2ᵏ(1+f), with 1+f between √½ and √2.
 func split(x vector) (k, f vector) {
 	least := math.Float64bits(math.Sqrt2 / 2)
 	bits := i64.add(x, i64.bits(math.Float64bits(1)-least))
-	k = f64.sub(or(i64.shiftRight(bits, 52), f64.all(0x1p52)), f64.all(0x1p52+1023))
-	return k, f64.sub(i64.add(and(bits, i64.bits(1<<52-1)), i64.bits(least)), f64.all(1))
+	return exponentOf(bits), f64.sub(i64.add(and(bits, i64.bits(1<<52-1)), i64.bits(least)), f64.all(1))
 }
 
 // With s = f/(2+f), ln(1+f) = 2s + 2s³/3 + 2s⁵/5 + …. logSeries returns that from the term in s to the given
 // power on, divided by that power of s.
 func logSeries(sSquared vector, power, terms int) vector {
-	return series(sSquared, terms, func(i int) float64 { return 2 / float64(power+2*i) })
+	return series(sSquared, interval{0, 17 - 12*math.Sqrt2}, terms, func(i int) float64 { return 2 / float64(power+2*i) })
 }
 
-// shortLog returns the logarithm of a positive normal number, to some 5½ bits for each term.
+// shortLog returns the logarithm of a positive float32, to some 7½ bits for each term.
 func shortLog(x vector, terms int) vector {
-	k, f := split(x)
-	s := f64.div(f, f64.add(f, f64.all(2)))
+	raised := f64.mul(x, f64.all(math.Sqrt2))
+	var k vector // as in split
+	if avx512 {
+		k = compute("VGETEXPPD", raised)
+	} else {
+		k = exponentOf(raised)
+	}
+	power := and(raised, f64.all(math.Inf(1)))
+	s := f64.div(f64.sub(x, power), f64.add(x, power))
 	return f64.addProduct(f64.mul(k, f64.all(math.Ln2)), s, logSeries(f64.mul(s, s), 1, terms))
 }
 
@@ -33,7 +44,7 @@ func fullLog(x vector) vector {
 	s := f64.div(f, f64.add(f, f64.all(2)))
 	// As 2s = f - f²/2 + s·f²/2, the rounding of s touches only small terms.
 	z, halfSquare := f64.mul(s, s), f64.mul(f64.mul(f, f64.all(0.5)), f)
-	small := f64.addProduct(f64.mul(k, f64.all(ln2Low)), s, f64.addProduct(clone(halfSquare), z, logSeries(z, 3, 10)))
+	small := f64.addProduct(f64.mul(k, f64.all(ln2Low)), s, f64.addProduct(clone(halfSquare), z, logSeries(z, 3, 7)))
 	return f64.addProduct(f64.sub(f, f64.sub(halfSquare, small)), k, f64.all(ln2High))
 }
 
@@ -43,11 +54,16 @@ func (p precision) log(v []vector) (vector, verdict) {
 	if p.double {
 		y = fullLog(x)
 	} else {
-		y = shortLog(x, 6)
+		y = shortLog(x, 5)
+	}
+	if avx512 {
+		// A digit says what to give for each class of x. From the right: two kinds of NaN, 0, 1, -∞, ∞, negative, positive.
+		update("VFIXUPIMMPD", imm(0), i64.bits(0x0353_0422), x, y)
+		return y, nil
 	}
 	y = f64.choose(f64.less(x, f64.all(math.Inf(1))), y, x)
 	y = f64.choose(f64.compare(equals, x, zeros()), f64.all(math.Inf(-1)), y)
-	return f64.choose(f64.less(x, zeros()), f64.all(math.NaN()), y), nil
+	return f64.choose(f64.less(x, zeros()), f64.bits(0xfff8<<48), y), nil // the processor's own NaN
 }
 
 // pair is a number held as the sum of a float and a far smaller one.
@@ -87,7 +103,7 @@ func longLog(x vector) pair {
 	s := pair{high, f64.mul(f64.subProduct(f64.subProduct(f, high, divisor.high), high, divisor.low), inverse)}
 	square := s.times(s)
 	const twoThirds = 0x1.5555555555555p-1
-	rest := exactSum(f64.all(twoThirds), f64.mul(square.high, logSeries(square.high, 5, 11)))
+	rest := exactSum(f64.all(twoThirds), f64.mul(square.high, logSeries(square.high, 5, 9)))
 	rest.low = f64.add(rest.low, f64.all(2.0/3-twoThirds))
 	fraction := pair{f64.add(s.high, s.high), f64.add(s.low, s.low)}.plus(square.times(s).times(rest))
 	sum := pair{f64.mul(k, f64.all(ln2High)), f64.mul(k, f64.all(ln2Low))}.plus(fraction)
@@ -100,7 +116,7 @@ func (p precision) longExp(x pair) vector {
 	r := exactSum(f64.subProduct(clone(x.high), n, f64.all(ln2High)), f64.subProduct(clone(x.low), n, f64.all(ln2Low)))
 	linear := exactSum(f64.all(1), r.high)
 	small := f64.addProduct(f64.addProduct(linear.low, r.low, linear.high), p.curve(r.high), f64.mul(r.high, r.high))
-	return p.scaled(f64.add(linear.high, small), n)
+	return scaled(f64.add(linear.high, small), n)
 }
 
 func (p precision) pow(v []vector) (vector, verdict) {
@@ -111,7 +127,7 @@ func (p precision) pow(v []vector) (vector, verdict) {
 		product := longLog(size).times(pair{high: y})
 		power, exponent = p.longExp(product), product.high
 	} else {
-		exponent = f64.mul(shortLog(size, 8), y)
+		exponent = f64.mul(shortLog(size, 6), y)
 		power, _ = p.exp([]vector{exponent})
 	}
 	hard := anyOf(anyOf(notBelow(exponent, 1000), notBelow(x, math.Inf(1))), f64.less(size, f64.all(leastNormal)))

@@ -10,7 +10,7 @@ const (
 var numbers = []lanes{f32, f64, i32, i64, u8}
 
 // How many vectors a function takes at a turn, in AVX-512 and in AVX2. The registers set the limit.
-var singly, twice, often = [2]int{1, 1}, [2]int{2, 1}, [2]int{4, 2}
+var singly, thrice, often = [2]int{1, 1}, [2]int{3, 1}, [2]int{6, 2}
 
 func mapKernels() {
 	maps := newTable("Maps", "[device.Floor + 1][dtype.Float64 + 1]", "Map", mapSignature,
@@ -62,7 +62,7 @@ func mapKernels() {
 		add("Floor", 1, t, singly, t.size, func(v []vector) (vector, verdict) { return t.round(down, v[0]), nil })
 		p, byPrecision := precision{t == f64}, often
 		if p.double {
-			byPrecision = twice
+			byPrecision = thrice
 		}
 		for _, f := range []struct {
 			name    string
