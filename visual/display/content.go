@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/tensorrepl/tensorrepl/internal/mimetype"
 )
 
 const maxPixels = 100e6
@@ -126,7 +128,7 @@ func Any(mimeType string, data any) Data {
 	var err error
 	switch data := data.(type) {
 	case string:
-		if isJSON(mimeType) {
+		if mimetype.IsJSON(mimeType) {
 			return fromBytes(mimeType, []byte(data))
 		}
 		return MakeData(cmp.Or(mimeType, MIMETypeText), data)
@@ -158,14 +160,10 @@ func fromBytes(mimeType string, content []byte) Data {
 	}
 	mimeType, _, _ = strings.Cut(mimeType, ";")
 	switch {
-	case isJSON(mimeType):
+	case mimetype.IsJSON(mimeType):
 		return MakeData(mimeType, json.RawMessage(content))
-	case strings.HasPrefix(mimeType, "text/") || mimeType == MIMETypeSVG || mimeType == MIMETypeJavaScript:
+	case strings.HasPrefix(mimeType, "text/") || strings.HasSuffix(mimeType, "+json") || mimeType == MIMETypeSVG || mimeType == MIMETypeJavaScript:
 		return MakeData(mimeType, string(content))
 	}
 	return MakeData(mimeType, content)
-}
-
-func isJSON(mimeType string) bool {
-	return mimeType == MIMETypeJSON || strings.HasSuffix(mimeType, "+json")
 }

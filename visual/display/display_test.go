@@ -51,6 +51,7 @@ func TestContent(t *testing.T) {
 		{display.Auto([]byte("words")), display.MIMEMap{"text/plain": "words"}},
 		{display.Auto(bytes.NewReader(gif)), display.MIMEMap{"image/gif": gif, "text/plain": "[image/gif, 6 bytes]"}},
 		{display.Any("application/json", "[1]"), display.MIMEMap{"application/json": json.RawMessage("[1]"), "text/plain": "[1]"}},
+		{display.Any("model/gltf+json", []byte("{}")), display.MIMEMap{"model/gltf+json": "{}", "text/plain": "{}"}},
 		{display.Any("text/html", strings.NewReader("<p>")), display.MIMEMap{"text/html": "<p>", "text/plain": "<p>"}},
 		{display.File("", picture), display.MIMEMap{"image/svg+xml": "<svg/>", "text/plain": "[image/svg+xml, 6 bytes]"}},
 		{display.Auto(note{}), display.MIMEMap{"text/html": "<i>note</i>", "text/markdown": "*note*", "text/plain": "*note*"}},

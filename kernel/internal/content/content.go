@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime"
-	"strings"
 
+	"github.com/tensorrepl/tensorrepl/internal/mimetype"
 	"github.com/tensorrepl/tensorrepl/repl"
 	"github.com/tensorrepl/tensorrepl/visual/display"
 )
@@ -69,15 +69,10 @@ func NewBundle(content display.Data) Bundle {
 	return Bundle{data, metadata}
 }
 
-// IsJSON reports whether a MIME type's content is a JSON value. That of every other type is a string.
-func IsJSON(mime string) bool {
-	return mime == display.MIMETypeJSON || strings.HasPrefix(mime, "application/") && strings.HasSuffix(mime, "+json")
-}
-
 // checkTypes keeps one odd display from making a whole notebook invalid.
 func checkTypes(data map[string]json.RawMessage) error {
 	for mime, value := range data {
-		if !IsJSON(mime) && value[0] != '"' {
+		if !mimetype.IsJSON(mime) && value[0] != '"' {
 			return fmt.Errorf("%s: its content must be a string or a []byte, not %.40s", mime, value)
 		}
 	}
