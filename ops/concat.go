@@ -123,7 +123,13 @@ func interleave(op fault.Op, number int, xs []*ragged.Tensor) (levels []level, g
 	return levels, evenOffsets(dev, n, len(xs)), array.Take(device.Rows(transposition(dev, len(xs), n)), parts...)
 }
 
-func partName(i int) string { return "xs[" + strconv.Itoa(i) + "]" }
+// partName spares the usual two arguments the cost of building a name that only an error needs.
+func partName(i int) string {
+	if i < 2 {
+		return [...]string{"xs[0]", "xs[1]"}[i]
+	}
+	return "xs[" + strconv.Itoa(i) + "]"
+}
 
 func alike(op fault.Op, xs []*ragged.Tensor) []*array.Array {
 	if len(xs) == 0 {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
-	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -65,16 +64,26 @@ func takeEnds(offsets device.Buffer, rows *array.Array, first, zeros bool) (ends
 	if !first {
 		plan.Starts, plan.Shift = offsets.Ends(), -1
 	}
-	if shortest, _ := device.LengthRange(offsets); shortest > 0 || plan.Total == 0 {
+	if plan.Total == 0 || plan.Total <= rows.Len() && noneEmpty(offsets) {
 		return array.Take(plan, rows), device.Buffer{}
 	}
 	occupied = device.Occupied(offsets)
-	if !zeros && rows.Len() > 0 && !rows.HasSequences() && !slices.ContainsFunc(rows.Columns(), isText) && !array.Traced(rows.Columns()...) {
-		plan.Starts = orConstant(occupied, plan.Starts, -plan.Shift) // one source is quicker to take from than two
-		return array.Take(plan, rows), occupied
+	if !zeros && rows.Len() > 0 && isFlat(rows) {
+		return array.Take(plan, rows), occupied // an empty sequence gets a neighbour's row, or from outside the rows the last
 	}
-	plan.Starts = device.Select(occupied, plan.Starts, device.Constant(rows.Device(), dtype.Int64, rows.Len()-plan.Shift))
+	plan.Starts = orConstant(occupied, plan.Starts, rows.Len()-plan.Shift)
 	return array.Take(plan, rows, rows.Zeros(1)), occupied
 }
 
-func isText(column *array.Array) bool { return column.Kind() == array.Text }
+func noneEmpty(offsets device.Buffer) bool {
+	shortest, _ := device.LengthRange(offsets)
+	return shortest > 0
+}
+
+// isFlat reports whether every column of rows has one number or bool for each, and none is traced.
+func isFlat(rows *array.Array) bool {
+	if rows.Kind() == array.Record {
+		return !slices.ContainsFunc(rows.Fields(), func(field *array.Array) bool { return !isFlat(field) })
+	}
+	return rows.Kind() == array.Leaf && !array.Traced(rows)
+}

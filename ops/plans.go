@@ -69,9 +69,16 @@ func strides(lengths device.Buffer, step int) device.Buffer {
 	return device.Map(device.Min, device.MapConstant(device.Add, full, 1), lengths)
 }
 
+// strided returns the offsets that sequences would have with only every step-th entry.
+func strided(offsets device.Buffer, step int) device.Buffer {
+	return device.Scan(device.ByRows(offsets.Device(), dtype.Int64, offsets.Len()-1, 1, func(p device.Piece) device.Buffer {
+		return strides(sub(p.Rows(offsets.Ends()), p.Rows(offsets.Starts())), step)
+	}))
+}
+
 // chunks cuts each sequence into pieces of a size, the last perhaps shorter. Offsets groups the pieces, and bounds their entries.
 func chunks(sequences device.Buffer, size int) (offsets, bounds device.Buffer) {
-	offsets = device.Scan(strides(device.Lengths(sequences), size))
+	offsets = strided(sequences, size)
 	end := sequences.Slice(sequences.Len()-1, sequences.Len())
 	return offsets, device.Join(progressions(sequences.Starts(), offsets, size), end)
 }
@@ -86,14 +93,6 @@ func trues(mask device.Buffer) device.Buffer {
 func compacted(offsets, mask device.Buffer) (kept, positions device.Buffer) {
 	kept = mask.Device().Alloc(dtype.Int64, offsets.Len())
 	return kept, mask.Device().Compact(kept, mask, offsets)
-}
-
-// histogram counts how often each value below n occurs.
-func histogram(values device.Buffer, n int) device.Buffer {
-	dev := values.Device()
-	counts := dev.Alloc(dtype.Int64, n)
-	dev.ScatterAdd(counts, device.Buffer{}, values, device.Iota(dev, values.Len(), 1, 0), 1)
-	return counts
 }
 
 // stableOrder returns the positions of Int64 keys in stable ascending order.
@@ -128,6 +127,26 @@ func repeated(entries *array.Array, offsets device.Buffer) *array.Array {
 	shape[0] = total(offsets)
 	values := device.Expand(entries.Elements().Data(), offsets, device.Product(shape[0], entries.Width()))
 	return array.NewDense(array.NewLeaf(values), shape)
+}
+
+// repeatedEvenly returns each entry so many times.
+func repeatedEvenly(entries *array.Array, times int) *array.Array {
+	dev, n := entries.Device(), entries.Len()
+	expanded := func(rows device.Buffer, width int) device.Buffer {
+		if device.Product(rows.Len(), times) == 0 {
+			return rows.Slice(0, 0)
+		}
+		return device.ByRows(dev, rows.DType(), n, width*times, func(p device.Piece) device.Buffer {
+			some := p.Rows(rows)
+			return device.Expand(some, evenOffsets(some.Device(), some.Len()/width, times), some.Len()*times)
+		})
+	}
+	if !isPlain(entries) {
+		return array.Take(device.Rows(expanded(device.Iota(dev, n, 0, 1), 1)), entries)
+	}
+	shape := entries.Dims()
+	shape[0] = device.Product(n, times)
+	return array.NewDense(array.NewLeaf(expanded(entries.Elements().Data(), entries.Width())), shape)
 }
 
 // copies returns n copies of the only entry.

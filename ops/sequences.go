@@ -3,6 +3,7 @@ package ops
 import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -57,8 +58,8 @@ func Repeat(x *ragged.Tensor, level int, times any) *ragged.Tensor {
 	given := countsIn(op, "times", l.Device(), times)
 	if given.IsScalar() || level == Columns {
 		count := sameCount(op, given)
-		bounds := evenOffsets(l.Device(), l.Child().Len(), count.Int(0))
-		return l.resized(mul(l.Offsets(), count), repeated(l.Child(), bounds), multiplying(op, given))
+		entries := repeatedEvenly(l.Child(), count.Int(0))
+		return l.resized(mul(l.Offsets(), count), entries, multiplying(op, given))
 	}
 	depth := l.above + 1
 	if level == Whole {
@@ -113,25 +114,23 @@ func Windows(x *ragged.Tensor, level, start, size int, fill any) *ragged.Tensor 
 	entries, n := l.Child(), l.Child().Len()
 	blank := rowLike(op, "fill", entries, fill)
 	device.Product(n+1, size)
-	extended, firsts := l.extended(min(max(start, -n-size), n), size-1, blank)
-	windows := device.Runs{Starts: progressions(firsts, l.Offsets(), 1), Bounds: evenOffsets(l.Device(), n, size), Total: n * size}
-	return l.refilled(array.NewAxis(n, size, array.Take(windows, extended)))
-}
-
-// extended returns, end to end, what each sequence has from position start on, for as many entries as it has and
-// some more, with blank beyond its ends. An empty sequence gives nothing. Firsts is where each begins.
-func (l level) extended(start, more int, blank *array.Array) (entries *array.Array, firsts device.Buffer) {
-	dev, n, lengths := l.Device(), l.Len(), device.Lengths(l.Offsets())
-	sizes := orConstant(device.Occupied(l.Offsets()), device.MapConstant(device.Add, lengths, more), 0)
-	before, skipped := device.MapConstant(device.Min, sizes, max(-start, 0)), device.MapConstant(device.Min, lengths, max(start, 0))
-	rest := sub(sizes, before)
-	inside := device.Map(device.Min, sub(lengths, skipped), rest)
-	_, longest := device.Extent(sizes, device.Buffer{})
-
-	// Each sequence is three runs: blanks, its own entries, and blanks.
-	inTurn, blanks := transposition(dev, 3, n), device.Iota(dev, n, l.Child().Len(), 0)
-	plan := device.Spans(
-		lookUp(device.Join(blanks, add(l.Offsets().Starts(), skipped), blanks), inTurn),
-		lookUp(device.Join(before, inside, sub(rest, inside)), inTurn))
-	return array.Take(plan, l.Child(), copies(blank, min(longest, max(-start, start+more, 1)))), device.Scan(sizes).Starts()
+	dev, cells := l.Device(), n*size
+	windows := func(values, fill device.Buffer) device.Buffer {
+		dst := dev.Alloc(values.DType(), device.Product(cells, fill.Len()))
+		dev.Windows(dst, values, l.Offsets(), fill, min(max(start, -n-size), n))
+		return dst
+	}
+	var result *array.Array
+	if isPlain(entries) && isPlain(blank.WithValid(device.Buffer{})) {
+		shape := entries.Dims()
+		shape[0] = cells
+		result = array.NewDense(array.NewLeaf(windows(entries.Elements().Data(), blank.Elements().Data())), shape)
+		if blank.Valid().Present() {
+			result = result.WithValid(windows(device.Filled(dev, dtype.Bool, n, 1), blank.Valid()))
+		}
+	} else {
+		// The windows of the entries' positions are the plan for entries of any type.
+		result = array.Take(device.Rows(windows(device.Iota(dev, n, 0, 1), device.Constant(dev, dtype.Int64, n))), entries, blank)
+	}
+	return l.refilled(array.NewAxis(n, size, result))
 }

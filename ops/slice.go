@@ -123,7 +123,7 @@ func Stride(x *ragged.Tensor, level, step int) *ragged.Tensor {
 	if step < 0 {
 		firsts, shift, size = l.Offsets().Ends(), -1, -max(step, -math.MaxInt)
 	}
-	offsets := device.Scan(strides(device.Lengths(l.Offsets()), size))
+	offsets := strided(l.Offsets(), size)
 	return l.resized(offsets, l.take(device.Progress(firsts, offsets, shift, step)), func(columns int) int {
 		return min((columns-1)/size+1, columns)
 	})

@@ -3,6 +3,7 @@ package ops
 import (
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -65,20 +66,13 @@ func (l level) positions(op fault.Op, name string, indices any) (given *array.Ar
 		checkLevels(op, l.x, whole, l.above)
 		given = whole.Under(l.above)
 	}
-	values, starts := given.Elements().Data(), l.Offsets().Starts()
-	least, greatest := device.Extent(values, device.Buffer{})
-	valid := least >= 0 && greatest < l.Child().Len() // so that no position overflows
-	if given.Kind() == array.Leaf {
-		positions = add(values, starts)
-		_, excess := device.Extent(positions, l.Offsets().Ends())
-		valid = valid && excess < 0
-	} else {
-		offsets := elementOffsets(given)
-		positions = device.Spread(device.Add, values, starts, offsets)
-		shortest, _ := device.LengthRange(l.Offsets())
-		valid = valid && (greatest < shortest || device.All(device.Spread(device.Less, positions, l.Offsets().Ends(), offsets)))
+	var groups device.Buffer
+	if given.Kind() != array.Leaf {
+		groups = elementOffsets(given)
 	}
-	if !valid && values.Len() > 0 {
+	values := given.Elements().Data()
+	positions = l.Device().Alloc(dtype.Int64, values.Len())
+	if !l.Device().Resolve(positions, values, groups, l.Offsets()) {
 		sequences := owners(elementOffsets(given))
 		lengths := lookUp(device.Lengths(l.Offsets()), sequences)
 		i := trues(device.Map(device.LessEqual, less(values, lengths), less(values, constant(values, 0)))).Int(0)

@@ -1,47 +1,60 @@
 package cpu
 
-import "github.com/tensorrepl/tensorrepl/internal/device"
+import (
+	"runtime"
+	"slices"
+
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
+	"github.com/tensorrepl/tensorrepl/internal/device"
+)
 
 func (host) Descend(starts, bounds device.Buffer, levels []device.Buffer, runs device.Runs) {
-	from, spans := view[int](runs.Starts), view[int](runs.Bounds)
-	outStarts, outBounds := view[int](starts), view[int](bounds)
-	if len(levels) == 1 && spans == nil {
-		scan(outBounds, descent{outStarts, outBounds[1:], from, view[int](levels[0]), runs.Shift}, descent.fill)
+	n, step := starts.Len(), grain(16)
+	job := descent{view[int](starts), view[int](bounds)[1:], view[int](runs.Starts), view[int](runs.Bounds)}
+	if view[int](bounds)[0] = 0; n <= step {
+		var few [2]link[int]
+		job.fill(chainOfLevels(few[:0], levels, runs.Shift), 0, n)
 		return
 	}
-	sources := make(chain[int], len(levels))
-	first, below := -runs.Shift, 0
-	for k := range levels {
-		offsets := view[int](levels[k])
-		sources[k] = link[int]{offsets, first, below}
+	shared, sources, before := job, chainOfLevels(nil, levels, runs.Shift), make([]int, (n+step-1)/step+1)
+	parallel(n, step, func(lo, hi int) {
+		shared.fill(sources, lo, hi)
+		before[lo/step+1] = shared.ends[hi-1]
+	})
+	runningSums(before, before, 0)
+	parallel(n, step, func(lo, hi int) { arithmetic(device.Add, shared.ends[lo:hi], shared.ends[lo:hi], before[lo/step:][:1]) })
+}
+
+// chainOfLevels appends the offsets of the levels to an empty chain.
+func chainOfLevels(links chain[int], levels []device.Buffer, shift int) chain[int] {
+	links, first, below := slices.Grow(links, len(levels)), -shift, 0
+	for _, level := range levels {
+		offsets := view[int](level)
+		links = append(links, link[int]{offsets, first, below})
 		first, below = first+len(offsets)-1, below+offsets[len(offsets)-1]
 	}
-	scan(outBounds, sources, func(sources chain[int], lo, hi int) {
-		sum := 0
-		for i := lo; i < hi; i++ {
-			source, length := sources.find(from[i]), 1
-			if spans != nil {
-				length = spans[i+1] - spans[i]
-			}
-			offsets := source.data[from[i]-source.first:]
-			sum += offsets[length] - offsets[0]
-			outStarts[i], outBounds[i+1] = offsets[0]+source.below, sum
+	return links
+}
+
+// descent finds the firsts and the ends of what some runs of sequences hold.
+type descent struct{ firsts, ends, starts, bounds []int }
+
+// fill counts the ends as if lo were the first run.
+func (d descent) fill(sources chain[int], lo, hi int) {
+	if avx.Enabled() && len(sources) <= 2 && d.bounds == nil && lo < hi {
+		last := &sources[len(sources)-1]
+		avx.Descend(&d.firsts[lo], &d.ends[lo], &d.starts[lo], hi-lo, origin(&sources[0], 8), origin(last, 8), last.first, last.below)
+		runtime.KeepAlive(sources)
+		return
+	}
+	sum := 0
+	for i := lo; i < hi; i++ {
+		source, length := sources.find(d.starts[i]), 1
+		if d.bounds != nil {
+			length = d.bounds[i+1] - d.bounds[i]
 		}
-	})
-}
-
-// descent is the common case of single sequences from one level, in a loop short enough to keep many cache misses in flight.
-type descent struct {
-	starts, ends, rows, offsets []int
-	shift                       int
-}
-
-func (d descent) fill(lo, hi int) {
-	rows, offsets, shift, sum := d.rows[lo:hi], d.offsets, d.shift, 0
-	starts, ends := d.starts[lo:][:len(rows)], d.ends[lo:][:len(rows)]
-	for i, row := range rows {
-		start := offsets[row+shift]
-		sum += offsets[row+shift+1] - start
-		starts[i], ends[i] = start, sum
+		offsets := source.data[d.starts[i]-source.first:]
+		sum += offsets[length] - offsets[0]
+		d.firsts[i], d.ends[i] = offsets[0]+source.below, sum
 	}
 }

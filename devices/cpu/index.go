@@ -5,35 +5,37 @@ import (
 	"math"
 	"sync"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
 
 func (host) Scan(dst, lengths device.Buffer) {
-	scan(view[int](dst), [2][]int{view[int](dst), view[int](lengths)}, func(job [2][]int, lo, hi int) {
-		sum, ends := 0, job[0][lo+1:hi+1]
-		for i, length := range job[1][lo:hi] {
-			sum += length
-			ends[i] = sum
-		}
-	})
-}
-
-// scan completes offsets, given a function that fills offsets[lo+1:hi+1] as if offsets[lo] were 0.
-func scan[Job any](offsets []int, job Job, local func(job Job, lo, hi int)) {
-	n, step := len(offsets)-1, grain(16)
-	offsets[0] = 0
-	share(n, step, job, local)
-	if n <= step {
+	offsets, in, step := view[int](dst), view[int](lengths), grain(8)
+	if offsets[0] = 0; len(in) <= 4*step {
+		runningSums(offsets[1:], in, 0)
 		return
 	}
-	carries := make([]int, (n+step-1)/step)
-	for task := 1; task < len(carries); task++ {
-		carries[task] = carries[task-1] + offsets[task*step]
-	}
-	parallel(n, step, func(lo, hi int) {
-		ends := offsets[lo+1 : hi+1]
-		arithmetic(device.Add, ends, ends, carries[lo/step:][:1])
+	// Reading the lengths twice costs less than writing the offsets twice.
+	tasks := (len(in) + step - 1) / step
+	before := make([]int, tasks+1)
+	parallel(len(in), step, func(lo, hi int) {
+		kernelsOf(dtype.Int64).reduce(device.Sum, bufferOf(before[lo/step+1:][:1]), lengths.Slice(lo, hi), []int{lo, hi}, 1)
 	})
+	runningSums(before, before, 0)
+	parallel(len(in), step, func(lo, hi int) { runningSums(offsets[lo+1:hi+1], in[lo:hi], before[lo/step]) })
+}
+
+// runningSums sets each of the ends to sum plus the lengths up to and including its own. The two may be one slice.
+func runningSums(ends, lengths []int, sum int) {
+	if avx.Enabled() && len(lengths) > 0 {
+		avx.Scan(&ends[0], &lengths[0], len(lengths), sum)
+		return
+	}
+	for i, length := range lengths {
+		sum += length
+		ends[i] = sum
+	}
 }
 
 func (host) Extent(a, minus device.Buffer) (least, greatest int) {
@@ -72,9 +74,7 @@ func (host) Partition(dst, mask device.Buffer) int {
 	}
 	before := make([]int, (len(flags)+step-1)/step+1) // trues before each task
 	parallel(len(flags), step, func(lo, hi int) { before[lo/step+1] = countTrue(flags[lo:hi]) })
-	for task := 1; task < len(before); task++ {
-		before[task] += before[task-1]
-	}
+	runningSums(before, before, 0)
 	trues := before[len(before)-1]
 	parallel(len(flags), step, func(lo, hi int) { separate(order, flags[lo:hi], lo, before[lo/step], trues+lo-before[lo/step]) })
 	return trues

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -54,5 +55,36 @@ func TestPartitionAndInvert(t *testing.T) {
 			want[index] = 100 + i
 		}
 		expect(t, want, func(dst device.Buffer) { Device.Invert(dst, place(t, indices), 100) })
+	})
+}
+
+func TestResolve(t *testing.T) {
+	onEveryPath(t, func(t trial) {
+		groups := t.longOffsets()
+		given := place(t, groups)
+		if t.IntN(3) == 0 {
+			groups, given = positions(t.size()+1), device.Buffer{}
+		}
+		offsets, indices, lengths, want := []int{0}, []int{}, []int{}, []int{}
+		for s, end := range groups[1:] {
+			start, length := last(offsets), max(t.IntN(9), min(end-groups[s], 1))
+			offsets = append(offsets, start+length)
+			for range end - groups[s] {
+				indices, lengths = append(indices, t.IntN(length)), append(lengths, length)
+				want = append(want, start+last(indices))
+			}
+		}
+		resolve := func(dst device.Buffer) bool { return Device.Resolve(dst, place(t, indices), given, place(t, offsets)) }
+		expect(t, want, func(dst device.Buffer) {
+			if !resolve(dst) {
+				t.Fatal("indices within their sequences were refused")
+			}
+		})
+		if len(indices) > 0 {
+			i := t.IntN(len(indices))
+			if indices[i] = []int{-1, lengths[i], math.MaxInt, math.MinInt}[t.IntN(4)]; resolve(place(t, want)) {
+				t.Fatalf("the index %d passed for a sequence of %d", indices[i], lengths[i])
+			}
+		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
@@ -25,7 +26,7 @@ func (host) Move(dst device.Buffer, sources []device.Buffer, runs device.Runs, w
 		return
 	}
 	rowBytes := width * dst.DType().Size()
-	if !runs.Bounds.Present() && width == 1 {
+	if !runs.Bounds.Present() && width == 1 && (len(sources) != 2 || !avx.Enabled()) {
 		kernelsOf(dst.DType()).take(dst, sources, runs)
 		return
 	}
@@ -35,9 +36,7 @@ func (host) Move(dst device.Buffer, sources []device.Buffer, runs device.Runs, w
 		runCopy{chainOf(few[:0], sources, rowBytes, runs.Shift), rowBytes, false}.copyRuns(out, starts, bounds)
 		return
 	}
-	// Streaming pays only where it writes whole cache lines, or nearly.
-	stream := streams(dst) && (rowBytes%cacheLine == 0 || longRuns(len(out), len(starts)))
-	job := runCopy{chainOf[byte](nil, sources, rowBytes, runs.Shift), rowBytes, stream}
+	job := runCopy{chainOf[byte](nil, sources, rowBytes, runs.Shift), rowBytes, streams(dst)}
 	parallel(runs.Total, grain(rowBytes), func(lo, hi int) {
 		if window := out[lo*rowBytes : hi*rowBytes]; bounds == nil {
 			job.copyRuns(window, starts[lo:hi], nil)
@@ -120,8 +119,12 @@ type lookUp[T dtype.Number] struct {
 }
 
 func (job lookUp[T]) fill(lo, hi int) {
-	out, data, shift := job.out[lo:hi], job.data, job.shift
+	out, last := job.out[lo:hi], len(job.data)-1
+	if avx.Enabled() {
+		avx.LookUp(start(out), start(job.data), &job.rows[lo], len(out), job.shift, last, sizeOf[T]())
+		return
+	}
 	for i, row := range job.rows[lo:hi] {
-		out[i] = data[row+shift]
+		out[i] = job.data[min(uint(row+job.shift), uint(last))]
 	}
 }

@@ -10,13 +10,16 @@ import (
 
 // randomRuns plans runs over sources of the given numbers of rows, and lists the rows that it takes.
 func randomRuns(t trial, sizes []int) (runs device.Runs, rows []int) {
-	single, shift := t.IntN(2) == 0, t.IntN(3)-1
+	single, sparse, shift := t.IntN(2) == 0, t.IntN(3) == 0, t.IntN(3)-1
 	starts, bounds := []int{}, []int{0}
 	for range t.size() {
 		k := t.IntN(len(sizes))
 		start, length := t.IntN(sizes[k]+1), 1
 		if !single {
 			length = min(t.size(), t.IntN(sizes[k]-start+1))
+			if sparse {
+				length = min(length, 9*max(t.IntN(20)-18, 0))
+			}
 		} else if start == sizes[k] {
 			continue
 		}
@@ -59,7 +62,9 @@ func checkMove[T dtype.Number](t trial) {
 func TestMoveAndJoin(t *testing.T) {
 	onEveryPath(t, func(t trial) {
 		checkMove[uint8](t)
+		checkMove[int16](t)
 		checkMove[float32](t)
+		checkMove[float64](t)
 	})
 }
 
@@ -111,5 +116,43 @@ func TestPad(t *testing.T) {
 	onEveryPath(t, func(t trial) {
 		checkPad[int16](t)
 		checkPad[float64](t)
+	})
+}
+
+func TestMoveGivesTheLastElementFromOutside(t *testing.T) {
+	onEveryPath(t, func(t trial) {
+		values := numbersOf[float32](t, t.size()+1)
+		n := len(values)
+		plan := device.Runs{Starts: place(t, []int{0, 1, n, n + 1, -5}), Shift: -1, Total: 5}
+		expect(t, []float32{values[n-1], values[0], values[n-1], values[n-1], values[n-1]}, func(dst device.Buffer) {
+			Device.Move(dst, []device.Buffer{place(t, values)}, plan, 1)
+		})
+	})
+}
+
+func checkWindows[T dtype.Number](t trial) {
+	offsets, width, start, size := t.offsets(), min(t.width(), 17), t.IntN(13)-8, t.IntN(7)+1
+	values, fill := numbersOf[T](t, last(offsets)*width), numbersOf[T](t, width)
+	var want []T
+	for s, end := range offsets[1:] {
+		for i := offsets[s]; i < end; i++ {
+			for row := i + start; row < i+start+size; row++ {
+				if offsets[s] <= row && row < end {
+					want = append(want, values[row*width:][:width]...)
+				} else {
+					want = append(want, fill...)
+				}
+			}
+		}
+	}
+	expect(t, want, func(dst device.Buffer) {
+		Device.Windows(dst, place(t, values), place(t, offsets), place(t, fill), start)
+	})
+}
+
+func TestWindows(t *testing.T) {
+	onEveryPath(t, func(t trial) {
+		checkWindows[int16](t)
+		checkWindows[float64](t)
 	})
 }

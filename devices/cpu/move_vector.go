@@ -58,18 +58,36 @@ func (j *joiner) flush() {
 	j.n = 0
 }
 
+// origin returns the address that row 0 of a chain would have in one of its links.
+func origin[T any](source *link[T], rowBytes int) uintptr {
+	return uintptr(unsafe.Pointer(start(source.data))) - uintptr(source.first*rowBytes)
+}
+
 // copyRuns fills out with whole runs. Without bounds, each is one row.
 func (job runCopy) copyRuns(out []byte, starts, bounds []int) {
-	if !avx.Enabled() || len(job.sources) > 2 || len(out) == 0 {
+	if len(out) == 0 {
+		return
+	}
+	if manyEmpty(bounds) {
+		memory := borrowArena()
+		defer memory.giveBack()
+		kept := findNonEmpty(memory, bounds)
+		starts, bounds = kept.of(starts), kept.of(bounds)
+	}
+	// Streaming pays only where it writes whole cache lines, or nearly.
+	job.stream = job.stream && (job.rowBytes%cacheLine == 0 || longRuns(len(out), len(starts)))
+	if !avx.Enabled() || len(job.sources) > 2 {
 		job.copyRunsFromMany(out, starts, bounds)
 		return
 	}
-	origin := func(source link[byte]) uintptr {
-		return uintptr(unsafe.Pointer(start(source.data))) - uintptr(source.first*job.rowBytes)
+	last, size, distance := &job.sources[len(job.sources)-1], job.rowBytes, ahead(len(out), len(starts))
+	low, high := origin(&job.sources[0], size), origin(last, size)
+	if bounds == nil && (size == 1 || size%4 == 0) && (!job.stream || size%cacheLine == 0 && startsLine(out)) {
+		avx.TakeRows(&out[0], &starts[0], len(starts), low, high, last.first, size, distance, job.stream)
+		endTask(job.stream)
+	} else {
+		avx.CopyRuns(&out[0], &starts[0], unsafe.SliceData(bounds), len(starts), low, high, last.first, size, distance, job.stream)
 	}
-	last := job.sources[len(job.sources)-1]
-	avx.CopyRuns(start(out), unsafe.SliceData(starts), unsafe.SliceData(bounds), len(starts),
-		origin(job.sources[0]), origin(last), last.first, job.rowBytes, ahead(len(out), len(starts)), job.stream)
 	runtime.KeepAlive(job.sources)
 }
 

@@ -38,7 +38,15 @@ func (p progressions) fill(lo, hi int) {
 	if p.firsts != nil {
 		p.firsts = p.firsts[lo:hi]
 	}
-	progress(p.out[p.offsets[lo]:p.offsets[hi]], p.firsts, p.offsets[lo:hi+1], p.shift, p.step)
+	offsets := p.offsets[lo : hi+1]
+	out := p.out[offsets[0]:offsets[hi-lo]]
+	if manyEmpty(offsets) {
+		memory := borrowArena()
+		defer memory.giveBack()
+		kept := findNonEmpty(memory, offsets)
+		offsets, p.firsts = kept.of(offsets), kept.of(p.firsts)
+	}
+	progress(out, p.firsts, offsets, p.shift, p.step)
 }
 
 // progress is given the elements from offsets[0] on.

@@ -58,12 +58,16 @@ func (job spreading) fill(dst, whole, rows device.Buffer, offsets []int) {
 	} else if n > 0 {
 		memory := borrowArena()
 		defer memory.giveBack()
-		repeated := memory.Alloc(t, n+avx.ExpandSlack)
-		if rowBytes := width * t.Size(); avx.Enabled() && (rowBytes == 1 || rowBytes%4 == 0) {
-			avx.Expand(addressIn(repeated, 0), addressIn(rows, 0), &offsets[0], len(offsets)-1, rowBytes)
-		} else {
-			kernelsOf(t).expand(repeated, rows, offsets, width)
+		if manyEmpty(offsets) {
+			kept := findNonEmpty(memory, offsets)
+			offsets, rows = kept.of(offsets), kept.rows(rows)
 		}
+		if job.fn == device.Second && !job.rowFirst && !job.stream {
+			expand(dst, rows, offsets, width)
+			return
+		}
+		repeated := memory.Alloc(t, n+avx.ExpandSlack)
+		expand(repeated, rows, offsets, width)
 		job.apply(dst, whole, repeated.Slice(0, n))
 	}
 	endTask(job.stream)
@@ -76,11 +80,28 @@ func (job spreading) apply(dst, whole, repeated device.Buffer) {
 	apply(job.fn, dst, whole, repeated, job.stream)
 }
 
+// expand fills the start of room with each of the rows, repeated for its sequence. It may spoil the rest.
+func expand(room, rows device.Buffer, offsets []int, width int) {
+	n, rowBytes, done := len(offsets)-1, width*rows.DType().Size(), 0
+	if avx.Enabled() && (rowBytes == 1 || rowBytes%4 == 0) {
+		for done = n; done > 0 && (offsets[done]-offsets[0])*rowBytes+avx.ExpandSlack > room.Size(); {
+			done--
+		}
+	}
+	filled := offsets[done] - offsets[0]
+	if done > 0 {
+		avx.Expand(addressIn(room, 0), addressIn(rows, 0), &offsets[0], done, rowBytes, filled*rowBytes <= 16*done)
+	}
+	if done < n {
+		kernelsOf(rows.DType()).expand(room.Slice(filled*width, room.Len()), rows.Slice(done*width, n*width), offsets[done:], width)
+	}
+}
+
 func (numbers[T]) expand(dst, rows device.Buffer, offsets []int, width int) {
 	out, in := view[T](dst), view[T](rows)
 	for s, start := range offsets[:len(offsets)-1] {
 		copies := out[(start-offsets[0])*width : (offsets[s+1]-offsets[0])*width]
-		if width > 1 {
+		if width > 1 || len(copies) > 64 {
 			repeat(copies, in[s*width:][:width])
 			continue
 		}

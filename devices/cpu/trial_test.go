@@ -81,7 +81,15 @@ func (t trial) size() int { return t.IntN([]int{3, 20, 70, 300}[t.IntN(4)]) }
 
 func (t trial) width() int { return []int{1, 1, 1, 2, 3, 16, 33, 64, 100, 251}[t.IntN(10)] }
 
+// offsets sometimes has many sequences, of which most are empty.
 func (t trial) offsets() []int {
+	if t.IntN(6) == 0 {
+		offsets := make([]int, t.IntN(200)+60)
+		for i := 1; i < len(offsets); i++ {
+			offsets[i] = offsets[i-1] + t.IntN(12)*max(t.IntN(12)-10, 0)
+		}
+		return offsets
+	}
 	offsets := make([]int, t.IntN(25)+1)
 	for i := 1; i < len(offsets); i++ {
 		offsets[i] = offsets[i-1] + t.size()*min(t.IntN(4), 1)

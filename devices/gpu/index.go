@@ -42,6 +42,19 @@ func (d *Device) Invert(dst, indices device.Buffer, base int) {
 	}
 }
 
+// Resolve implements [device.Backend].
+func (d *Device) Resolve(dst, indices, groups, offsets device.Buffer) (within bool) {
+	if dst.Len() == 0 {
+		return true
+	}
+	if !groups.Present() {
+		groups = device.Iota(d, offsets.Len(), 0, 1)
+	}
+	d.Spread(device.Add, dst, indices, offsets.Starts(), groups)
+	least, _ := d.Extent(indices, device.Buffer{})
+	return least >= 0 && device.All(device.Spread(device.Less, indices, device.Lengths(offsets), groups))
+}
+
 // Descend implements [device.Backend].
 func (d *Device) Descend(starts, bounds device.Buffer, levels []device.Buffer, runs device.Runs) {
 	n := runs.Starts.Len()

@@ -36,7 +36,7 @@ func (d *Device) Move(dst device.Buffer, sources []device.Buffer, runs device.Ru
 		d.moveRuns(dst, src, second, split, runs, rowBytes, word)
 		return
 	}
-	d.launch("take"+wordSuffix(word), perTile(n), out(dst), in(src), in(second), num(split),
+	d.launch("take"+wordSuffix(word), perTile(n), out(dst), in(src), in(second), num(split), num(split+second.Size()/word-1),
 		in(runs.Starts), num(runs.Shift), num(rowBytes/word), num(n))
 }
 
@@ -118,6 +118,18 @@ func (d *Device) Pad(dst, src, offsets, fill device.Buffer) {
 	n := dst.Size() / word
 	d.launch("pad"+wordSuffix(word), perTile(n), out(dst), in(src), in(offsets), in(fill),
 		num(fill.Size()/word), num(n/(offsets.Len()-1)), num(n))
+}
+
+// Windows implements [device.Backend].
+func (d *Device) Windows(dst, src, offsets, fill device.Buffer, start int) {
+	if dst.Len() == 0 {
+		return
+	}
+	word, rows := wordSize(fill.Size(), dst, src, fill), src.Len()/fill.Len()
+	firsts, ends := device.Expand(offsets.Starts(), offsets, rows), device.Expand(offsets.Ends(), offsets, rows)
+	n := dst.Size() / word
+	d.launch("windows"+wordSuffix(word), perTile(n), out(dst), in(src), in(firsts), in(ends), in(fill),
+		num(start), num(fill.Size()/word), num(n/rows), num(n))
 }
 
 // CopyBlock implements [device.Backend].

@@ -39,11 +39,13 @@ func primitives() []primitive {
 		{"Compact", 1, indices, (*trial).compact},
 		{"Mark", 1, indices, (*trial).mark},
 		{"Invert", 1, indices, (*trial).invert},
+		{"Resolve", 2, indices, (*trial).resolve},
 		{"Descend", 2, indices, (*trial).descend},
 		{"Join", 1, always, (*trial).join},
 		{"Move", 2, always, (*trial).move},
 		{"CopyBlock", 2, always, (*trial).copyBlock},
 		{"Pad", 1, always, (*trial).pad},
+		{"Windows", 1, always, (*trial).windows},
 		{"Map", funcs, computes, (*trial).apply},
 		{"Spread", int(device.Atan2) + 1, computes, (*trial).spread},
 		{"Select", 1, always, (*trial).choose},
@@ -114,6 +116,31 @@ func (t *trial) invert() {
 	t.compare(func(s *side) { s.Invert(s.put(before), s.put(indices), base) })
 }
 
+// resolve tries indices that all lie within their sequences, and then one that does not.
+func (t *trial) resolve() {
+	var groups device.Buffer
+	sequences := t.n
+	if t.variant == 1 {
+		groups = t.offsets(t.n)
+		sequences = groups.Len() - 1
+	}
+	offsets, indices := device.Scan(device.MapConstant(device.Add, t.below(sequences, 3), 5)), t.below(t.n, 5)
+	at, wrong := t.IntN(max(t.n, 1)), oneOf(t, -1, 7, math.MaxInt, math.MinInt)
+	t.compare(func(s *side) {
+		given := s.put(indices)
+		try := func() {
+			if s.Resolve(s.room(dtype.Int64, t.n), given, s.put(groups), s.put(offsets)) {
+				s.report(1)
+			} else {
+				s.report(0)
+			}
+		}
+		try()
+		s.Iota(given.Slice(at, min(at+1, t.n)), wrong, 0)
+		try()
+	})
+}
+
 func (t *trial) descend() {
 	sources := t.sources(t.n)
 	plan, levels := t.runs(sources, t.n, t.variant == 1), make([]device.Buffer, len(sources)-1)
@@ -145,6 +172,9 @@ func (t *trial) move() {
 	rows, width := t.shape()
 	values, sources := t.values(rows*width), t.sources(rows)
 	plan := t.runs(sources, rows, t.variant == 1)
+	if len(sources) == 2 && width == 1 && t.variant == 0 {
+		plan.Shift += t.IntN(5) - 2
+	}
 	t.compare(func(s *side) {
 		s.Move(s.room(t.dtype, plan.Total*width), s.putParts(values, sources, width), s.putRuns(plan), width)
 	})
@@ -167,6 +197,15 @@ func (t *trial) pad() {
 	slot := t.IntN(2*rows/(sequences+1) + 3)
 	t.compare(func(s *side) {
 		s.Pad(s.room(t.dtype, sequences*slot*width), s.put(values), s.put(offsets), s.put(fill))
+	})
+}
+
+func (t *trial) windows() {
+	rows, width := t.shape()
+	values, offsets, fill := t.values(rows*width), t.offsets(rows), t.values(width)
+	start, size := t.IntN(9)-5, t.IntN(4)+1
+	t.compare(func(s *side) {
+		s.Windows(s.room(t.dtype, rows*size*width), s.put(values), s.put(offsets), s.put(fill), start)
 	})
 }
 

@@ -54,10 +54,11 @@ func Concat(parts ...*Array) *Array {
 
 func joinOffsets(parts []*Array, n int) device.Buffer {
 	dev := parts[0].Device()
-	offsets, at, before := dev.Alloc(dtype.Int64, n+1), 0, 0
+	offsets, at := dev.Alloc(dtype.Int64, n+1), 0
+	dev.Iota(offsets.Slice(0, 1), 0, 0)
 	for _, part := range parts {
-		dev.Map(device.Add, offsets.Slice(at, at+part.n+1), part.data, device.Constant(dev, dtype.Int64, before))
-		at, before = at+part.n, before+part.child.n
+		dev.Map(device.Add, offsets.Slice(at+1, at+1+part.n), part.data.Ends(), offsets.Slice(at, at+1))
+		at += part.n
 	}
 	return offsets
 }

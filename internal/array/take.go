@@ -41,7 +41,7 @@ func take(sources []*Array, runs *device.Runs, width int) *Array {
 		}
 	case Record:
 		if runs.Bounds.Present() && runs.Total < 4*runs.Starts.Len() && len(first.Fields()) > 1 {
-			runs = new(device.Rows(runs.Indices())) // runs this short are quicker spelt out once than read for each field
+			runs = new(runs.Singly()) // runs this short are quicker spelt out once than read for each field
 		}
 		out.data = first.data
 		out.parts = first.parts.replaced(func(k int, _ *Array) *Array { return take(fields(sources, k), runs, width) })

@@ -15,16 +15,18 @@ func untake(runs device.Runs, width int, sizes []int) func(device.Buffer, trace.
 			unjoin(sizes)(joined, inputs)
 			return
 		}
-		switch indices := runs.Indices(); {
+		switch {
 		case len(sizes) == 1:
-			inputs.AddRows(0, indices, cotangent, width)
+			inputs.AddRows(0, runs.Indices(), cotangent, width)
 		case len(sizes) == 2 && !inputs.Wants(1): // a fill, which may have gone to most places
-			wanted := device.MapConstant(device.Less, indices, sizes[0]/max(width, 1))
+			rows := runs.Singly()
+			wanted := device.MapConstant(device.Less, rows.Starts, sizes[0]/max(width, 1)-rows.Shift)
 			kept := device.Rows(dev.Compact(device.Buffer{}, wanted, device.Buffer{}))
-			inputs.AddRows(0, kept.Move(1, indices), kept.Move(width, cotangent), width)
+			rows.Starts, rows.Total = kept.Move(1, rows.Starts), kept.Total
+			inputs.AddRows(0, rows.Indices(), kept.Move(width, cotangent), width)
 		default:
 			joined := dev.Alloc(cotangent.DType(), size)
-			dev.ScatterAdd(joined, device.Buffer{}, indices, cotangent, width)
+			dev.ScatterAdd(joined, device.Buffer{}, runs.Indices(), cotangent, width)
 			unjoin(sizes)(joined, inputs)
 		}
 	}

@@ -52,6 +52,9 @@ type Backend interface {
 	// Invert sets dst[indices[i]] = base + i and leaves the rest. The last duplicate wins.
 	// What dst holds beforehand is below base.
 	Invert(dst, indices Buffer, base int)
+	// Resolve turns indices within sequences into positions that count through all of them, and reports whether every
+	// index lies within its sequence. Groups divides the indices among the sequences; if it is absent, each has one.
+	Resolve(dst, indices, groups, offsets Buffer) (within bool)
 	// Descend turns runs of sequences into the runs of what those sequences hold.
 	// Positions count through the levels, and through what they index, as if each were joined end to end.
 	Descend(starts, bounds Buffer, levels []Buffer, runs Runs)
@@ -73,12 +76,16 @@ type Backend interface {
 	// Join copies the parts end to end.
 	Join(dst Buffer, parts []Buffer)
 	// Move copies runs of rows, each of width elements. Positions count through the sources as if they
-	// were joined end to end; no run crosses from one into the next.
+	// were joined end to end; no run crosses from one into the next. From one source, a plan without bounds
+	// for rows of one element may name a position outside it, and gets the last element.
 	Move(dst Buffer, sources []Buffer, runs Runs, width int)
 	// CopyBlock copies a block of a matrix into a block of a row-major one, and leaves the rest of dst.
 	CopyBlock(dst, src Buffer, block Block)
 	// Pad copies each sequence into a slot of its own, cut to fit or made up with the row fill.
 	Pad(dst, src, offsets, fill Buffer)
+	// Windows gives each row of src an equal share of dst, and copies there the rows from start rows after it on,
+	// with the row fill for those outside its sequence.
+	Windows(dst, src, offsets, fill Buffer, start int)
 
 	// Map sets dst[i] = fn(a[i], b[i]). Both are cyclic, though only one may be a row of several elements.
 	// B is absent for a function of one argument. Dst may be a or b.

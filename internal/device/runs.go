@@ -33,12 +33,20 @@ func (r Runs) Scaled(width int) Runs {
 	return Runs{MapConstant(Mul, r.Starts, width), MapConstant(Mul, bounds, width), r.Shift * width, Product(r.Total, width)}
 }
 
-// Indices returns the source position of every row.
-func (r Runs) Indices() Buffer {
+// Singly returns the same plan in runs of one row.
+func (r Runs) Singly() Runs {
 	if !r.Bounds.Present() {
-		return MapConstant(Add, r.Starts, r.Shift)
+		return r
 	}
-	return Progress(r.Starts, r.Bounds, r.Shift, 1)
+	return Rows(Progress(r.Starts, r.Bounds, r.Shift, 1))
+}
+
+// Indices returns the source position of every row. The caller must not change them.
+func (r Runs) Indices() Buffer {
+	if r = r.Singly(); r.Shift == 0 {
+		return r.Starts
+	}
+	return MapConstant(Add, r.Starts, r.Shift)
 }
 
 // Descend returns the plan for what the planned sequences of levels hold.

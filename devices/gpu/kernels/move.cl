@@ -5,8 +5,8 @@ FUNC GLOBAL const Word *OF(place)(GLOBAL const Word *src, GLOBAL const Word *sec
 	return i < split ? src + i : second + (i - split);
 }
 
-// take copies single rows.
-KERNEL OF(take)(GLOBAL Word *dst, GLOBAL const Word *src, GLOBAL const Word *second, i64 split,
+// take copies single rows. A place outside the sources stands for their last word.
+KERNEL OF(take)(GLOBAL Word *dst, GLOBAL const Word *src, GLOBAL const Word *second, i64 split, i64 last,
 	GLOBAL const i64 *starts, i64 shift, i64 width, i64 n) {
 	u32 items[ITEMS];
 	if (!own_items(items, n)) return;
@@ -14,7 +14,10 @@ KERNEL OF(take)(GLOBAL Word *dst, GLOBAL const Word *src, GLOBAL const Word *sec
 	Word words[ITEMS];
 	EACH(k) from[k] = advance(corner, items[k], width);
 	EACH(k) from[k].row = starts[from[k].row];
-	EACH(k) words[k] = *OF(place)(src, second, split, (from[k].row + shift) * width + from[k].column);
+	EACH(k) {
+		i64 i = (from[k].row + shift) * width + from[k].column;
+		words[k] = *OF(place)(src, second, split, (u64)i > (u64)last ? last : i);
+	}
 	EACH(k) (dst + GROUP * TILE)[items[k]] = words[k];
 }
 
@@ -73,6 +76,22 @@ KERNEL OF(pad)(GLOBAL Word *dst, GLOBAL const Word *src, GLOBAL const i64 *offse
 		Place p = advance(in_slots, items[k], slot);
 		i64 from = offsets[p.row] * width + p.column;
 		words[k] = *(from < offsets[p.row + 1] * width ? src + from : fill + advance(in_rows, items[k], width).column);
+	}
+	EACH(k) (dst + GROUP * TILE)[items[k]] = words[k];
+}
+
+// windows is told for each row where its sequence starts and ends.
+KERNEL OF(windows)(GLOBAL Word *dst, GLOBAL const Word *src, GLOBAL const i64 *firsts, GLOBAL const i64 *ends,
+	GLOBAL const Word *fill, i64 start, i64 width, i64 window, i64 n) {
+	u32 items[ITEMS];
+	if (!own_items(items, n)) return;
+	Place in_windows = place_of(GROUP * TILE, window), in_rows = place_of(GROUP * TILE, width);
+	Word words[ITEMS];
+	EACH(k) {
+		Place p = advance(in_windows, items[k], window);
+		i64 from = (p.row + start) * width + p.column;
+		bool inside = from >= firsts[p.row] * width && from < ends[p.row] * width;
+		words[k] = *(inside ? src + from : fill + advance(in_rows, items[k], width).column);
 	}
 	EACH(k) (dst + GROUP * TILE)[items[k]] = words[k];
 }

@@ -34,10 +34,36 @@ func Pad(out, src *byte, offsets *int, sequences, rowBytes, slotBytes int, fill 
 //go:noescape
 func Extent(values, minus *int, n int) (least, greatest int)
 
+// LookUp sets each of n elements of 1, 2, 4 or 8 bytes to that of src at its start plus shift, or at last if that is not from 0 to last.
+//
+//go:noescape
+func LookUp(out, src *byte, starts *int, n, shift, last, size int)
+
+// TakeRows is [CopyRuns] for one or more single rows, of 1 byte or a multiple of 4. To stream, they are whole cache lines.
+//
+//go:noescape
+func TakeRows(out *byte, starts *int, n int, low, high uintptr, split, rowBytes, ahead int, stream bool)
+
+// Descend notes where each of one or more sequences begins, and the running sum of their lengths. Their offsets are found as
+// the rows of [CopyRuns] are, and those from split on count from below.
+//
+//go:noescape
+func Descend(firsts, ends, starts *int, n int, low, high uintptr, split, below int)
+
 // Progress fills each of one or more sequences by counting in steps from its first plus shift. Nil firsts are zeros.
 //
 //go:noescape
 func Progress(out, firsts, offsets *int, sequences, shift, step int)
+
+// Resolve adds to each of one or more groups of indices the start of its sequence. Faults is 0 if all lie within those.
+//
+//go:noescape
+func Resolve(out, indices, groups, starts, ends *int, sequences int) (faults int)
+
+// Scan sets each of n ends to sum plus the lengths up to and including its own.
+//
+//go:noescape
+func Scan(ends, lengths *int, n, sum int)
 
 // AddScalarsFloat32 adds n updates, at least one, to 64-bit sums at their indices.
 //
@@ -490,9 +516,10 @@ var Casts = [dtype.Float64 + 1][dtype.Float64 + 1]Map{
 const ExpandSlack = 128
 
 // Expand repeats each of the rows for every row of its sequence. RowBytes is 1 or a multiple of 4.
+// Brief is a hint that few sequences hold over 32 bytes.
 //
 //go:noescape
-func Expand(out, rows *byte, offsets *int, sequences, rowBytes int)
+func Expand(out, rows *byte, offsets *int, sequences, rowBytes int, brief bool)
 
 // CopyRows copies rows that are some bytes apart. No size is 0, and rowBytes is a multiple of 4.
 //

@@ -30,8 +30,26 @@ func Pad(out, src *byte, offsets *int, sequences, rowBytes, slotBytes int, fill 
 // Extent returns the least and the greatest of values[i] - minus[i]. Minus may be nil, but n is not 0.
 func Extent(values, minus *int, n int) (least, greatest int) { panic(None) }
 
+// LookUp sets each of n elements of 1, 2, 4 or 8 bytes to that of src at its start plus shift, or at last if that is not from 0 to last.
+func LookUp(out, src *byte, starts *int, n, shift, last, size int) { panic(None) }
+
+// TakeRows is [CopyRuns] for one or more single rows, of 1 byte or a multiple of 4. To stream, they are whole cache lines.
+func TakeRows(out *byte, starts *int, n int, low, high uintptr, split, rowBytes, ahead int, stream bool) {
+	panic(None)
+}
+
+// Descend notes where each of one or more sequences begins, and the running sum of their lengths. Their offsets are found as
+// the rows of [CopyRuns] are, and those from split on count from below.
+func Descend(firsts, ends, starts *int, n int, low, high uintptr, split, below int) { panic(None) }
+
 // Progress fills each of one or more sequences by counting in steps from its first plus shift. Nil firsts are zeros.
 func Progress(out, firsts, offsets *int, sequences, shift, step int) { panic(None) }
+
+// Resolve adds to each of one or more groups of indices the start of its sequence. Faults is 0 if all lie within those.
+func Resolve(out, indices, groups, starts, ends *int, sequences int) (faults int) { panic(None) }
+
+// Scan sets each of n ends to sum plus the lengths up to and including its own.
+func Scan(ends, lengths *int, n, sum int) { panic(None) }
 
 // AddScalarsFloat32 adds n updates, at least one, to 64-bit sums at their indices.
 func AddScalarsFloat32(sums, updates *byte, indices *int, n int) { panic(None) }
@@ -129,7 +147,8 @@ var Casts = [dtype.Float64 + 1][dtype.Float64 + 1]Map{}
 const ExpandSlack = 128
 
 // Expand repeats each of the rows for every row of its sequence. RowBytes is 1 or a multiple of 4.
-func Expand(out, rows *byte, offsets *int, sequences, rowBytes int) { panic(None) }
+// Brief is a hint that few sequences hold over 32 bytes.
+func Expand(out, rows *byte, offsets *int, sequences, rowBytes int, brief bool) { panic(None) }
 
 // CopyRows copies rows that are some bytes apart. No size is 0, and rowBytes is a multiple of 4.
 func CopyRows(out, src *byte, outStep, srcStep, rows, rowBytes int) { panic(None) }

@@ -9,7 +9,7 @@ TEXT ·Stream(SB), NOSPLIT, $0-24
 	MOVQ       dst+0(FP), AX
 	MOVQ       src+8(FP), CX
 	MOVQ       size+16(FP), DX
-	LEAQ       2048(CX), BX
+	LEAQ       (CX)(DX*1), BX
 	TESTQ      $+63, AX
 	JEQ        l1
 	MOVQ       $+0, SI
@@ -25,10 +25,26 @@ TEXT ·Stream(SB), NOSPLIT, $0-24
 	ADDQ       SI, AX
 
 l1:
-	CMPQ DX, $+64
-	JLT  l2
+	LEAQ 2048(CX), SI
+	CMPQ DX, $+2048
+	JLE  l2
 
 l3:
+	PREFETCHT0 (SI)
+	VMOVUPS    (CX), Z0
+	VMOVNTPS   Z0, (AX)
+	ADDQ       $+64, AX
+	ADDQ       $+64, CX
+	ADDQ       $+64, SI
+	ADDQ       $-64, DX
+	CMPQ       DX, $+2048
+	JGT        l3
+
+l2:
+	CMPQ DX, $+64
+	JLT  l4
+
+l5:
 	PREFETCHT0 (BX)
 	VMOVUPS    (CX), Z0
 	VMOVNTPS   Z0, (AX)
@@ -37,11 +53,11 @@ l3:
 	ADDQ       $+64, BX
 	ADDQ       $-64, DX
 	CMPQ       DX, $+64
-	JGE        l3
+	JGE        l5
 
-l2:
+l4:
 	CMPQ       DX, $+0
-	JEQ        l4
+	JEQ        l6
 	MOVQ       $-1, BX
 	BZHIQ      DX, BX, BX
 	KMOVQ      BX, K1
@@ -50,7 +66,7 @@ l2:
 	ADDQ       DX, CX
 	ADDQ       DX, AX
 
-l4:
+l6:
 	VZEROUPPER
 	RET
 
@@ -58,9 +74,9 @@ avx2:
 	MOVQ       dst+0(FP), AX
 	MOVQ       src+8(FP), CX
 	MOVQ       size+16(FP), DX
-	LEAQ       2048(CX), BX
+	LEAQ       (CX)(DX*1), BX
 	TESTQ      $+63, AX
-	JEQ        l5
+	JEQ        l7
 	MOVQ       $+0, SI
 	SUBQ       AX, SI
 	ANDQ       $+63, SI
@@ -79,31 +95,49 @@ avx2:
 	VMOVUPS    32(DI), Y1
 	VMASKMOVPS Y0, Y1, 32(AX)
 	TESTQ      $+3, SI
-	JEQ        l6
+	JEQ        l8
 	MOVQ       SI, DI
 	ANDQ       $-4, DI
 	CMPQ       DI, SI
-	JGE        l7
+	JGE        l9
 
-l8:
+l10:
 	MOVBQZX (CX)(DI*1), R8
 	MOVB    R8, (AX)(DI*1)
 	ADDQ    $+1, DI
 	CMPQ    DI, SI
-	JLT     l8
+	JLT     l10
 
-l7:
+l9:
 	NOP
 
-l6:
+l8:
 	ADDQ SI, CX
 	ADDQ SI, AX
 
-l5:
-	CMPQ DX, $+64
-	JLT  l9
+l7:
+	LEAQ 2048(CX), SI
+	CMPQ DX, $+2048
+	JLE  l11
 
-l10:
+l12:
+	PREFETCHT0 (SI)
+	VMOVUPS    (CX), Y0
+	VMOVNTPS   Y0, (AX)
+	VMOVUPS    32(CX), Y0
+	VMOVNTPS   Y0, 32(AX)
+	ADDQ       $+64, AX
+	ADDQ       $+64, CX
+	ADDQ       $+64, SI
+	ADDQ       $-64, DX
+	CMPQ       DX, $+2048
+	JGT        l12
+
+l11:
+	CMPQ DX, $+64
+	JLT  l13
+
+l14:
 	PREFETCHT0 (BX)
 	VMOVUPS    (CX), Y0
 	VMOVNTPS   Y0, (AX)
@@ -114,11 +148,11 @@ l10:
 	ADDQ       $+64, BX
 	ADDQ       $-64, DX
 	CMPQ       DX, $+64
-	JGE        l10
+	JGE        l14
 
-l9:
+l13:
 	CMPQ       DX, $+0
-	JEQ        l11
+	JEQ        l15
 	MOVQ       DX, BX
 	SHRQ       $+2, BX
 	NEGQ       BX
@@ -133,27 +167,27 @@ l9:
 	VMOVUPS    32(BX), Y1
 	VMASKMOVPS Y0, Y1, 32(AX)
 	TESTQ      $+3, DX
-	JEQ        l12
+	JEQ        l16
 	MOVQ       DX, BX
 	ANDQ       $-4, BX
 	CMPQ       BX, DX
-	JGE        l13
+	JGE        l17
 
-l14:
+l18:
 	MOVBQZX (CX)(BX*1), SI
 	MOVB    SI, (AX)(BX*1)
 	ADDQ    $+1, BX
 	CMPQ    BX, DX
-	JLT     l14
+	JLT     l18
 
-l13:
+l17:
 	NOP
 
-l12:
+l16:
 	ADDQ DX, CX
 	ADDQ DX, AX
 
-l11:
+l15:
 	VZEROUPPER
 	RET
 
@@ -209,13 +243,18 @@ l1:
 	IMULQ      R11, R10
 
 l3:
+	CMPB       stream+72(FP), $+0
+	JNE        l4
+	PREFETCHT0 2048(AX)
+
+l4:
 	CMPQ       R10, $+128
-	JLE        l4
+	JLE        l5
 	ADDQ       $+128, R8
 	CMPB       stream+72(FP), $+0
-	JEQ        l6
-	TESTQ      $+63, AX
 	JEQ        l7
+	TESTQ      $+63, AX
+	JEQ        l8
 	MOVQ       $+0, R11
 	SUBQ       AX, R11
 	ANDQ       $+63, R11
@@ -228,11 +267,27 @@ l3:
 	ADDQ       R11, R9
 	ADDQ       R11, AX
 
-l7:
-	CMPQ R10, $+64
-	JLT  l8
+l8:
+	LEAQ 2048(R9), R11
+	CMPQ R10, $+2048
+	JLE  l9
+
+l10:
+	PREFETCHT0 (R11)
+	VMOVUPS    (R9), Z0
+	VMOVNTPS   Z0, (AX)
+	ADDQ       $+64, AX
+	ADDQ       $+64, R9
+	ADDQ       $+64, R11
+	ADDQ       $-64, R10
+	CMPQ       R10, $+2048
+	JGT        l10
 
 l9:
+	CMPQ R10, $+64
+	JLT  l11
+
+l12:
 	PREFETCHT0 (R8)
 	VMOVUPS    (R9), Z0
 	VMOVNTPS   Z0, (AX)
@@ -241,34 +296,36 @@ l9:
 	ADDQ       $+64, R8
 	ADDQ       $-64, R10
 	CMPQ       R10, $+64
-	JGE        l9
+	JGE        l12
 
-l8:
+l11:
 	CMPQ R10, $+0
 	JEQ  l2
-	JMP  l5
+	JMP  l6
 
-l6:
+l7:
 	NOP
 
-l10:
+l13:
 	PREFETCHT0 (R8)
 	VMOVUPS    (R9), Z0
+	PREFETCHT0 2048(AX)
 	VMOVUPS    Z0, (AX)
 	PREFETCHT0 64(R8)
 	VMOVUPS    64(R9), Z0
+	PREFETCHT0 2112(AX)
 	VMOVUPS    Z0, 64(AX)
 	ADDQ       $+128, AX
 	ADDQ       $+128, R9
 	ADDQ       $+128, R8
 	ADDQ       $-128, R10
 	CMPQ       R10, $+128
-	JGT        l10
+	JGT        l13
 
-l5:
+l6:
 	NOP
 
-l4:
+l5:
 	MOVQ       $+64, R8
 	CMPQ       R8, R10
 	CMOVQGT    R10, R8
@@ -295,10 +352,10 @@ l2:
 	CMPQ SI, DI
 	JLE  l1
 	CMPB stream+72(FP), $+0
-	JEQ  l11
+	JEQ  l14
 	SFENCE
 
-l11:
+l14:
 	VZEROUPPER
 	RET
 
@@ -311,7 +368,7 @@ avx2:
 	MOVQ runs+24(FP), DI
 	SUBQ $+1, DI
 
-l12:
+l15:
 	MOVQ       ahead+64(FP), R8
 	ADDQ       SI, R8
 	CMPQ       R8, DI
@@ -332,19 +389,24 @@ l12:
 	ADDQ       R10, R9
 	MOVQ       BX, R10
 	CMPQ       DX, $+0
-	JEQ        l14
+	JEQ        l17
 	MOVQ       8(DX)(SI*8), R11
 	SUBQ       (DX)(SI*8), R11
 	IMULQ      R11, R10
 
-l14:
+l17:
+	CMPB       stream+72(FP), $+0
+	JNE        l18
+	PREFETCHT0 2048(AX)
+
+l18:
 	CMPQ       R10, $+128
-	JLE        l15
+	JLE        l19
 	ADDQ       $+128, R8
 	CMPB       stream+72(FP), $+0
-	JEQ        l17
+	JEQ        l21
 	TESTQ      $+63, AX
-	JEQ        l18
+	JEQ        l22
 	MOVQ       $+0, R11
 	SUBQ       AX, R11
 	ANDQ       $+63, R11
@@ -363,31 +425,49 @@ l14:
 	VMOVUPS    32(R12), Y1
 	VMASKMOVPS Y0, Y1, 32(AX)
 	TESTQ      $+3, R11
-	JEQ        l19
+	JEQ        l23
 	MOVQ       R11, R12
 	ANDQ       $-4, R12
 	CMPQ       R12, R11
-	JGE        l20
+	JGE        l24
 
-l21:
+l25:
 	MOVBQZX (R9)(R12*1), R13
 	MOVB    R13, (AX)(R12*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, R11
-	JLT     l21
+	JLT     l25
 
-l20:
+l24:
 	NOP
 
-l19:
+l23:
 	ADDQ R11, R9
 	ADDQ R11, AX
 
-l18:
-	CMPQ R10, $+64
-	JLT  l22
+l22:
+	LEAQ 2048(R9), R11
+	CMPQ R10, $+2048
+	JLE  l26
 
-l23:
+l27:
+	PREFETCHT0 (R11)
+	VMOVUPS    (R9), Y0
+	VMOVNTPS   Y0, (AX)
+	VMOVUPS    32(R9), Y0
+	VMOVNTPS   Y0, 32(AX)
+	ADDQ       $+64, AX
+	ADDQ       $+64, R9
+	ADDQ       $+64, R11
+	ADDQ       $-64, R10
+	CMPQ       R10, $+2048
+	JGT        l27
+
+l26:
+	CMPQ R10, $+64
+	JLT  l28
+
+l29:
 	PREFETCHT0 (R8)
 	VMOVUPS    (R9), Y0
 	VMOVNTPS   Y0, (AX)
@@ -398,24 +478,26 @@ l23:
 	ADDQ       $+64, R8
 	ADDQ       $-64, R10
 	CMPQ       R10, $+64
-	JGE        l23
+	JGE        l29
 
-l22:
+l28:
 	CMPQ R10, $+0
-	JEQ  l13
-	JMP  l16
+	JEQ  l16
+	JMP  l20
 
-l17:
+l21:
 	NOP
 
-l24:
+l30:
 	PREFETCHT0 (R8)
 	VMOVUPS    (R9), Y0
+	PREFETCHT0 2048(AX)
 	VMOVUPS    Y0, (AX)
 	VMOVUPS    32(R9), Y0
 	VMOVUPS    Y0, 32(AX)
 	PREFETCHT0 64(R8)
 	VMOVUPS    64(R9), Y0
+	PREFETCHT0 2112(AX)
 	VMOVUPS    Y0, 64(AX)
 	VMOVUPS    96(R9), Y0
 	VMOVUPS    Y0, 96(AX)
@@ -424,12 +506,12 @@ l24:
 	ADDQ       $+128, R8
 	ADDQ       $-128, R10
 	CMPQ       R10, $+128
-	JGT        l24
+	JGT        l30
 
-l16:
+l20:
 	NOP
 
-l15:
+l19:
 	MOVQ       $+64, R8
 	CMPQ       R8, R10
 	CMOVQGT    R10, R8
@@ -448,27 +530,27 @@ l15:
 	VMOVUPS    32(R11), Y1
 	VMASKMOVPS Y0, Y1, 32(AX)
 	TESTQ      $+3, R8
-	JEQ        l25
+	JEQ        l31
 	MOVQ       R8, R11
 	ANDQ       $-4, R11
 	CMPQ       R11, R8
-	JGE        l26
+	JGE        l32
 
-l27:
+l33:
 	MOVBQZX (R9)(R11*1), R12
 	MOVB    R12, (AX)(R11*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, R8
-	JLT     l27
+	JLT     l33
 
-l26:
+l32:
 	NOP
 
-l25:
+l31:
 	ADDQ       R8, R9
 	ADDQ       R8, AX
 	CMPQ       R10, $+0
-	JEQ        l28
+	JEQ        l34
 	MOVQ       R10, R8
 	SHRQ       $+2, R8
 	NEGQ       R8
@@ -483,38 +565,38 @@ l25:
 	VMOVUPS    32(R8), Y1
 	VMASKMOVPS Y0, Y1, 32(AX)
 	TESTQ      $+3, R10
-	JEQ        l29
+	JEQ        l35
 	MOVQ       R10, R8
 	ANDQ       $-4, R8
 	CMPQ       R8, R10
-	JGE        l30
+	JGE        l36
 
-l31:
+l37:
 	MOVBQZX (R9)(R8*1), R11
 	MOVB    R11, (AX)(R8*1)
 	ADDQ    $+1, R8
 	CMPQ    R8, R10
-	JLT     l31
+	JLT     l37
 
-l30:
+l36:
 	NOP
 
-l29:
+l35:
 	ADDQ R10, R9
 	ADDQ R10, AX
 
-l28:
+l34:
 	NOP
 
-l13:
+l16:
 	ADDQ $+1, SI
 	CMPQ SI, DI
-	JLE  l12
+	JLE  l15
 	CMPB stream+72(FP), $+0
-	JEQ  l32
+	JEQ  l38
 	SFENCE
 
-l32:
+l38:
 	VZEROUPPER
 	RET
 

@@ -20,8 +20,6 @@ TEXT ·Progress(SB), NOSPLIT, $0-48
 
 l1:
 	VMOVAPS      Z1, Z2
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
 	CMPQ         CX, $+0
 	JEQ          l2
 	VPBROADCASTQ (CX), Z3
@@ -29,32 +27,38 @@ l1:
 	ADDQ         $+8, CX
 
 l2:
+	MOVQ 8(DX), SI
+	SUBQ (DX), SI
 	CMPQ SI, $+16
 	JLE  l3
 
 l4:
-	VMOVUPS Z2, (AX)
-	VPADDQ  Z0, Z2, Z2
-	VMOVUPS Z2, 64(AX)
-	VPADDQ  Z0, Z2, Z2
-	ADDQ    $+128, AX
-	ADDQ    $-16, SI
-	CMPQ    SI, $+16
-	JGT     l4
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Z2, (AX)
+	VPADDQ     Z0, Z2, Z2
+	PREFETCHT0 2112(AX)
+	VMOVUPS    Z2, 64(AX)
+	VPADDQ     Z0, Z2, Z2
+	ADDQ       $+128, AX
+	ADDQ       $-16, SI
+	CMPQ       SI, $+16
+	JGT        l4
 
 l3:
-	MOVQ      $-1, DI
-	BZHIQ     SI, DI, DI
-	KMOVQ     DI, K1
-	KSHIFTRQ  $+8, K1, K2
-	VMOVDQU64 Z2, K1, (AX)
-	VPADDQ    Z0, Z2, Z2
-	VMOVDQU64 Z2, K2, 64(AX)
-	VPADDQ    Z0, Z2, Z2
-	LEAQ      (AX)(SI*8), AX
-	ADDQ      $+8, DX
-	DECQ      BX
-	JNE       l1
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	KMOVQ      DI, K1
+	KSHIFTRQ   $+8, K1, K2
+	PREFETCHT0 2048(AX)
+	VMOVDQU64  Z2, K1, (AX)
+	VPADDQ     Z0, Z2, Z2
+	PREFETCHT0 2112(AX)
+	VMOVDQU64  Z2, K2, 64(AX)
+	VPADDQ     Z0, Z2, Z2
+	LEAQ       (AX)(SI*8), AX
+	ADDQ       $+8, DX
+	DECQ       BX
+	JNE        l1
 	VZEROUPPER
 	RET
 
@@ -87,8 +91,6 @@ avx2:
 
 l5:
 	VMOVAPS      Y1, Y2
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
 	CMPQ         CX, $+0
 	JEQ          l6
 	VPBROADCASTQ (CX), Y3
@@ -96,27 +98,33 @@ l5:
 	ADDQ         $+8, CX
 
 l6:
+	MOVQ 8(DX), SI
+	SUBQ (DX), SI
 	CMPQ SI, $+8
 	JLE  l7
 
 l8:
-	VMOVUPS Y2, (AX)
-	VPADDQ  Y0, Y2, Y2
-	VMOVUPS Y2, 32(AX)
-	VPADDQ  Y0, Y2, Y2
-	ADDQ    $+64, AX
-	ADDQ    $-8, SI
-	CMPQ    SI, $+8
-	JGT     l8
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y2, (AX)
+	VPADDQ     Y0, Y2, Y2
+	PREFETCHT0 2080(AX)
+	VMOVUPS    Y2, 32(AX)
+	VPADDQ     Y0, Y2, Y2
+	ADDQ       $+64, AX
+	ADDQ       $-8, SI
+	CMPQ       SI, $+8
+	JGT        l8
 
 l7:
 	MOVQ       SI, DI
 	NEGQ       DI
 	LEAQ       constants<>+336(SB), R8
 	LEAQ       (R8)(DI*8), DI
+	PREFETCHT0 2048(AX)
 	VMOVUPS    (DI), Y3
 	VMASKMOVPS Y2, Y3, (AX)
 	VPADDQ     Y0, Y2, Y2
+	PREFETCHT0 2080(AX)
 	VMOVUPS    32(DI), Y3
 	VMASKMOVPS Y2, Y3, 32(AX)
 	VPADDQ     Y0, Y2, Y2
@@ -124,6 +132,283 @@ l7:
 	ADDQ       $+8, DX
 	DECQ       BX
 	JNE        l5
+	VZEROUPPER
+	RET
+
+// func Resolve(out *int, indices *int, groups *int, starts *int, ends *int, sequences int) (faults int)
+TEXT ·Resolve(SB), NOSPLIT, $0-56
+	CMPB   ·Active+0(SB), $+2
+	JNE    avx2
+	MOVQ   out+0(FP), AX
+	MOVQ   indices+8(FP), CX
+	MOVQ   groups+16(FP), DX
+	MOVQ   starts+24(FP), BX
+	MOVQ   ends+32(FP), SI
+	VPXORD X0, X0, X0
+	MOVQ   sequences+40(FP), DI
+
+l1:
+	MOVQ         8(DX), R8
+	SUBQ         (DX), R8
+	MOVQ         (SI), R9
+	SUBQ         (BX), R9
+	SUBQ         $+1, R9
+	CMPQ         R8, $+0
+	CMOVQEQ      R8, R9
+	VPBROADCASTQ (BX), Z1
+	VMOVQ        R9, X2
+	VPBROADCASTQ X2, Z2
+	CMPQ         R8, $+16
+	JLE          l2
+
+l3:
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2048(CX)
+	VMOVUPS    (CX), Z3
+	VPSUBQ     Z3, Z2, Z4
+	VORPS      Z4, Z3, Z4
+	VORPS      Z4, Z0, Z0
+	VPADDQ     Z1, Z3, Z3
+	VMOVUPS    Z3, (AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    64(CX), Z3
+	VPSUBQ     Z3, Z2, Z4
+	VORPS      Z4, Z3, Z4
+	VORPS      Z4, Z0, Z0
+	VPADDQ     Z1, Z3, Z3
+	VMOVUPS    Z3, 64(AX)
+	ADDQ       $+128, AX
+	ADDQ       $+128, CX
+	ADDQ       $-16, R8
+	CMPQ       R8, $+16
+	JGT        l3
+
+l2:
+	MOVQ        $-1, R9
+	BZHIQ       R8, R9, R9
+	KMOVQ       R9, K1
+	KSHIFTRQ    $+8, K1, K2
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2048(CX)
+	VMOVDQU64.Z (CX), K1, Z3
+	VPSUBQ      Z3, Z2, Z4
+	VORPS       Z4, Z3, Z4
+	VORPS       Z4, Z0, Z0
+	VPADDQ      Z1, Z3, Z3
+	VMOVDQU64   Z3, K1, (AX)
+	PREFETCHT0  2112(AX)
+	PREFETCHT0  2112(CX)
+	VMOVDQU64.Z 64(CX), K2, Z3
+	VPSUBQ      Z3, Z2, Z2
+	VORPS       Z2, Z3, Z2
+	VORPS       Z2, Z0, Z0
+	VPADDQ      Z1, Z3, Z1
+	VMOVDQU64   Z1, K2, 64(AX)
+	LEAQ        (AX)(R8*8), AX
+	LEAQ        (CX)(R8*8), CX
+	ADDQ        $+8, DX
+	ADDQ        $+8, BX
+	ADDQ        $+8, SI
+	DECQ        DI
+	JNE         l1
+	VPMOVQ2M    Z0, K1
+	KMOVQ       K1, AX
+	MOVQ        AX, faults+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ  out+0(FP), AX
+	MOVQ  indices+8(FP), CX
+	MOVQ  groups+16(FP), DX
+	MOVQ  starts+24(FP), BX
+	MOVQ  ends+32(FP), SI
+	VPXOR X0, X0, X0
+	MOVQ  sequences+40(FP), DI
+
+l4:
+	MOVQ         8(DX), R8
+	SUBQ         (DX), R8
+	MOVQ         (SI), R9
+	SUBQ         (BX), R9
+	SUBQ         $+1, R9
+	CMPQ         R8, $+0
+	CMOVQEQ      R8, R9
+	VPBROADCASTQ (BX), Y1
+	VMOVQ        R9, X2
+	VPBROADCASTQ X2, Y2
+	CMPQ         R8, $+8
+	JLE          l5
+
+l6:
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2048(CX)
+	VMOVUPS    (CX), Y3
+	VPSUBQ     Y3, Y2, Y4
+	VORPS      Y4, Y3, Y4
+	VORPS      Y4, Y0, Y0
+	VPADDQ     Y1, Y3, Y3
+	VMOVUPS    Y3, (AX)
+	PREFETCHT0 2080(AX)
+	PREFETCHT0 2080(CX)
+	VMOVUPS    32(CX), Y3
+	VPSUBQ     Y3, Y2, Y4
+	VORPS      Y4, Y3, Y4
+	VORPS      Y4, Y0, Y0
+	VPADDQ     Y1, Y3, Y3
+	VMOVUPS    Y3, 32(AX)
+	ADDQ       $+64, AX
+	ADDQ       $+64, CX
+	ADDQ       $-8, R8
+	CMPQ       R8, $+8
+	JGT        l6
+
+l5:
+	MOVQ       R8, R9
+	NEGQ       R9
+	LEAQ       constants<>+336(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2048(CX)
+	VMOVUPS    (R9), Y3
+	VMASKMOVPS (CX), Y3, Y3
+	VPSUBQ     Y3, Y2, Y4
+	VORPS      Y4, Y3, Y4
+	VORPS      Y4, Y0, Y0
+	VPADDQ     Y1, Y3, Y3
+	VMOVUPS    (R9), Y4
+	VMASKMOVPS Y3, Y4, (AX)
+	PREFETCHT0 2080(AX)
+	PREFETCHT0 2080(CX)
+	VMOVUPS    32(R9), Y3
+	VMASKMOVPS 32(CX), Y3, Y3
+	VPSUBQ     Y3, Y2, Y2
+	VORPS      Y2, Y3, Y2
+	VORPS      Y2, Y0, Y0
+	VPADDQ     Y1, Y3, Y1
+	VMOVUPS    32(R9), Y2
+	VMASKMOVPS Y1, Y2, 32(AX)
+	LEAQ       (AX)(R8*8), AX
+	LEAQ       (CX)(R8*8), CX
+	ADDQ       $+8, DX
+	ADDQ       $+8, BX
+	ADDQ       $+8, SI
+	DECQ       DI
+	JNE        l4
+	VMOVMSKPD  Y0, AX
+	MOVQ       AX, faults+48(FP)
+	VZEROUPPER
+	RET
+
+// func Scan(ends *int, lengths *int, n int, sum int)
+TEXT ·Scan(SB), NOSPLIT, $0-32
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	MOVQ         ends+0(FP), AX
+	MOVQ         lengths+8(FP), CX
+	MOVQ         n+16(FP), DX
+	VPBROADCASTQ sum+24(FP), Z0
+	CMPQ         DX, $+8
+	JLT          l1
+
+l2:
+	PREFETCHT0   2048(CX)
+	PREFETCHT0   2048(AX)
+	VMOVUPS      (CX), Z1
+	VPXORD       X2, X2, X2
+	VALIGNQ      $+7, Z2, Z1, Z2
+	VPADDQ       Z2, Z1, Z1
+	VPXORD       X2, X2, X2
+	VALIGNQ      $+6, Z2, Z1, Z2
+	VPADDQ       Z2, Z1, Z1
+	VPXORD       X2, X2, X2
+	VALIGNQ      $+4, Z2, Z1, Z2
+	VPADDQ       Z2, Z1, Z1
+	VPADDQ       Z0, Z1, Z2
+	VMOVUPS      Z2, (AX)
+	VPBROADCASTQ constants<>+592(SB), Z2
+	VPERMQ       Z1, Z2, Z1
+	VPADDQ       Z1, Z0, Z0
+	ADDQ         $+64, CX
+	ADDQ         $+64, AX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+8
+	JGE          l2
+
+l1:
+	CMPQ         DX, $+0
+	JEQ          l3
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVQ        BX, K1
+	VMOVDQU64.Z  (CX), K1, Z1
+	VPXORD       X2, X2, X2
+	VALIGNQ      $+7, Z2, Z1, Z2
+	VPADDQ       Z2, Z1, Z1
+	VPXORD       X2, X2, X2
+	VALIGNQ      $+6, Z2, Z1, Z2
+	VPADDQ       Z2, Z1, Z1
+	VPXORD       X2, X2, X2
+	VALIGNQ      $+4, Z2, Z1, Z2
+	VPADDQ       Z2, Z1, Z1
+	VPADDQ       Z0, Z1, Z2
+	VMOVDQU64    Z2, K1, (AX)
+	VPBROADCASTQ constants<>+592(SB), Z2
+	VPERMQ       Z1, Z2, Z1
+	VPADDQ       Z1, Z0, Z0
+
+l3:
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         ends+0(FP), AX
+	MOVQ         lengths+8(FP), CX
+	MOVQ         n+16(FP), DX
+	VPBROADCASTQ sum+24(FP), Y0
+	CMPQ         DX, $+4
+	JLT          l4
+
+l5:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (CX), Y1
+	VPERM2I128 $+8, Y1, Y1, Y2
+	VPALIGNR   $+8, Y2, Y1, Y2
+	VPADDQ     Y2, Y1, Y1
+	VPERM2I128 $+8, Y1, Y1, Y2
+	VPADDQ     Y2, Y1, Y1
+	VPADDQ     Y0, Y1, Y2
+	VMOVUPS    Y2, (AX)
+	VPERMQ     $+255, Y1, Y1
+	VPADDQ     Y1, Y0, Y0
+	ADDQ       $+32, CX
+	ADDQ       $+32, AX
+	ADDQ       $-4, DX
+	CMPQ       DX, $+4
+	JGE        l5
+
+l4:
+	CMPQ       DX, $+0
+	JEQ        l6
+	NEGQ       DX
+	LEAQ       constants<>+336(SB), BX
+	LEAQ       (BX)(DX*8), DX
+	VMOVUPS    (DX), Y1
+	VMASKMOVPS (CX), Y1, Y1
+	VPERM2I128 $+8, Y1, Y1, Y2
+	VPALIGNR   $+8, Y2, Y1, Y2
+	VPADDQ     Y2, Y1, Y1
+	VPERM2I128 $+8, Y1, Y1, Y2
+	VPADDQ     Y2, Y1, Y1
+	VPADDQ     Y0, Y1, Y2
+	VMOVUPS    (DX), Y3
+	VMASKMOVPS Y2, Y3, (AX)
+	VPERMQ     $+255, Y1, Y1
+	VPADDQ     Y1, Y0, Y0
+
+l6:
 	VZEROUPPER
 	RET
 
@@ -201,4 +486,5 @@ DATA constants<>+560(SB)/8, $0x0000000000000000
 DATA constants<>+568(SB)/8, $0x0000000000000000
 DATA constants<>+576(SB)/8, $0x0000000000000000
 DATA constants<>+584(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $592
+DATA constants<>+592(SB)/8, $0x0000000000000007
+GLOBL constants<>(SB), RODATA|NOPTR, $600

@@ -2,8 +2,8 @@
 
 #include "textflag.h"
 
-// func Expand(out *byte, rows *byte, offsets *int, sequences int, rowBytes int)
-TEXT ·Expand(SB), NOSPLIT, $0-40
+// func Expand(out *byte, rows *byte, offsets *int, sequences int, rowBytes int, brief bool)
+TEXT ·Expand(SB), NOSPLIT, $0-41
 	CMPB ·Active+0(SB), $+2
 	JNE  avx2
 	MOVQ out+0(FP), AX
@@ -14,95 +14,164 @@ TEXT ·Expand(SB), NOSPLIT, $0-40
 	SUBQ $+1, SI
 	CMPQ SI, $+0
 	JNE  l2
+	CMPB brief+40(FP), $+0
+	JEQ  l3
 	MOVQ sequences+24(FP), SI
 
-l3:
+l4:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
 	IMULQ        BX, R8
 	ADDQ         R8, AX
-	CMPQ         DI, AX
-	JGE          l4
 	VPBROADCASTB (CX), Z0
 
 l5:
-	VMOVUPS Z0, (DI)
-	VMOVUPS Z0, 64(DI)
-	ADDQ    $+128, DI
-	CMPQ    DI, AX
-	JLT     l5
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y0, (DI)
+	ADDQ       $+32, DI
+	CMPQ       DI, AX
+	JLT        l5
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l4
+	JMP        l1
 
-l4:
-	ADDQ BX, CX
-	ADDQ $+8, DX
-	DECQ SI
-	JNE  l3
-	JMP  l1
+l3:
+	MOVQ sequences+24(FP), SI
+
+l6:
+	MOVQ         AX, DI
+	MOVQ         8(DX), R8
+	SUBQ         (DX), R8
+	IMULQ        BX, R8
+	ADDQ         R8, AX
+	VPBROADCASTB (CX), Z0
+
+l7:
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Z0, (DI)
+	PREFETCHT0 2112(DI)
+	VMOVUPS    Z0, 64(DI)
+	ADDQ       $+128, DI
+	CMPQ       DI, AX
+	JLT        l7
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l6
+	JMP        l1
 
 l2:
 	MOVQ BX, SI
 	SUBQ $+4, SI
 	CMPQ SI, $+0
-	JNE  l6
+	JNE  l8
+	CMPB brief+40(FP), $+0
+	JEQ  l9
 	MOVQ sequences+24(FP), SI
 
-l7:
+l10:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
 	IMULQ        BX, R8
 	ADDQ         R8, AX
-	CMPQ         DI, AX
-	JGE          l8
 	VPBROADCASTD (CX), Z0
 
+l11:
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y0, (DI)
+	ADDQ       $+32, DI
+	CMPQ       DI, AX
+	JLT        l11
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l10
+	JMP        l1
+
 l9:
-	VMOVUPS Z0, (DI)
-	VMOVUPS Z0, 64(DI)
-	ADDQ    $+128, DI
-	CMPQ    DI, AX
-	JLT     l9
+	MOVQ sequences+24(FP), SI
+
+l12:
+	MOVQ         AX, DI
+	MOVQ         8(DX), R8
+	SUBQ         (DX), R8
+	IMULQ        BX, R8
+	ADDQ         R8, AX
+	VPBROADCASTD (CX), Z0
+
+l13:
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Z0, (DI)
+	PREFETCHT0 2112(DI)
+	VMOVUPS    Z0, 64(DI)
+	ADDQ       $+128, DI
+	CMPQ       DI, AX
+	JLT        l13
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l12
+	JMP        l1
 
 l8:
-	ADDQ BX, CX
-	ADDQ $+8, DX
-	DECQ SI
-	JNE  l7
-	JMP  l1
-
-l6:
 	MOVQ BX, SI
 	SUBQ $+8, SI
 	CMPQ SI, $+0
-	JNE  l10
+	JNE  l14
+	CMPB brief+40(FP), $+0
+	JEQ  l15
 	MOVQ sequences+24(FP), SI
 
-l11:
+l16:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
 	IMULQ        BX, R8
 	ADDQ         R8, AX
-	CMPQ         DI, AX
-	JGE          l12
 	VPBROADCASTQ (CX), Z0
 
-l13:
-	VMOVUPS Z0, (DI)
-	VMOVUPS Z0, 64(DI)
-	ADDQ    $+128, DI
-	CMPQ    DI, AX
-	JLT     l13
+l17:
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y0, (DI)
+	ADDQ       $+32, DI
+	CMPQ       DI, AX
+	JLT        l17
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l16
+	JMP        l1
 
-l12:
-	ADDQ BX, CX
-	ADDQ $+8, DX
-	DECQ SI
-	JNE  l11
-	JMP  l1
+l15:
+	MOVQ sequences+24(FP), SI
 
-l10:
+l18:
+	MOVQ         AX, DI
+	MOVQ         8(DX), R8
+	SUBQ         (DX), R8
+	IMULQ        BX, R8
+	ADDQ         R8, AX
+	VPBROADCASTQ (CX), Z0
+
+l19:
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Z0, (DI)
+	PREFETCHT0 2112(DI)
+	VMOVUPS    Z0, 64(DI)
+	ADDQ       $+128, DI
+	CMPQ       DI, AX
+	JLT        l19
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l18
+	JMP        l1
+
+l14:
 	MOVQ  BX, SI
 	SUBQ  $+1, SI
 	ANDQ  $-64, SI
@@ -114,39 +183,41 @@ l10:
 	KMOVQ R8, K1
 	MOVQ  sequences+24(FP), DI
 
-l14:
+l20:
 	MOVQ        AX, R8
 	MOVQ        8(DX), R9
 	SUBQ        (DX), R9
 	IMULQ       BX, R9
 	ADDQ        R9, AX
-	CMPQ        R8, AX
-	JGE         l15
 	VMOVDQU32.Z (CX)(SI*1), K1, Z0
+	CMPQ        R8, AX
+	JGE         l21
 
-l16:
+l22:
 	MOVQ $+0, R9
 	CMPQ R9, SI
-	JGE  l17
+	JGE  l23
 
-l18:
-	VMOVUPS (CX)(R9*1), Z1
-	VMOVUPS Z1, (R8)(R9*1)
-	ADDQ    $+64, R9
-	CMPQ    R9, SI
-	JLT     l18
+l24:
+	VMOVUPS    (CX)(R9*1), Z1
+	PREFETCHT0 2048(R8)(R9*1)
+	VMOVUPS    Z1, (R8)(R9*1)
+	ADDQ       $+64, R9
+	CMPQ       R9, SI
+	JLT        l24
 
-l17:
-	VMOVUPS Z0, (R8)(SI*1)
-	ADDQ    BX, R8
-	CMPQ    R8, AX
-	JLT     l16
+l23:
+	PREFETCHT0 2048(R8)(SI*1)
+	VMOVUPS    Z0, (R8)(SI*1)
+	ADDQ       BX, R8
+	CMPQ       R8, AX
+	JLT        l22
 
-l15:
+l21:
 	ADDQ BX, CX
 	ADDQ $+8, DX
 	DECQ DI
-	JNE  l14
+	JNE  l20
 
 l1:
 	VZEROUPPER
@@ -160,102 +231,171 @@ avx2:
 	MOVQ BX, SI
 	SUBQ $+1, SI
 	CMPQ SI, $+0
-	JNE  l20
+	JNE  l26
+	CMPB brief+40(FP), $+0
+	JEQ  l27
 	MOVQ sequences+24(FP), SI
 
-l21:
+l28:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
 	IMULQ        BX, R8
 	ADDQ         R8, AX
-	CMPQ         DI, AX
-	JGE          l22
 	VPBROADCASTB (CX), Y0
 
-l23:
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y0, 32(DI)
-	VMOVUPS Y0, 64(DI)
-	VMOVUPS Y0, 96(DI)
-	ADDQ    $+128, DI
-	CMPQ    DI, AX
-	JLT     l23
+l29:
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y0, (DI)
+	ADDQ       $+32, DI
+	CMPQ       DI, AX
+	JLT        l29
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l28
+	JMP        l25
 
-l22:
-	ADDQ BX, CX
-	ADDQ $+8, DX
-	DECQ SI
-	JNE  l21
-	JMP  l19
+l27:
+	MOVQ sequences+24(FP), SI
 
-l20:
+l30:
+	MOVQ         AX, DI
+	MOVQ         8(DX), R8
+	SUBQ         (DX), R8
+	IMULQ        BX, R8
+	ADDQ         R8, AX
+	VPBROADCASTB (CX), Y0
+
+l31:
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y0, (DI)
+	VMOVUPS    Y0, 32(DI)
+	PREFETCHT0 2112(DI)
+	VMOVUPS    Y0, 64(DI)
+	VMOVUPS    Y0, 96(DI)
+	ADDQ       $+128, DI
+	CMPQ       DI, AX
+	JLT        l31
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l30
+	JMP        l25
+
+l26:
 	MOVQ BX, SI
 	SUBQ $+4, SI
 	CMPQ SI, $+0
-	JNE  l24
+	JNE  l32
+	CMPB brief+40(FP), $+0
+	JEQ  l33
 	MOVQ sequences+24(FP), SI
 
-l25:
+l34:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
 	IMULQ        BX, R8
 	ADDQ         R8, AX
-	CMPQ         DI, AX
-	JGE          l26
 	VPBROADCASTD (CX), Y0
 
-l27:
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y0, 32(DI)
-	VMOVUPS Y0, 64(DI)
-	VMOVUPS Y0, 96(DI)
-	ADDQ    $+128, DI
-	CMPQ    DI, AX
-	JLT     l27
+l35:
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y0, (DI)
+	ADDQ       $+32, DI
+	CMPQ       DI, AX
+	JLT        l35
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l34
+	JMP        l25
 
-l26:
-	ADDQ BX, CX
-	ADDQ $+8, DX
-	DECQ SI
-	JNE  l25
-	JMP  l19
+l33:
+	MOVQ sequences+24(FP), SI
 
-l24:
+l36:
+	MOVQ         AX, DI
+	MOVQ         8(DX), R8
+	SUBQ         (DX), R8
+	IMULQ        BX, R8
+	ADDQ         R8, AX
+	VPBROADCASTD (CX), Y0
+
+l37:
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y0, (DI)
+	VMOVUPS    Y0, 32(DI)
+	PREFETCHT0 2112(DI)
+	VMOVUPS    Y0, 64(DI)
+	VMOVUPS    Y0, 96(DI)
+	ADDQ       $+128, DI
+	CMPQ       DI, AX
+	JLT        l37
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l36
+	JMP        l25
+
+l32:
 	MOVQ BX, SI
 	SUBQ $+8, SI
 	CMPQ SI, $+0
-	JNE  l28
+	JNE  l38
+	CMPB brief+40(FP), $+0
+	JEQ  l39
 	MOVQ sequences+24(FP), SI
 
-l29:
+l40:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
 	IMULQ        BX, R8
 	ADDQ         R8, AX
-	CMPQ         DI, AX
-	JGE          l30
 	VPBROADCASTQ (CX), Y0
 
-l31:
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y0, 32(DI)
-	VMOVUPS Y0, 64(DI)
-	VMOVUPS Y0, 96(DI)
-	ADDQ    $+128, DI
-	CMPQ    DI, AX
-	JLT     l31
+l41:
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y0, (DI)
+	ADDQ       $+32, DI
+	CMPQ       DI, AX
+	JLT        l41
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l40
+	JMP        l25
 
-l30:
-	ADDQ BX, CX
-	ADDQ $+8, DX
-	DECQ SI
-	JNE  l29
-	JMP  l19
+l39:
+	MOVQ sequences+24(FP), SI
 
-l28:
+l42:
+	MOVQ         AX, DI
+	MOVQ         8(DX), R8
+	SUBQ         (DX), R8
+	IMULQ        BX, R8
+	ADDQ         R8, AX
+	VPBROADCASTQ (CX), Y0
+
+l43:
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y0, (DI)
+	VMOVUPS    Y0, 32(DI)
+	PREFETCHT0 2112(DI)
+	VMOVUPS    Y0, 64(DI)
+	VMOVUPS    Y0, 96(DI)
+	ADDQ       $+128, DI
+	CMPQ       DI, AX
+	JLT        l43
+	ADDQ       BX, CX
+	ADDQ       $+8, DX
+	DECQ       SI
+	JNE        l42
+	JMP        l25
+
+l38:
 	MOVQ BX, SI
 	SUBQ $+1, SI
 	ANDQ $-32, SI
@@ -267,42 +407,44 @@ l28:
 	LEAQ (R8)(DI*4), DI
 	MOVQ sequences+24(FP), R8
 
-l32:
+l44:
 	MOVQ       AX, R9
 	MOVQ       8(DX), R10
 	SUBQ       (DX), R10
 	IMULQ      BX, R10
 	ADDQ       R10, AX
-	CMPQ       R9, AX
-	JGE        l33
 	VMOVUPS    (DI), Y0
 	VMASKMOVPS (CX)(SI*1), Y0, Y0
+	CMPQ       R9, AX
+	JGE        l45
 
-l34:
+l46:
 	MOVQ $+0, R10
 	CMPQ R10, SI
-	JGE  l35
+	JGE  l47
 
-l36:
-	VMOVUPS (CX)(R10*1), Y1
-	VMOVUPS Y1, (R9)(R10*1)
-	ADDQ    $+32, R10
-	CMPQ    R10, SI
-	JLT     l36
+l48:
+	VMOVUPS    (CX)(R10*1), Y1
+	PREFETCHT0 2048(R9)(R10*1)
+	VMOVUPS    Y1, (R9)(R10*1)
+	ADDQ       $+32, R10
+	CMPQ       R10, SI
+	JLT        l48
 
-l35:
-	VMOVUPS Y0, (R9)(SI*1)
-	ADDQ    BX, R9
-	CMPQ    R9, AX
-	JLT     l34
+l47:
+	PREFETCHT0 2048(R9)(SI*1)
+	VMOVUPS    Y0, (R9)(SI*1)
+	ADDQ       BX, R9
+	CMPQ       R9, AX
+	JLT        l46
 
-l33:
+l45:
 	ADDQ BX, CX
 	ADDQ $+8, DX
 	DECQ R8
-	JNE  l32
+	JNE  l44
 
-l19:
+l25:
 	VZEROUPPER
 	RET
 
@@ -336,6 +478,7 @@ l1:
 l3:
 	PREFETCHT0 (DI)(R9*1)
 	VMOVUPS    (CX)(R9*1), Z0
+	PREFETCHT0 2048(AX)(R9*1)
 	VMOVUPS    Z0, (AX)(R9*1)
 	ADDQ       $+64, R9
 	CMPQ       R9, BX
@@ -343,6 +486,7 @@ l3:
 
 l2:
 	PREFETCHT0  (DI)(BX*1)
+	PREFETCHT0  2048(AX)(BX*1)
 	VMOVDQU32.Z (CX)(BX*1), K1, Z0
 	VMOVDQU32   Z0, K1, (AX)(BX*1)
 	ADDQ        DX, AX
@@ -380,6 +524,7 @@ l4:
 l6:
 	PREFETCHT0 (R8)(R10*1)
 	VMOVUPS    (CX)(R10*1), Y0
+	PREFETCHT0 2048(AX)(R10*1)
 	VMOVUPS    Y0, (AX)(R10*1)
 	ADDQ       $+32, R10
 	CMPQ       R10, BX
@@ -387,6 +532,7 @@ l6:
 
 l5:
 	PREFETCHT0 (R8)(BX*1)
+	PREFETCHT0 2048(AX)(BX*1)
 	VMOVUPS    (DX), Y0
 	VMASKMOVPS (CX)(BX*1), Y0, Y0
 	VMOVUPS    (DX), Y1

@@ -23,6 +23,7 @@ var families = []struct {
 	describe func()
 }{
 	{"move", moveKernels},
+	{"take", takeKernels},
 	{"progress", progressKernels},
 	{"scatter", scatterKernels},
 	{"sort", sortKernels},

@@ -48,6 +48,7 @@ func copyLines(to, from, ahead, size integer, lines int, write func(vector, oper
 }
 
 // streamLines copies size bytes, at least a cache line, past the cache, but leaves the last part of a line.
+// It prefetches them, and on nearing their end goes on with what is ahead.
 func streamLines(to, from, ahead, size integer) {
 	when(anyBit(cacheLine-1, to), func() {
 		head := minus(imm(0), to)
@@ -55,25 +56,21 @@ func streamLines(to, from, ahead, size integer) {
 		update("SUBQ", head, size)
 		copyFew(to, from, head)
 	})
+	own := addressOf(at(from, farAhead))
+	while(greater(size, imm(farAhead)), func() { copyLines(to, from, own, size, 1, stream) })
 	while(atLeast(size, imm(cacheLine)), func() { copyLines(to, from, ahead, size, 1, stream) })
 }
 
 func streamBlock() {
 	to, from, size := argument("dst"), argument("src"), argument("size")
-	streamLines(to, from, addressOf(at(from, farAhead)), size)
+	streamLines(to, from, addressOf(element(from, size, 1)), size)
 	when(nonZero(size), func() { copyFew(to, from, size) })
 }
 
 func copyRuns() {
 	to, starts, bounds, rowBytes := argument("out"), argument("starts"), argument("bounds"), argument("rowBytes")
 	run, lastRun := copyOf(imm(0)), minus(parameter("runs"), imm(1))
-	source := func(run integer) integer {
-		row, origin := copyOf(element(starts, run, 8)), argument("low")
-		moveIf(atLeast(row, parameter("split")), parameter("high"), origin)
-		update("IMULQ", rowBytes, row)
-		advance(origin, row)
-		return row
-	}
+	source := func(run integer) integer { return rowAt(element(starts, run, 8), rowBytes) }
 	doWhile(not(greater(run, lastRun)), func() {
 		later := argument("ahead")
 		advance(run, later)
@@ -84,6 +81,7 @@ func copyRuns() {
 		when(nonZero(bounds), func() {
 			update("IMULQ", minus(element(bounds, run, 8).Offset(8), element(bounds, run, 8)), size)
 		})
+		when(not(flag("stream")), func() { prefetch(at(to, farAhead)) })
 		long := greater(size, imm(2*cacheLine))
 		when(long, func() {
 			advance(imm(2*cacheLine), ahead)
@@ -91,7 +89,7 @@ func copyRuns() {
 				streamLines(to, from, ahead, size)
 				jumpIf(isZero(size), next)
 			}, func() {
-				doWhile(long, func() { copyLines(to, from, ahead, size, 2, storeWhole) })
+				doWhile(long, func() { copyLines(to, from, ahead, size, 2, storeOnward) })
 			})
 		})
 		// Up to two lines go without a branch on the length, which would be mispredicted.
@@ -111,6 +109,14 @@ func copyRuns() {
 }
 
 func storeWhole(v vector, to operand.Mem) { store(vectorBytes(), v, to) }
+
+// storeOnward is storeWhole for a loop that writes straight on, into memory that has probably left the cache.
+func storeOnward(v vector, to operand.Mem) {
+	if to.Disp%cacheLine == 0 {
+		prefetch(to.Offset(farAhead))
+	}
+	storeWhole(v, to)
+}
 
 func pad() {
 	to, offsets, rowBytes, fill := argument("out"), argument("offsets"), argument("rowBytes"), repeated(8, parameter("fill"))

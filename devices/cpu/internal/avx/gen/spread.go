@@ -2,8 +2,9 @@ package main
 
 func spreadKernels() {
 	declare("// ExpandSlack is how many bytes [Expand] may write past its result, which spares it masks and branches.\nconst ExpandSlack = 128\n\n")
-	kernel("Expand", "(out, rows *byte, offsets *int, sequences, rowBytes int)",
-		"repeats each of the rows for every row of its sequence. RowBytes is 1 or a multiple of 4.", expand)
+	kernel("Expand", "(out, rows *byte, offsets *int, sequences, rowBytes int, brief bool)",
+		"repeats each of the rows for every row of its sequence. RowBytes is 1 or a multiple of 4.\n"+
+			"Brief is a hint that few sequences hold over 32 bytes.", expand)
 	kernel("CopyRows", "(out, src *byte, outStep, srcStep, rows, rowBytes int)",
 		"copies rows that are some bytes apart. No size is 0, and rowBytes is a multiple of 4.", copyRows)
 }
@@ -26,9 +27,17 @@ func (r rowShape) copyBody(to, from integer, each func(i integer)) {
 	i := copyOf(imm(0))
 	while(less(i, r.body), func() {
 		each(i)
-		storeWhole(load(vectorBytes(), element(from, i, 1)), element(to, i, 1))
+		storeOnward(load(vectorBytes(), element(from, i, 1)), element(to, i, 1))
 		advance(imm(vectorBytes()), i)
 	})
+}
+
+// copy copies a row, and prefetches another.
+func (r rowShape) copy(to, from, ahead integer) {
+	r.copyBody(to, from, func(i integer) { prefetch(element(ahead, i, 1)) })
+	prefetch(element(ahead, r.body, 1))
+	prefetch(element(to, r.body, 1).Offset(farAhead))
+	r.last.store(r.last.load(element(from, r.body, 1)), element(to, r.body, 1))
 }
 
 func copyRows() {
@@ -37,9 +46,7 @@ func copyRows() {
 	ahead := times(srcStep, imm(2*rowsAhead))
 	advance(from, ahead)
 	countDown(argument("rows"), func() {
-		row.copyBody(to, from, func(i integer) { prefetch(element(ahead, i, 1)) })
-		prefetch(element(ahead, row.body, 1))
-		row.last.store(row.last.load(element(from, row.body, 1)), element(to, row.body, 1))
+		row.copy(to, from, ahead)
 		advance(outStep, to)
 		advance(srcStep, from, ahead)
 	})
@@ -47,36 +54,46 @@ func copyRows() {
 
 func expand() {
 	to, row, offsets, rowBytes := argument("out"), argument("rows"), argument("offsets"), argument("rowBytes")
+	end := newLabel()
 	eachSequence := func(fill func(cursor integer)) {
 		countDown(argument("sequences"), func() {
 			cursor := copyOf(to)
 			advance(times(minus(at(offsets, 8), at(offsets, 0)), rowBytes), to)
-			when(less(cursor, to), func() { fill(cursor) })
+			fill(cursor)
 			advance(rowBytes, row)
 			advance(imm(8), offsets)
 		})
+		jump(end)
 	}
-	end := newLabel()
 	for _, size := range []int{1, 4, 8} {
-		when(isZero(minus(rowBytes, imm(size))), func() {
-			eachSequence(func(cursor integer) {
-				v := repeated(size, at(row, 0))
-				doWhile(less(cursor, to), func() {
-					for i := 0; i < 2*cacheLine; i += vectorBytes() {
-						storeWhole(v, at(cursor, i))
-					}
-					advance(imm(2*cacheLine), cursor)
+		// Even an empty sequence gets a round, which the next overwrites.
+		inRounds := func(bytes int) func() {
+			return func() {
+				eachSequence(func(cursor integer) {
+					v, each := repeated(size, at(row, 0)), min(bytes, vectorBytes())
+					doWhile(less(cursor, to), func() {
+						for i := 0; i < bytes; i += each {
+							if i%cacheLine == 0 {
+								prefetch(at(cursor, farAhead+i))
+							}
+							store(each, v, at(cursor, i))
+						}
+						advance(imm(bytes), cursor)
+					})
 				})
-			})
-			jump(end)
+			}
+		}
+		when(isZero(minus(rowBytes, imm(size))), func() {
+			when(flag("brief"), inRounds(32))
+			inRounds(2 * cacheLine)()
 		})
 	}
 	shape := shapeOf(rowBytes)
 	eachSequence(func(cursor integer) {
 		tail := shape.last.load(element(row, shape.body, 1))
-		doWhile(less(cursor, to), func() {
+		while(less(cursor, to), func() {
 			shape.copyBody(cursor, row, func(integer) {})
-			storeWhole(tail, element(cursor, shape.body, 1))
+			storeOnward(tail, element(cursor, shape.body, 1))
 			advance(rowBytes, cursor)
 		})
 	})
