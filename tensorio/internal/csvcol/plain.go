@@ -59,12 +59,18 @@ func marksIn(text *[64]byte, delimiter byte) (marks uint64) {
 // plainIntegers reads cells such as -120 into words, from a row on. It returns the row at which it stopped, and
 // the bits of all that it read.
 func (c *cells) plainIntegers(words []uint64, row int) (stop int, signs uint64) {
-	for all := c.cells[c.column:]; row < len(words); row++ {
-		digits, n, minus := unsignedAt(c.Text, all[row*c.width])
-		if n <= 0 || n >= decimal.MaxDigits || digits[0] == '0' && n > 1 {
+	text, all, width := c.Text, c.cells[c.column:], c.width
+	for ; row < len(words); row++ {
+		at := all[row*width]
+		if !at.hasMargins(text) {
 			break
 		}
-		value, ok := decimal.Exactly((*[decimal.Reach]byte)(digits[:]), n, 0)
+		start, minus := at.unsigned(text)
+		n := int(at.end) - start
+		if n <= 0 || n >= decimal.MaxDigits || text[start] == '0' && n > 1 {
+			break
+		}
+		value, ok := decimal.Last(at.ending(text), n, 0)
 		if !ok {
 			break
 		}
@@ -76,18 +82,20 @@ func (c *cells) plainIntegers(words []uint64, row int) (stop int, signs uint64) 
 
 // plainFloats is plainIntegers for cells such as -1.25.
 func (c *cells) plainFloats(words []uint64, row int, mark byte) (stop int) {
-	for all := c.cells[c.column:]; row < len(words); row++ {
-		digits, n, minus := unsignedAt(c.Text, all[row*c.width])
-		if n <= 0 {
+	text, all, width := c.Text, c.cells[c.column:], c.width
+	for ; row < len(words); row++ {
+		at := all[row*width]
+		if !at.hasMargins(text) {
 			break
 		}
-		head := binary.LittleEndian.Uint64(digits[:])
-		whole, zero := decimal.Leading(head)&7, one(digits[0] == '0')
-		decimals := n - whole - 1
-		if whole == 0 || zero&one(whole > 1) != 0 || digits[whole] != mark || decimals < 1 || whole-zero+decimals > decimal.MaxDigits {
+		start, minus := at.unsigned(text)
+		head := binary.LittleEndian.Uint64(text[start : start+8])
+		whole, zero := decimal.Leading(head), one(byte(head) == '0')
+		decimals := int(at.end) - start - whole - 1
+		if whole == 0 || zero&one(whole > 1) != 0 || text[start+whole] != mark || decimals < 1 || whole-zero+decimals > decimal.MaxDigits {
 			break
 		}
-		value, ok := decimal.Exactly((*[decimal.Reach]byte)(digits[whole+1:]), decimals, decimal.Value(head, whole))
+		value, ok := decimal.Last(at.ending(text), decimals, decimal.Value(head, whole))
 		if !ok {
 			break
 		}
@@ -96,14 +104,19 @@ func (c *cells) plainFloats(words []uint64, row int, mark byte) (stop int) {
 	return row
 }
 
-// unsignedAt returns the text from after a cell's minus sign, if it has one, and how much of that is the cell's.
-// Too near the end of a block, none is.
-func unsignedAt(text []byte, at cell) (digits *[8 + decimal.Reach]byte, n int, minus uint64) {
-	if int(at.start)+len(digits) >= len(text) {
-		return nil, 0, 0
-	}
-	sign := one(text[at.start] == '-')
-	return (*[len(digits)]byte)(text[int(at.start)+sign:]), int(at.end-at.start) - sign, uint64(sign)
+// hasMargins reports whether a cell is far enough from the ends of its block to be read a word at a time.
+func (c cell) hasMargins(text []byte) bool {
+	return c.end >= decimal.Reach && int(c.start)+10 <= len(text)
+}
+
+func (c cell) ending(text []byte) *[decimal.Reach]byte {
+	return (*[decimal.Reach]byte)(text[c.end-decimal.Reach : c.end])
+}
+
+// unsigned returns where a cell goes on after any minus sign, and 1 if there is one.
+func (c cell) unsigned(text []byte) (start int, minus uint64) {
+	sign := one(text[c.start] == '-')
+	return int(c.start) + sign, uint64(sign)
 }
 
 func one(b bool) int {

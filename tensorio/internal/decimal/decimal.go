@@ -26,21 +26,28 @@ func Digits(text []byte, value uint64) (_ uint64, count int) {
 	return value, count
 }
 
-// Reach is how far [Exactly] may read, however few the digits.
+// Reach is how far back [Last] may read, however few the digits.
 const Reach = 24
 
-// Exactly reads n bytes, up to [Reach], onto the end of value, and reports whether all were digits.
-// Its branches tell only short numbers from long ones, as are seldom mixed in a column.
-func Exactly(text *[Reach]byte, n int, value uint64) (_ uint64, ok bool) {
-	var faults uint64
-	read := func(word []byte, count int) {
-		digits := (binary.LittleEndian.Uint64(word) ^ zeros) << uint(64-8*count)
-		value, faults = value*powersOfTen[count]+spelt(digits), faults|nonDigits(digits)
+// lastBytes, from position n on, masks the last n bytes of [Reach].
+var lastBytes = [2 * Reach]byte{Reach: 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255}
+
+// Last reads the last n bytes of text, up to [MaxDigits], onto the end of value, and reports whether all were digits.
+// Its branches tell only short numbers from long ones, which a column seldom mixes.
+func Last(text *[Reach]byte, n int, value uint64) (_ uint64, ok bool) {
+	mask := (*[Reach]byte)(lastBytes[n:])
+	word := func(at int) uint64 {
+		return (binary.LittleEndian.Uint64(text[at:]) ^ zeros) & binary.LittleEndian.Uint64(mask[at:])
 	}
-	if read(text[:], min(n, 8)); n > 6 {
-		if read(text[8:], min(max(n-8, 0), 8)); n > 13 {
-			read(text[16:], max(n-16, 0))
-		}
+	low := word(16)
+	value, faults := value*powersOfTen[n]+spelt(low), nonDigits(low)
+	if n > 5 {
+		middle := word(8)
+		value, faults = value+spelt(middle)*1e8, faults|nonDigits(middle)
+	}
+	if n > 13 {
+		high := word(0)
+		value, faults = value+spelt(high)*1e16, faults|nonDigits(high)
 	}
 	return value, faults == 0
 }
