@@ -13,6 +13,8 @@ func (host) Map(fn device.Func, dst, a, b device.Buffer) {
 		spreading{fn, true, streams(dst)}.withRow(dst, b, a)
 	case isRow(b):
 		spreading{fn, false, streams(dst)}.withRow(dst, a, b)
+	case n*a.DType().Size() <= taskBytes && !streams(dst):
+		apply(fn, dst, a, b, false)
 	default:
 		share(n, grain(a.DType().Size()), mapping{fn, dst, a, b}, mapping.fill)
 	}
@@ -51,6 +53,10 @@ func apply(fn device.Func, dst, a, b device.Buffer, stream bool) {
 	kernel := kernelIn(&avx.Maps[fn], t)
 	if kernel == nil {
 		kernelsOf(t).apply(fn, dst, a, b)
+		return
+	}
+	if !stream && !leavesSome(fn, t) {
+		kernel(addressIn(dst, 0), addressIn(a, 0), addressIn(b, 0), n, a.Len() < n, b.Len() < n, false)
 		return
 	}
 	if inPlace := dst == a && fn != device.Second || dst == b; inPlace {

@@ -1,9 +1,10 @@
 package cpu
 
 import (
+	"math"
 	"math/rand/v2"
-	"reflect"
 
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
@@ -39,10 +40,21 @@ func (s *Stream) Uniform(t dtype.DType, n int) device.Buffer {
 
 func uniform[T float32 | float64](s *Stream, t dtype.DType, n int, bits uint) device.Buffer {
 	return draw(s, t, n, func(s Stream, out []T) {
-		shift, unit := (64-bits)&63, 1/T(int(1)<<bits)
-		for i := range out {
-			out[i] = T(int64(s.Uint64()>>shift)) * unit
+		shift, unit, kernel := (64-bits)&63, 1/T(int(1)<<bits), avx.Uniform64
+		if !avx.Enabled() {
+			for i := range out {
+				out[i] = T(int64(s.Uint64()>>shift)) * unit
+			}
+			return
 		}
+		if sizeOf[T]() == 4 {
+			kernel = avx.Uniform32
+		}
+		stream := n*sizeOf[T]() >= streamFrom && !t.IsHalf()
+		fillBy(bufferOf(out), stream, func(lo, count int, stream bool) (int, uint64) {
+			return kernel(start(out[lo:]), count, uint64(s)+uint64(lo)*streamStep, math.MaxUint64<<shift, stream)
+		}, nil)
+		endTask(stream)
 	})
 }
 
@@ -66,11 +78,13 @@ func (s *Stream) Integers(n, least, greatest int) device.Buffer {
 	})
 }
 
-// draw fills blocks of a fixed size, each from a stream of its own, and converts them to dtype t.
+// drawBlock is how many values come from one stream.
+const drawBlock = 1 << 14
+
+// draw fills blocks, each from a stream of its own, and converts them to dtype t.
 func draw[T dtype.Number](s *Stream, t dtype.DType, n int, fill func(s Stream, out []T)) device.Buffer {
-	const block = 1 << 14
-	dst, blocks, drawn := Device.Alloc(t, n), Stream(s.Uint64()), dtype.Of(reflect.TypeFor[T]())
-	parallel(n, block, func(lo, hi int) {
+	dst, blocks, drawn := Device.Alloc(t, n), Stream(s.Uint64()), dtypeOf[T]()
+	parallel(n, drawBlock, func(lo, hi int) {
 		seeds, part := blocks+Stream(lo)*streamStep, dst.Slice(lo, hi)
 		if t == drawn {
 			fill(Stream(seeds.Uint64()), view[T](part))

@@ -99,6 +99,7 @@ func (job foldJob[T]) fold(out []T) {
 	scalars, rows := kernelIn(&avx.ScalarFolds[family], dtypeOf[T]()), kernelIn(&avx.RowFolds[family], dtypeOf[T]())
 	switch {
 	case scalars != nil && job.width == 1 && job.order == nil && job.base == nil:
+		clear(out[:sequences])
 		scalars(start(out), start(job.src), &job.offsets[0], sequences, uint8(job.kind))
 	case rows != nil:
 		rows(start(out), start(job.src), start(job.base), &job.offsets[0], unsafe.SliceData(job.order), len(job.order), sequences, job.width, uint8(job.kind))

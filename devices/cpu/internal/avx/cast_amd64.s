@@ -2888,6 +2888,368 @@ l14:
 	VZEROUPPER
 	RET
 
+// func Uniform32(dst *byte, n int, state uint64, kept uint64, stream bool) (at int, hard uint64)
+TEXT ·Uniform32(SB), NOSPLIT, $0-56
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	VPBROADCASTQ state+16(FP), Z0
+	VMOVUPS      constants<>+584(SB), Z1
+	VPBROADCASTQ constants<>+648(SB), Z2
+	VPMULLQ      Z2, Z1, Z1
+	VPADDQ       Z1, Z0, Z0
+	VPBROADCASTQ constants<>+656(SB), Z1
+	VPBROADCASTQ kept+24(FP), Z2
+	VPBROADCASTQ constants<>+664(SB), Z3
+	VPBROADCASTQ constants<>+672(SB), Z4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+8(FP), CX
+	MOVQ         $+0, DX
+	CMPQ         CX, $+8
+	JLT          l5
+
+l1:
+	NOP
+
+l2:
+	VPSRLQ       $+30, Z0, Z5
+	VXORPS       Z5, Z0, Z5
+	VPMULLQ      Z3, Z5, Z5
+	VPSRLQ       $+27, Z5, Z6
+	VXORPS       Z6, Z5, Z5
+	VPMULLQ      Z4, Z5, Z5
+	VPSRLQ       $+31, Z5, Z6
+	VXORPS       Z6, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VPADDQ       Z1, Z0, Z0
+	VPSRLQ       $+32, Z5, Z6
+	VPBROADCASTQ constants<>+680(SB), Z7
+	VORPS        Z7, Z6, Z6
+	VPBROADCASTQ constants<>+688(SB), Z7
+	VANDPS       Z7, Z5, Z5
+	VPBROADCASTQ constants<>+696(SB), Z7
+	VORPS        Z7, Z5, Z5
+	VPBROADCASTQ constants<>+704(SB), Z7
+	VSUBPD       Z7, Z6, Z6
+	VADDPD       Z5, Z6, Z5
+	VCVTPD2PS    Z5, Y5
+	CMPQ         CX, $+8
+	JLT          l6
+	CMPB         stream+32(FP), $+0
+	JNE          l4
+	PREFETCHT0   2048(AX)
+	VMOVUPS      Y5, (AX)
+
+l3:
+	ADDQ $+32, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l1
+
+l5:
+	CMPQ CX, $+0
+	JEQ  l7
+	JMP  l2
+
+l4:
+	VMOVNTPS Y5, (AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, BX
+	BZHIQ     CX, BX, BX
+	KMOVQ     BX, K1
+	VMOVDQU32 Y5, K1, (AX)
+	BZHIQ     CX, DX, DX
+
+l7:
+	MOVQ n+8(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ DX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	VPBROADCASTQ state+16(FP), Y0
+	VMOVUPS      constants<>+584(SB), Y1
+	VPBROADCASTQ constants<>+648(SB), Y2
+	VPSRLQ       $+32, Y1, Y3
+	VPMULUDQ     Y3, Y2, Y3
+	VPSRLQ       $+32, Y2, Y4
+	VPMULUDQ     Y4, Y1, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPMULUDQ     Y1, Y2, Y1
+	VPSLLQ       $+32, Y3, Y2
+	VPADDQ       Y2, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPBROADCASTQ constants<>+712(SB), Y1
+	VPBROADCASTQ kept+24(FP), Y2
+	VPBROADCASTQ constants<>+664(SB), Y3
+	VPBROADCASTQ constants<>+672(SB), Y4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+8(FP), CX
+	MOVQ         $+0, DX
+	CMPQ         CX, $+4
+	JLT          l12
+
+l8:
+	NOP
+
+l9:
+	VPSRLQ       $+30, Y0, Y5
+	VXORPS       Y5, Y0, Y5
+	VPSRLQ       $+32, Y5, Y6
+	VPMULUDQ     Y6, Y3, Y6
+	VPSRLQ       $+32, Y3, Y7
+	VPMULUDQ     Y7, Y5, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPMULUDQ     Y5, Y3, Y5
+	VPSLLQ       $+32, Y6, Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSRLQ       $+27, Y5, Y6
+	VXORPS       Y6, Y5, Y5
+	VPSRLQ       $+32, Y5, Y6
+	VPMULUDQ     Y6, Y4, Y6
+	VPSRLQ       $+32, Y4, Y7
+	VPMULUDQ     Y7, Y5, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPMULUDQ     Y5, Y4, Y5
+	VPSLLQ       $+32, Y6, Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSRLQ       $+31, Y5, Y6
+	VXORPS       Y6, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VPADDQ       Y1, Y0, Y0
+	VPSRLQ       $+32, Y5, Y6
+	VPBROADCASTQ constants<>+680(SB), Y7
+	VORPS        Y7, Y6, Y6
+	VPBROADCASTQ constants<>+688(SB), Y7
+	VANDPS       Y7, Y5, Y5
+	VPBROADCASTQ constants<>+696(SB), Y7
+	VORPS        Y7, Y5, Y5
+	VPBROADCASTQ constants<>+704(SB), Y7
+	VSUBPD       Y7, Y6, Y6
+	VADDPD       Y5, Y6, Y5
+	VCVTPD2PSY   Y5, X5
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+32(FP), $+0
+	JNE          l11
+	PREFETCHT0   2048(AX)
+	VMOVUPS      X5, (AX)
+
+l10:
+	ADDQ $+16, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ CX, $+0
+	JEQ  l14
+	JMP  l9
+
+l11:
+	VMOVNTPS X5, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, BX
+	NEGQ       BX
+	LEAQ       constants<>+264(SB), SI
+	LEAQ       (SI)(BX*4), BX
+	VMOVUPS    (BX), X0
+	VMASKMOVPS X5, X0, (AX)
+	BZHIQ      CX, DX, DX
+
+l14:
+	MOVQ n+8(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ DX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func Uniform64(dst *byte, n int, state uint64, kept uint64, stream bool) (at int, hard uint64)
+TEXT ·Uniform64(SB), NOSPLIT, $0-56
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	VPBROADCASTQ state+16(FP), Z0
+	VMOVUPS      constants<>+584(SB), Z1
+	VPBROADCASTQ constants<>+648(SB), Z2
+	VPMULLQ      Z2, Z1, Z1
+	VPADDQ       Z1, Z0, Z0
+	VPBROADCASTQ constants<>+656(SB), Z1
+	VPBROADCASTQ kept+24(FP), Z2
+	VPBROADCASTQ constants<>+664(SB), Z3
+	VPBROADCASTQ constants<>+672(SB), Z4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+8(FP), CX
+	MOVQ         $+0, DX
+	CMPQ         CX, $+8
+	JLT          l5
+
+l1:
+	NOP
+
+l2:
+	VPSRLQ       $+30, Z0, Z5
+	VXORPS       Z5, Z0, Z5
+	VPMULLQ      Z3, Z5, Z5
+	VPSRLQ       $+27, Z5, Z6
+	VXORPS       Z6, Z5, Z5
+	VPMULLQ      Z4, Z5, Z5
+	VPSRLQ       $+31, Z5, Z6
+	VXORPS       Z6, Z5, Z5
+	VANDPS       Z2, Z5, Z5
+	VPADDQ       Z1, Z0, Z0
+	VPSRLQ       $+32, Z5, Z6
+	VPBROADCASTQ constants<>+680(SB), Z7
+	VORPS        Z7, Z6, Z6
+	VPBROADCASTQ constants<>+688(SB), Z7
+	VANDPS       Z7, Z5, Z5
+	VPBROADCASTQ constants<>+696(SB), Z7
+	VORPS        Z7, Z5, Z5
+	VPBROADCASTQ constants<>+704(SB), Z7
+	VSUBPD       Z7, Z6, Z6
+	VADDPD       Z5, Z6, Z5
+	CMPQ         CX, $+8
+	JLT          l6
+	CMPB         stream+32(FP), $+0
+	JNE          l4
+	PREFETCHT0   2048(AX)
+	VMOVUPS      Z5, (AX)
+
+l3:
+	ADDQ $+64, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l1
+
+l5:
+	CMPQ CX, $+0
+	JEQ  l7
+	JMP  l2
+
+l4:
+	VMOVNTPS Z5, (AX)
+	JMP      l3
+
+l6:
+	MOVQ      $-1, BX
+	BZHIQ     CX, BX, BX
+	KMOVQ     BX, K1
+	VMOVDQU64 Z5, K1, (AX)
+	BZHIQ     CX, DX, DX
+
+l7:
+	MOVQ n+8(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ DX, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	VPBROADCASTQ state+16(FP), Y0
+	VMOVUPS      constants<>+584(SB), Y1
+	VPBROADCASTQ constants<>+648(SB), Y2
+	VPSRLQ       $+32, Y1, Y3
+	VPMULUDQ     Y3, Y2, Y3
+	VPSRLQ       $+32, Y2, Y4
+	VPMULUDQ     Y4, Y1, Y4
+	VPADDQ       Y4, Y3, Y3
+	VPMULUDQ     Y1, Y2, Y1
+	VPSLLQ       $+32, Y3, Y2
+	VPADDQ       Y2, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPBROADCASTQ constants<>+712(SB), Y1
+	VPBROADCASTQ kept+24(FP), Y2
+	VPBROADCASTQ constants<>+664(SB), Y3
+	VPBROADCASTQ constants<>+672(SB), Y4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+8(FP), CX
+	MOVQ         $+0, DX
+	CMPQ         CX, $+4
+	JLT          l12
+
+l8:
+	NOP
+
+l9:
+	VPSRLQ       $+30, Y0, Y5
+	VXORPS       Y5, Y0, Y5
+	VPSRLQ       $+32, Y5, Y6
+	VPMULUDQ     Y6, Y3, Y6
+	VPSRLQ       $+32, Y3, Y7
+	VPMULUDQ     Y7, Y5, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPMULUDQ     Y5, Y3, Y5
+	VPSLLQ       $+32, Y6, Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSRLQ       $+27, Y5, Y6
+	VXORPS       Y6, Y5, Y5
+	VPSRLQ       $+32, Y5, Y6
+	VPMULUDQ     Y6, Y4, Y6
+	VPSRLQ       $+32, Y4, Y7
+	VPMULUDQ     Y7, Y5, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPMULUDQ     Y5, Y4, Y5
+	VPSLLQ       $+32, Y6, Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSRLQ       $+31, Y5, Y6
+	VXORPS       Y6, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VPADDQ       Y1, Y0, Y0
+	VPSRLQ       $+32, Y5, Y6
+	VPBROADCASTQ constants<>+680(SB), Y7
+	VORPS        Y7, Y6, Y6
+	VPBROADCASTQ constants<>+688(SB), Y7
+	VANDPS       Y7, Y5, Y5
+	VPBROADCASTQ constants<>+696(SB), Y7
+	VORPS        Y7, Y5, Y5
+	VPBROADCASTQ constants<>+704(SB), Y7
+	VSUBPD       Y7, Y6, Y6
+	VADDPD       Y5, Y6, Y5
+	CMPQ         CX, $+4
+	JLT          l13
+	CMPB         stream+32(FP), $+0
+	JNE          l11
+	PREFETCHT0   2048(AX)
+	VMOVUPS      Y5, (AX)
+
+l10:
+	ADDQ $+32, AX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  l8
+
+l12:
+	CMPQ CX, $+0
+	JEQ  l14
+	JMP  l9
+
+l11:
+	VMOVNTPS Y5, (AX)
+	JMP      l10
+
+l13:
+	MOVQ       CX, BX
+	NEGQ       BX
+	LEAQ       constants<>+264(SB), SI
+	LEAQ       (SI)(BX*8), BX
+	VMOVUPS    (BX), Y0
+	VMASKMOVPS Y5, Y0, (AX)
+	BZHIQ      CX, DX, DX
+
+l14:
+	MOVQ n+8(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ DX, hard+48(FP)
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/8, $0x0000000000000001
 DATA constants<>+8(SB)/8, $0xffffffffffffffff
 DATA constants<>+16(SB)/8, $0xffffffffffffffff
@@ -2961,4 +3323,21 @@ DATA constants<>+552(SB)/8, $0x4320000000000000
 DATA constants<>+560(SB)/8, $0x41e0000000000000
 DATA constants<>+568(SB)/8, $0xffffffffffffffff
 DATA constants<>+576(SB)/8, $0x0008000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $584
+DATA constants<>+584(SB)/8, $0x0000000000000001
+DATA constants<>+592(SB)/8, $0x0000000000000002
+DATA constants<>+600(SB)/8, $0x0000000000000003
+DATA constants<>+608(SB)/8, $0x0000000000000004
+DATA constants<>+616(SB)/8, $0x0000000000000005
+DATA constants<>+624(SB)/8, $0x0000000000000006
+DATA constants<>+632(SB)/8, $0x0000000000000007
+DATA constants<>+640(SB)/8, $0x0000000000000008
+DATA constants<>+648(SB)/8, $0x9e3779b97f4a7c15
+DATA constants<>+656(SB)/8, $0xf1bbcdcbfa53e0a8
+DATA constants<>+664(SB)/8, $0xbf58476d1ce4e5b9
+DATA constants<>+672(SB)/8, $0x94d049bb133111eb
+DATA constants<>+680(SB)/8, $0x4130000000000000
+DATA constants<>+688(SB)/8, $0x00000000ffffffff
+DATA constants<>+696(SB)/8, $0x3f30000000000000
+DATA constants<>+704(SB)/8, $0x4130000000100000
+DATA constants<>+712(SB)/8, $0x78dde6e5fd29f054
+GLOBL constants<>(SB), RODATA|NOPTR, $720

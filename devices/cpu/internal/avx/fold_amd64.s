@@ -4,66 +4,103 @@
 
 // func scalarFoldSumFloat32(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldSumFloat32(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ   8(DX), SI
-	SUBQ   (DX), SI
-	VPXORD X0, X0, X0
-	VMOVD  X0, (AX)
-	CMPQ   SI, $+0
-	JEQ    l2
-	MOVQ   SI, DI
-	VPXORD X0, X0, X0
-	CMPQ   DI, $+32
-	JLE    l3
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
 
 l4:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	VMOVUPS    (CX), Y1
+	TZCNTQ DI, R8
+	BLSRQ  DI, DI
+	ADDQ   SI, R8
+	MOVQ   (DX)(R8*8), R9
+	LEAQ   (CX)(R9*4), R10
+	MOVQ   8(DX)(R8*8), R11
+	SUBQ   R9, R11
+	MOVQ   R11, R9
+	VPXORD X0, X0, X0
+	CMPQ   R9, $+32
+	JLE    l5
+
+l6:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	VMOVUPS    (R10), Y1
 	VCVTPS2PD  Y1, Z1
-	VMOVUPS    32(CX), Y2
+	VMOVUPS    32(R10), Y2
 	VCVTPS2PD  Y2, Z2
 	VADDPD     Z2, Z1, Z1
-	VMOVUPS    64(CX), Y2
+	VMOVUPS    64(R10), Y2
 	VCVTPS2PD  Y2, Z2
-	VMOVUPS    96(CX), Y3
+	VMOVUPS    96(R10), Y3
 	VCVTPS2PD  Y3, Z3
 	VADDPD     Z3, Z2, Z2
 	VADDPD     Z2, Z1, Z1
 	VADDPD     Z1, Z0, Z0
-	ADDQ       $+128, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l4
+	ADDQ       $+128, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	MOVQ          $-1, R8
-	BZHIQ         DI, R8, R8
-	KMOVQ         R8, K1
+l5:
+	MOVQ          $-1, R12
+	BZHIQ         R9, R12, R12
+	KMOVQ         R12, K1
 	KSHIFTRQ      $+8, K1, K2
 	KSHIFTRQ      $+16, K1, K3
 	KSHIFTRQ      $+24, K1, K4
-	VMOVDQU32.Z   (CX), K1, Y1
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
+	VMOVDQU32.Z   (R10), K1, Y1
 	VCVTPS2PD     Y1, Z1
-	VMOVDQU32.Z   32(CX), K2, Y2
+	VMOVDQU32.Z   32(R10), K2, Y2
 	VCVTPS2PD     Y2, Z2
 	VADDPD        Z2, Z1, Z1
-	VMOVDQU32.Z   64(CX), K3, Y2
+	VMOVDQU32.Z   64(R10), K3, Y2
 	VCVTPS2PD     Y2, Z2
-	VMOVDQU32.Z   96(CX), K4, Y3
+	VMOVDQU32.Z   96(R10), K4, Y3
 	VCVTPS2PD     Y3, Z3
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z1, Z1
 	VADDPD        Z1, Z0, Z0
-	LEAQ          (CX)(DI*4), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -71,149 +108,192 @@ l3:
 	VPSRLDQ       $+8, X0, X1
 	VADDPD        X1, X0, X0
 	CMPB          kind+32(FP), $+0
-	JEQ           l5
-	CMPQ          SI, $+0
-	CMOVQEQ       constants<>+0(SB), SI
+	JEQ           l7
+	MOVQ          R11, R9
+	CMPQ          R9, $+0
+	CMOVQEQ       constants<>+0(SB), R9
 	VPXORD        X1, X1, X1
-	VCVTSI2SDQ    SI, X1, X1
+	VCVTSI2SDQ    R9, X1, X1
 	CMPB          kind+32(FP), $+2
-	JNE           l6
+	JNE           l8
 	VSQRTSD       X1, X1, X1
 
-l6:
+l8:
 	VPBROADCASTQ X1, Z1
 	VDIVPD       X1, X0, X0
 
-l5:
+l7:
 	VCVTPD2PSX X0, X0
-	VMOVD      X0, (AX)
+	VMOVD      X0, (AX)(R8*4)
+	CMPQ       DI, $+0
+	JNE        l4
 
-l2:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
-l7:
-	MOVQ    8(DX), SI
-	SUBQ    (DX), SI
-	VPXOR   X0, X0, X0
-	VMOVD   X0, (AX)
-	CMPQ    SI, $+0
-	JEQ     l8
-	MOVQ    SI, DI
-	VPXOR   X0, X0, X0
-	VMOVAPS Y0, Y1
-	CMPQ    DI, $+32
-	JLE     l9
+l9:
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
 
 l10:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	VMOVUPS    (CX), X2
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l10
+	CMPQ       DI, $+0
+	JEQ        l11
+
+l12:
+	TZCNTQ  DI, R8
+	BLSRQ   DI, DI
+	ADDQ    SI, R8
+	MOVQ    (DX)(R8*8), R9
+	LEAQ    (CX)(R9*4), R10
+	MOVQ    8(DX)(R8*8), R11
+	SUBQ    R9, R11
+	MOVQ    R11, R9
+	VPXOR   X0, X0, X0
+	VMOVAPS Y0, Y1
+	CMPQ    R9, $+32
+	JLE     l13
+
+l14:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	VMOVUPS    (R10), X2
 	VCVTPS2PD  X2, Y2
-	VMOVUPS    32(CX), X3
+	VMOVUPS    32(R10), X3
 	VCVTPS2PD  X3, Y3
 	VADDPD     Y3, Y2, Y2
-	VMOVUPS    64(CX), X3
+	VMOVUPS    64(R10), X3
 	VCVTPS2PD  X3, Y3
-	VMOVUPS    96(CX), X4
+	VMOVUPS    96(R10), X4
 	VCVTPS2PD  X4, Y4
 	VADDPD     Y4, Y3, Y3
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y0, Y0
-	VMOVUPS    16(CX), X2
+	VMOVUPS    16(R10), X2
 	VCVTPS2PD  X2, Y2
-	VMOVUPS    48(CX), X3
+	VMOVUPS    48(R10), X3
 	VCVTPS2PD  X3, Y3
 	VADDPD     Y3, Y2, Y2
-	VMOVUPS    80(CX), X3
+	VMOVUPS    80(R10), X3
 	VCVTPS2PD  X3, Y3
-	VMOVUPS    112(CX), X4
+	VMOVUPS    112(R10), X4
 	VCVTPS2PD  X4, Y4
 	VADDPD     Y4, Y3, Y3
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
-	ADDQ       $+128, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l10
+	ADDQ       $+128, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l14
 
-l9:
-	PREFETCHT0   4096(CX)
-	MOVQ         DI, R8
-	NEGQ         R8
-	LEAQ         constants<>+264(SB), R9
-	LEAQ         (R9)(R8*4), R8
-	VMOVUPS      (R8), X2
-	VMASKMOVPS   (CX), X2, X2
+l13:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R12
+	LEAQ         (R12)(R9*4), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	VMOVUPS      (R9), X2
+	VMASKMOVPS   (R10), X2, X2
 	VCVTPS2PD    X2, Y2
-	VMOVUPS      32(R8), X3
-	VMASKMOVPS   32(CX), X3, X3
+	VMOVUPS      32(R9), X3
+	VMASKMOVPS   32(R10), X3, X3
 	VCVTPS2PD    X3, Y3
 	VADDPD       Y3, Y2, Y2
-	VMOVUPS      64(R8), X3
-	VMASKMOVPS   64(CX), X3, X3
+	VMOVUPS      64(R9), X3
+	VMASKMOVPS   64(R10), X3, X3
 	VCVTPS2PD    X3, Y3
-	VMOVUPS      96(R8), X4
-	VMASKMOVPS   96(CX), X4, X4
+	VMOVUPS      96(R9), X4
+	VMASKMOVPS   96(R10), X4, X4
 	VCVTPS2PD    X4, Y4
 	VADDPD       Y4, Y3, Y3
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
-	VMOVUPS      16(R8), X2
-	VMASKMOVPS   16(CX), X2, X2
+	VMOVUPS      16(R9), X2
+	VMASKMOVPS   16(R10), X2, X2
 	VCVTPS2PD    X2, Y2
-	VMOVUPS      48(R8), X3
-	VMASKMOVPS   48(CX), X3, X3
+	VMOVUPS      48(R9), X3
+	VMASKMOVPS   48(R10), X3, X3
 	VCVTPS2PD    X3, Y3
 	VADDPD       Y3, Y2, Y2
-	VMOVUPS      80(R8), X3
-	VMASKMOVPS   80(CX), X3, X3
+	VMOVUPS      80(R9), X3
+	VMASKMOVPS   80(R10), X3, X3
 	VCVTPS2PD    X3, Y3
-	VMOVUPS      112(R8), X4
-	VMASKMOVPS   112(CX), X4, X4
+	VMOVUPS      112(R9), X4
+	VMASKMOVPS   112(R10), X4, X4
 	VCVTPS2PD    X4, Y4
 	VADDPD       Y4, Y3, Y3
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y1, Y1
-	LEAQ         (CX)(DI*4), CX
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VADDPD       X1, X0, X0
 	VPSRLDQ      $+8, X0, X1
 	VADDPD       X1, X0, X0
 	CMPB         kind+32(FP), $+0
-	JEQ          l11
-	CMPQ         SI, $+0
-	CMOVQEQ      constants<>+0(SB), SI
+	JEQ          l15
+	MOVQ         R11, R9
+	CMPQ         R9, $+0
+	CMOVQEQ      constants<>+0(SB), R9
 	VPXOR        X1, X1, X1
-	VCVTSI2SDQ   SI, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	CMPB         kind+32(FP), $+2
-	JNE          l12
+	JNE          l16
 	VSQRTSD      X1, X1, X1
 
-l12:
+l16:
 	VPBROADCASTQ X1, Y1
 	VDIVPD       X1, X0, X0
 
-l11:
+l15:
 	VCVTPD2PSX X0, X0
-	VMOVD      X0, (AX)
+	VMOVD      X0, (AX)(R8*4)
+	CMPQ       DI, $+0
+	JNE        l12
 
-l8:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l7
+l11:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l9
 	VZEROUPPER
 	RET
 
@@ -1380,40 +1460,78 @@ l82:
 
 // func scalarFoldGreatestFloat32(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldGreatestFloat32(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXORD       X0, X0, X0
-	VMOVD        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l2
-	LEAQ         constants<>+520(SB), DI
-	VPBROADCASTD (DI), Z0
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
+
+l4:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*4), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+520(SB), R11
+	VPBROADCASTD (R11), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTD constants<>+528(SB), Z1
 	VPADDD       Z1, Z0, Z0
-	CMPQ         SI, $+32
-	JLE          l3
+	CMPQ         R9, $+32
+	JLE          l5
 
-l4:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	VMOVUPS      (CX), Z1
+l6:
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	VMOVUPS      (R10), Z1
 	VPSRAD       $+31, Z1, Z2
 	VPSRLD       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VPBROADCASTD constants<>+528(SB), Z2
 	VPADDD       Z2, Z1, Z1
-	VMOVUPS      64(CX), Z2
+	VMOVUPS      64(R10), Z2
 	VPSRAD       $+31, Z2, Z3
 	VPSRLD       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
@@ -1421,26 +1539,27 @@ l4:
 	VPADDD       Z3, Z2, Z2
 	VPMAXSD      Z2, Z1, Z1
 	VPMAXSD      Z1, Z0, Z0
-	ADDQ         $+128, CX
-	ADDQ         $-32, SI
-	CMPQ         SI, $+32
-	JGT          l4
+	ADDQ         $+128, R10
+	ADDQ         $-32, R9
+	CMPQ         R9, $+32
+	JGT          l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
 	KSHIFTRQ      $+16, K1, K2
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
 	VPBROADCASTD  constants<>+520(SB), Z1
-	VPBLENDMD     (CX), Z1, K1, Z1
+	VPBLENDMD     (R10), Z1, K1, Z1
 	VPSRAD        $+31, Z1, Z2
 	VPSRLD        $+1, Z2, Z2
 	VXORPS        Z2, Z1, Z1
 	VPBROADCASTD  constants<>+528(SB), Z2
 	VPADDD        Z2, Z1, Z1
 	VPBROADCASTD  constants<>+520(SB), Z2
-	VPBLENDMD     64(CX), Z2, K2, Z2
+	VPBLENDMD     64(R10), Z2, K2, Z2
 	VPSRAD        $+31, Z2, Z3
 	VPSRLD        $+1, Z3, Z3
 	VXORPS        Z3, Z2, Z2
@@ -1448,7 +1567,6 @@ l3:
 	VPADDD        Z3, Z2, Z2
 	VPMAXSD       Z2, Z1, Z1
 	VPMAXSD       Z1, Z0, Z0
-	LEAQ          (CX)(SI*4), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMAXSD       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -1462,50 +1580,92 @@ l3:
 	VPSRAD        $+31, X0, X1
 	VPSRLD        $+1, X1, X1
 	VXORPS        X1, X0, X0
-	VMOVD         X0, (AX)
+	VMOVD         X0, (AX)(R8*4)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
-l5:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXOR        X0, X0, X0
-	VMOVD        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l6
-	LEAQ         constants<>+520(SB), DI
-	VPBROADCASTD (DI), Y0
+l7:
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l8:
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
+
+l10:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*4), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+520(SB), R11
+	VPBROADCASTD (R11), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VPBROADCASTD constants<>+528(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         SI, $+32
-	JLE          l7
+	CMPQ         R9, $+32
+	JLE          l11
 
-l8:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	VMOVUPS      (CX), Y2
+l12:
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	VMOVUPS      (R10), Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VPBROADCASTD constants<>+528(SB), Y3
 	VPADDD       Y3, Y2, Y2
-	VMOVUPS      64(CX), Y3
+	VMOVUPS      64(R10), Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
@@ -1513,13 +1673,13 @@ l8:
 	VPADDD       Y4, Y3, Y3
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y0, Y0
-	VMOVUPS      32(CX), Y2
+	VMOVUPS      32(R10), Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VPBROADCASTD constants<>+528(SB), Y3
 	VPADDD       Y3, Y2, Y2
-	VMOVUPS      96(CX), Y3
+	VMOVUPS      96(R10), Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
@@ -1527,20 +1687,20 @@ l8:
 	VPADDD       Y4, Y3, Y3
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y1, Y1
-	ADDQ         $+128, CX
-	ADDQ         $-32, SI
-	CMPQ         SI, $+32
-	JGT          l8
+	ADDQ         $+128, R10
+	ADDQ         $-32, R9
+	CMPQ         R9, $+32
+	JGT          l12
 
-l7:
-	PREFETCHT0   4096(CX)
-	MOVQ         SI, DI
-	NEGQ         DI
-	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(DI*4), DI
+l11:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R11
+	LEAQ         (R11)(R9*4), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
 	VPBROADCASTD constants<>+520(SB), Y2
-	VMOVUPS      (DI), Y3
-	VMASKMOVPS   (CX), Y3, Y4
+	VMOVUPS      (R9), Y3
+	VMASKMOVPS   (R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
@@ -1548,8 +1708,8 @@ l7:
 	VPBROADCASTD constants<>+528(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPBROADCASTD constants<>+520(SB), Y3
-	VMOVUPS      64(DI), Y4
-	VMASKMOVPS   64(CX), Y4, Y5
+	VMOVUPS      64(R9), Y4
+	VMASKMOVPS   64(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
@@ -1559,8 +1719,8 @@ l7:
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y0, Y0
 	VPBROADCASTD constants<>+520(SB), Y2
-	VMOVUPS      32(DI), Y3
-	VMASKMOVPS   32(CX), Y3, Y4
+	VMOVUPS      32(R9), Y3
+	VMASKMOVPS   32(R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
@@ -1568,8 +1728,8 @@ l7:
 	VPBROADCASTD constants<>+528(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPBROADCASTD constants<>+520(SB), Y3
-	VMOVUPS      96(DI), Y4
-	VMASKMOVPS   96(CX), Y4, Y5
+	VMOVUPS      96(R9), Y4
+	VMASKMOVPS   96(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
@@ -1578,7 +1738,6 @@ l7:
 	VPADDD       Y4, Y3, Y3
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y1, Y1
-	LEAQ         (CX)(SI*4), CX
 	VPMAXSD      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMAXSD      X1, X0, X0
@@ -1591,13 +1750,14 @@ l7:
 	VPSRAD       $+31, X0, X1
 	VPSRLD       $+1, X1, X1
 	VXORPS       X1, X0, X0
-	VMOVD        X0, (AX)
+	VMOVD        X0, (AX)(R8*4)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 
@@ -2510,40 +2670,78 @@ l38:
 
 // func scalarFoldLeastFloat32(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldLeastFloat32(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXORD       X0, X0, X0
-	VMOVD        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l2
-	LEAQ         constants<>+544(SB), DI
-	VPBROADCASTD (DI), Z0
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
+
+l4:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*4), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+544(SB), R11
+	VPBROADCASTD (R11), Z0
 	VPSRAD       $+31, Z0, Z1
 	VPSRLD       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTD constants<>+552(SB), Z1
 	VPADDD       Z1, Z0, Z0
-	CMPQ         SI, $+32
-	JLE          l3
+	CMPQ         R9, $+32
+	JLE          l5
 
-l4:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	VMOVUPS      (CX), Z1
+l6:
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	VMOVUPS      (R10), Z1
 	VPSRAD       $+31, Z1, Z2
 	VPSRLD       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VPBROADCASTD constants<>+552(SB), Z2
 	VPADDD       Z2, Z1, Z1
-	VMOVUPS      64(CX), Z2
+	VMOVUPS      64(R10), Z2
 	VPSRAD       $+31, Z2, Z3
 	VPSRLD       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
@@ -2551,26 +2749,27 @@ l4:
 	VPADDD       Z3, Z2, Z2
 	VPMINSD      Z2, Z1, Z1
 	VPMINSD      Z1, Z0, Z0
-	ADDQ         $+128, CX
-	ADDQ         $-32, SI
-	CMPQ         SI, $+32
-	JGT          l4
+	ADDQ         $+128, R10
+	ADDQ         $-32, R9
+	CMPQ         R9, $+32
+	JGT          l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
 	KSHIFTRQ      $+16, K1, K2
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
 	VPBROADCASTD  constants<>+544(SB), Z1
-	VPBLENDMD     (CX), Z1, K1, Z1
+	VPBLENDMD     (R10), Z1, K1, Z1
 	VPSRAD        $+31, Z1, Z2
 	VPSRLD        $+1, Z2, Z2
 	VXORPS        Z2, Z1, Z1
 	VPBROADCASTD  constants<>+552(SB), Z2
 	VPADDD        Z2, Z1, Z1
 	VPBROADCASTD  constants<>+544(SB), Z2
-	VPBLENDMD     64(CX), Z2, K2, Z2
+	VPBLENDMD     64(R10), Z2, K2, Z2
 	VPSRAD        $+31, Z2, Z3
 	VPSRLD        $+1, Z3, Z3
 	VXORPS        Z3, Z2, Z2
@@ -2578,7 +2777,6 @@ l3:
 	VPADDD        Z3, Z2, Z2
 	VPMINSD       Z2, Z1, Z1
 	VPMINSD       Z1, Z0, Z0
-	LEAQ          (CX)(SI*4), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMINSD       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -2592,50 +2790,92 @@ l3:
 	VPSRAD        $+31, X0, X1
 	VPSRLD        $+1, X1, X1
 	VXORPS        X1, X0, X0
-	VMOVD         X0, (AX)
+	VMOVD         X0, (AX)(R8*4)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
-l5:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXOR        X0, X0, X0
-	VMOVD        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l6
-	LEAQ         constants<>+544(SB), DI
-	VPBROADCASTD (DI), Y0
+l7:
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l8:
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
+
+l10:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*4), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+544(SB), R11
+	VPBROADCASTD (R11), Y0
 	VPSRAD       $+31, Y0, Y1
 	VPSRLD       $+1, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VPBROADCASTD constants<>+552(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         SI, $+32
-	JLE          l7
+	CMPQ         R9, $+32
+	JLE          l11
 
-l8:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	VMOVUPS      (CX), Y2
+l12:
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	VMOVUPS      (R10), Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VPBROADCASTD constants<>+552(SB), Y3
 	VPADDD       Y3, Y2, Y2
-	VMOVUPS      64(CX), Y3
+	VMOVUPS      64(R10), Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
@@ -2643,13 +2883,13 @@ l8:
 	VPADDD       Y4, Y3, Y3
 	VPMINSD      Y3, Y2, Y2
 	VPMINSD      Y2, Y0, Y0
-	VMOVUPS      32(CX), Y2
+	VMOVUPS      32(R10), Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VPBROADCASTD constants<>+552(SB), Y3
 	VPADDD       Y3, Y2, Y2
-	VMOVUPS      96(CX), Y3
+	VMOVUPS      96(R10), Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
@@ -2657,20 +2897,20 @@ l8:
 	VPADDD       Y4, Y3, Y3
 	VPMINSD      Y3, Y2, Y2
 	VPMINSD      Y2, Y1, Y1
-	ADDQ         $+128, CX
-	ADDQ         $-32, SI
-	CMPQ         SI, $+32
-	JGT          l8
+	ADDQ         $+128, R10
+	ADDQ         $-32, R9
+	CMPQ         R9, $+32
+	JGT          l12
 
-l7:
-	PREFETCHT0   4096(CX)
-	MOVQ         SI, DI
-	NEGQ         DI
-	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(DI*4), DI
+l11:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R11
+	LEAQ         (R11)(R9*4), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
 	VPBROADCASTD constants<>+544(SB), Y2
-	VMOVUPS      (DI), Y3
-	VMASKMOVPS   (CX), Y3, Y4
+	VMOVUPS      (R9), Y3
+	VMASKMOVPS   (R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
@@ -2678,8 +2918,8 @@ l7:
 	VPBROADCASTD constants<>+552(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPBROADCASTD constants<>+544(SB), Y3
-	VMOVUPS      64(DI), Y4
-	VMASKMOVPS   64(CX), Y4, Y5
+	VMOVUPS      64(R9), Y4
+	VMASKMOVPS   64(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
@@ -2689,8 +2929,8 @@ l7:
 	VPMINSD      Y3, Y2, Y2
 	VPMINSD      Y2, Y0, Y0
 	VPBROADCASTD constants<>+544(SB), Y2
-	VMOVUPS      32(DI), Y3
-	VMASKMOVPS   32(CX), Y3, Y4
+	VMOVUPS      32(R9), Y3
+	VMASKMOVPS   32(R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPSRAD       $+31, Y2, Y3
 	VPSRLD       $+1, Y3, Y3
@@ -2698,8 +2938,8 @@ l7:
 	VPBROADCASTD constants<>+552(SB), Y3
 	VPADDD       Y3, Y2, Y2
 	VPBROADCASTD constants<>+544(SB), Y3
-	VMOVUPS      96(DI), Y4
-	VMASKMOVPS   96(CX), Y4, Y5
+	VMOVUPS      96(R9), Y4
+	VMASKMOVPS   96(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPSRAD       $+31, Y3, Y4
 	VPSRLD       $+1, Y4, Y4
@@ -2708,7 +2948,6 @@ l7:
 	VPADDD       Y4, Y3, Y3
 	VPMINSD      Y3, Y2, Y2
 	VPMINSD      Y2, Y1, Y1
-	LEAQ         (CX)(SI*4), CX
 	VPMINSD      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMINSD      X1, X0, X0
@@ -2721,13 +2960,14 @@ l7:
 	VPSRAD       $+31, X0, X1
 	VPSRLD       $+1, X1, X1
 	VXORPS       X1, X0, X0
-	VMOVD        X0, (AX)
+	VMOVD        X0, (AX)(R8*4)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 
@@ -3640,61 +3880,99 @@ l38:
 
 // func scalarFoldSumFloat64(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldSumFloat64(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ   8(DX), SI
-	SUBQ   (DX), SI
-	VPXORD X0, X0, X0
-	VMOVQ  X0, (AX)
-	CMPQ   SI, $+0
-	JEQ    l2
-	MOVQ   SI, DI
-	VPXORD X0, X0, X0
-	CMPQ   DI, $+32
-	JLE    l3
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
 
 l4:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	PREFETCHT0 4224(CX)
-	PREFETCHT0 4288(CX)
-	VMOVUPS    (CX), Z1
-	VMOVUPS    64(CX), Z2
+	TZCNTQ DI, R8
+	BLSRQ  DI, DI
+	ADDQ   SI, R8
+	MOVQ   (DX)(R8*8), R9
+	LEAQ   (CX)(R9*8), R10
+	MOVQ   8(DX)(R8*8), R11
+	SUBQ   R9, R11
+	MOVQ   R11, R9
+	VPXORD X0, X0, X0
+	CMPQ   R9, $+32
+	JLE    l5
+
+l6:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	PREFETCHT0 8320(R10)
+	PREFETCHT0 8384(R10)
+	VMOVUPS    (R10), Z1
+	VMOVUPS    64(R10), Z2
 	VADDPD     Z2, Z1, Z1
-	VMOVUPS    128(CX), Z2
-	VMOVUPS    192(CX), Z3
+	VMOVUPS    128(R10), Z2
+	VMOVUPS    192(R10), Z3
 	VADDPD     Z3, Z2, Z2
 	VADDPD     Z2, Z1, Z1
 	VADDPD     Z1, Z0, Z0
-	ADDQ       $+256, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l4
+	ADDQ       $+256, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	PREFETCHT0    4160(CX)
-	MOVQ          $-1, R8
-	BZHIQ         DI, R8, R8
-	KMOVQ         R8, K1
+l5:
+	MOVQ          $-1, R12
+	BZHIQ         R9, R12, R12
+	KMOVQ         R12, K1
 	KSHIFTRQ      $+8, K1, K2
 	KSHIFTRQ      $+16, K1, K3
 	KSHIFTRQ      $+24, K1, K4
-	VMOVDQU64.Z   (CX), K1, Z1
-	VMOVDQU64.Z   64(CX), K2, Z2
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
+	PREFETCHT0    8320(R10)
+	PREFETCHT0    8384(R10)
+	VMOVDQU64.Z   (R10), K1, Z1
+	VMOVDQU64.Z   64(R10), K2, Z2
 	VADDPD        Z2, Z1, Z1
-	VMOVDQU64.Z   128(CX), K3, Z2
-	VMOVDQU64.Z   192(CX), K4, Z3
+	VMOVDQU64.Z   128(R10), K3, Z2
+	VMOVDQU64.Z   192(R10), K4, Z3
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z1, Z1
 	VADDPD        Z1, Z0, Z0
-	LEAQ          (CX)(DI*8), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -3702,134 +3980,178 @@ l3:
 	VPSRLDQ       $+8, X0, X1
 	VADDPD        X1, X0, X0
 	CMPB          kind+32(FP), $+0
-	JEQ           l5
-	CMPQ          SI, $+0
-	CMOVQEQ       constants<>+0(SB), SI
+	JEQ           l7
+	MOVQ          R11, R9
+	CMPQ          R9, $+0
+	CMOVQEQ       constants<>+0(SB), R9
 	VPXORD        X1, X1, X1
-	VCVTSI2SDQ    SI, X1, X1
+	VCVTSI2SDQ    R9, X1, X1
 	CMPB          kind+32(FP), $+2
-	JNE           l6
+	JNE           l8
 	VSQRTSD       X1, X1, X1
 
-l6:
+l8:
 	VPBROADCASTQ X1, Z1
 	VDIVPD       X1, X0, X0
 
-l5:
-	VMOVQ X0, (AX)
+l7:
+	VMOVQ X0, (AX)(R8*8)
+	CMPQ  DI, $+0
+	JNE   l4
 
-l2:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
-l7:
-	MOVQ    8(DX), SI
-	SUBQ    (DX), SI
-	VPXOR   X0, X0, X0
-	VMOVQ   X0, (AX)
-	CMPQ    SI, $+0
-	JEQ     l8
-	MOVQ    SI, DI
-	VPXOR   X0, X0, X0
-	VMOVAPS Y0, Y1
-	CMPQ    DI, $+32
-	JLE     l9
+l9:
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
 
 l10:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	PREFETCHT0 4224(CX)
-	PREFETCHT0 4288(CX)
-	VMOVUPS    (CX), Y2
-	VMOVUPS    64(CX), Y3
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l10
+	CMPQ       DI, $+0
+	JEQ        l11
+
+l12:
+	TZCNTQ  DI, R8
+	BLSRQ   DI, DI
+	ADDQ    SI, R8
+	MOVQ    (DX)(R8*8), R9
+	LEAQ    (CX)(R9*8), R10
+	MOVQ    8(DX)(R8*8), R11
+	SUBQ    R9, R11
+	MOVQ    R11, R9
+	VPXOR   X0, X0, X0
+	VMOVAPS Y0, Y1
+	CMPQ    R9, $+32
+	JLE     l13
+
+l14:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	PREFETCHT0 8320(R10)
+	PREFETCHT0 8384(R10)
+	VMOVUPS    (R10), Y2
+	VMOVUPS    64(R10), Y3
 	VADDPD     Y3, Y2, Y2
-	VMOVUPS    128(CX), Y3
-	VMOVUPS    192(CX), Y4
+	VMOVUPS    128(R10), Y3
+	VMOVUPS    192(R10), Y4
 	VADDPD     Y4, Y3, Y3
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y0, Y0
-	VMOVUPS    32(CX), Y2
-	VMOVUPS    96(CX), Y3
+	VMOVUPS    32(R10), Y2
+	VMOVUPS    96(R10), Y3
 	VADDPD     Y3, Y2, Y2
-	VMOVUPS    160(CX), Y3
-	VMOVUPS    224(CX), Y4
+	VMOVUPS    160(R10), Y3
+	VMOVUPS    224(R10), Y4
 	VADDPD     Y4, Y3, Y3
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
-	ADDQ       $+256, CX
-	ADDQ       $-32, DI
-	CMPQ       DI, $+32
-	JGT        l10
+	ADDQ       $+256, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l14
 
-l9:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	MOVQ         DI, R8
-	NEGQ         R8
-	LEAQ         constants<>+264(SB), R9
-	LEAQ         (R9)(R8*8), R8
-	VMOVUPS      (R8), Y2
-	VMASKMOVPS   (CX), Y2, Y2
-	VMOVUPS      64(R8), Y3
-	VMASKMOVPS   64(CX), Y3, Y3
+l13:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R12
+	LEAQ         (R12)(R9*8), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	PREFETCHT0   8320(R10)
+	PREFETCHT0   8384(R10)
+	VMOVUPS      (R9), Y2
+	VMASKMOVPS   (R10), Y2, Y2
+	VMOVUPS      64(R9), Y3
+	VMASKMOVPS   64(R10), Y3, Y3
 	VADDPD       Y3, Y2, Y2
-	VMOVUPS      128(R8), Y3
-	VMASKMOVPS   128(CX), Y3, Y3
-	VMOVUPS      192(R8), Y4
-	VMASKMOVPS   192(CX), Y4, Y4
+	VMOVUPS      128(R9), Y3
+	VMASKMOVPS   128(R10), Y3, Y3
+	VMOVUPS      192(R9), Y4
+	VMASKMOVPS   192(R10), Y4, Y4
 	VADDPD       Y4, Y3, Y3
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
-	VMOVUPS      32(R8), Y2
-	VMASKMOVPS   32(CX), Y2, Y2
-	VMOVUPS      96(R8), Y3
-	VMASKMOVPS   96(CX), Y3, Y3
+	VMOVUPS      32(R9), Y2
+	VMASKMOVPS   32(R10), Y2, Y2
+	VMOVUPS      96(R9), Y3
+	VMASKMOVPS   96(R10), Y3, Y3
 	VADDPD       Y3, Y2, Y2
-	VMOVUPS      160(R8), Y3
-	VMASKMOVPS   160(CX), Y3, Y3
-	VMOVUPS      224(R8), Y4
-	VMASKMOVPS   224(CX), Y4, Y4
+	VMOVUPS      160(R9), Y3
+	VMASKMOVPS   160(R10), Y3, Y3
+	VMOVUPS      224(R9), Y4
+	VMASKMOVPS   224(R10), Y4, Y4
 	VADDPD       Y4, Y3, Y3
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y1, Y1
-	LEAQ         (CX)(DI*8), CX
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VADDPD       X1, X0, X0
 	VPSRLDQ      $+8, X0, X1
 	VADDPD       X1, X0, X0
 	CMPB         kind+32(FP), $+0
-	JEQ          l11
-	CMPQ         SI, $+0
-	CMOVQEQ      constants<>+0(SB), SI
+	JEQ          l15
+	MOVQ         R11, R9
+	CMPQ         R9, $+0
+	CMOVQEQ      constants<>+0(SB), R9
 	VPXOR        X1, X1, X1
-	VCVTSI2SDQ   SI, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	CMPB         kind+32(FP), $+2
-	JNE          l12
+	JNE          l16
 	VSQRTSD      X1, X1, X1
 
-l12:
+l16:
 	VPBROADCASTQ X1, Y1
 	VDIVPD       X1, X0, X0
 
-l11:
-	VMOVQ X0, (AX)
+l15:
+	VMOVQ X0, (AX)(R8*8)
+	CMPQ  DI, $+0
+	JNE   l12
 
-l8:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l7
+l11:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l9
 	VZEROUPPER
 	RET
 
@@ -4870,55 +5192,93 @@ l82:
 
 // func scalarFoldGreatestFloat64(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldGreatestFloat64(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXORD       X0, X0, X0
-	VMOVQ        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l2
-	LEAQ         constants<>+560(SB), DI
-	VPBROADCASTQ (DI), Z0
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
+
+l4:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*8), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+560(SB), R11
+	VPBROADCASTQ (R11), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTQ constants<>+568(SB), Z1
 	VPADDQ       Z1, Z0, Z0
-	CMPQ         SI, $+32
-	JLE          l3
+	CMPQ         R9, $+32
+	JLE          l5
 
-l4:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	PREFETCHT0   4224(CX)
-	PREFETCHT0   4288(CX)
-	VMOVUPS      (CX), Z1
+l6:
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	PREFETCHT0   8320(R10)
+	PREFETCHT0   8384(R10)
+	VMOVUPS      (R10), Z1
 	VPSRAQ       $+63, Z1, Z2
 	VPSRLQ       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VPBROADCASTQ constants<>+568(SB), Z2
 	VPADDQ       Z2, Z1, Z1
-	VMOVUPS      64(CX), Z2
+	VMOVUPS      64(R10), Z2
 	VPSRAQ       $+63, Z2, Z3
 	VPSRLQ       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
 	VPBROADCASTQ constants<>+568(SB), Z3
 	VPADDQ       Z3, Z2, Z2
 	VPMAXSQ      Z2, Z1, Z1
-	VMOVUPS      128(CX), Z2
+	VMOVUPS      128(R10), Z2
 	VPSRAQ       $+63, Z2, Z3
 	VPSRLQ       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
 	VPBROADCASTQ constants<>+568(SB), Z3
 	VPADDQ       Z3, Z2, Z2
-	VMOVUPS      192(CX), Z3
+	VMOVUPS      192(R10), Z3
 	VPSRAQ       $+63, Z3, Z4
 	VPSRLQ       $+1, Z4, Z4
 	VXORPS       Z4, Z3, Z3
@@ -4927,29 +5287,31 @@ l4:
 	VPMAXSQ      Z3, Z2, Z2
 	VPMAXSQ      Z2, Z1, Z1
 	VPMAXSQ      Z1, Z0, Z0
-	ADDQ         $+256, CX
-	ADDQ         $-32, SI
-	CMPQ         SI, $+32
-	JGT          l4
+	ADDQ         $+256, R10
+	ADDQ         $-32, R9
+	CMPQ         R9, $+32
+	JGT          l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	PREFETCHT0    4160(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
 	KSHIFTRQ      $+8, K1, K2
 	KSHIFTRQ      $+16, K1, K3
 	KSHIFTRQ      $+24, K1, K4
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
+	PREFETCHT0    8320(R10)
+	PREFETCHT0    8384(R10)
 	VPBROADCASTQ  constants<>+560(SB), Z1
-	VPBLENDMQ     (CX), Z1, K1, Z1
+	VPBLENDMQ     (R10), Z1, K1, Z1
 	VPSRAQ        $+63, Z1, Z2
 	VPSRLQ        $+1, Z2, Z2
 	VXORPS        Z2, Z1, Z1
 	VPBROADCASTQ  constants<>+568(SB), Z2
 	VPADDQ        Z2, Z1, Z1
 	VPBROADCASTQ  constants<>+560(SB), Z2
-	VPBLENDMQ     64(CX), Z2, K2, Z2
+	VPBLENDMQ     64(R10), Z2, K2, Z2
 	VPSRAQ        $+63, Z2, Z3
 	VPSRLQ        $+1, Z3, Z3
 	VXORPS        Z3, Z2, Z2
@@ -4957,14 +5319,14 @@ l3:
 	VPADDQ        Z3, Z2, Z2
 	VPMAXSQ       Z2, Z1, Z1
 	VPBROADCASTQ  constants<>+560(SB), Z2
-	VPBLENDMQ     128(CX), Z2, K3, Z2
+	VPBLENDMQ     128(R10), Z2, K3, Z2
 	VPSRAQ        $+63, Z2, Z3
 	VPSRLQ        $+1, Z3, Z3
 	VXORPS        Z3, Z2, Z2
 	VPBROADCASTQ  constants<>+568(SB), Z3
 	VPADDQ        Z3, Z2, Z2
 	VPBROADCASTQ  constants<>+560(SB), Z3
-	VPBLENDMQ     192(CX), Z3, K4, Z3
+	VPBLENDMQ     192(R10), Z3, K4, Z3
 	VPSRAQ        $+63, Z3, Z4
 	VPSRLQ        $+1, Z4, Z4
 	VXORPS        Z4, Z3, Z3
@@ -4973,7 +5335,6 @@ l3:
 	VPMAXSQ       Z3, Z2, Z2
 	VPMAXSQ       Z2, Z1, Z1
 	VPMAXSQ       Z1, Z0, Z0
-	LEAQ          (CX)(SI*8), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMAXSQ       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -4985,31 +5346,73 @@ l3:
 	VPSRAQ        $+63, X0, X1
 	VPSRLQ        $+1, X1, X1
 	VXORPS        X1, X0, X0
-	VMOVQ         X0, (AX)
+	VMOVQ         X0, (AX)(R8*8)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
-l5:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXOR        X0, X0, X0
-	VMOVQ        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l6
-	LEAQ         constants<>+560(SB), DI
-	VPBROADCASTQ (DI), Y0
+l7:
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l8:
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
+
+l10:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*8), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+560(SB), R11
+	VPBROADCASTQ (R11), Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
@@ -5017,22 +5420,22 @@ l5:
 	VPBROADCASTQ constants<>+568(SB), Y1
 	VPADDQ       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         SI, $+32
-	JLE          l7
+	CMPQ         R9, $+32
+	JLE          l11
 
-l8:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	PREFETCHT0   4224(CX)
-	PREFETCHT0   4288(CX)
-	VMOVUPS      (CX), Y2
+l12:
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	PREFETCHT0   8320(R10)
+	PREFETCHT0   8384(R10)
+	VMOVUPS      (R10), Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
 	VPSRLQ       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+568(SB), Y3
 	VPADDQ       Y3, Y2, Y2
-	VMOVUPS      64(CX), Y3
+	VMOVUPS      64(R10), Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
 	VPSRLQ       $+1, Y4, Y4
@@ -5041,14 +5444,14 @@ l8:
 	VPADDQ       Y4, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
-	VMOVUPS      128(CX), Y3
+	VMOVUPS      128(R10), Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
 	VPSRLQ       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+568(SB), Y4
 	VPADDQ       Y4, Y3, Y3
-	VMOVUPS      192(CX), Y4
+	VMOVUPS      192(R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -5061,14 +5464,14 @@ l8:
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y0, Y0
-	VMOVUPS      32(CX), Y2
+	VMOVUPS      32(R10), Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
 	VPSRLQ       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+568(SB), Y3
 	VPADDQ       Y3, Y2, Y2
-	VMOVUPS      96(CX), Y3
+	VMOVUPS      96(R10), Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
 	VPSRLQ       $+1, Y4, Y4
@@ -5077,14 +5480,14 @@ l8:
 	VPADDQ       Y4, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
-	VMOVUPS      160(CX), Y3
+	VMOVUPS      160(R10), Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
 	VPSRLQ       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+568(SB), Y4
 	VPADDQ       Y4, Y3, Y3
-	VMOVUPS      224(CX), Y4
+	VMOVUPS      224(R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -5097,21 +5500,22 @@ l8:
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y1
-	ADDQ         $+256, CX
-	ADDQ         $-32, SI
-	CMPQ         SI, $+32
-	JGT          l8
+	ADDQ         $+256, R10
+	ADDQ         $-32, R9
+	CMPQ         R9, $+32
+	JGT          l12
 
-l7:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	MOVQ         SI, DI
-	NEGQ         DI
-	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(DI*8), DI
+l11:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R11
+	LEAQ         (R11)(R9*8), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	PREFETCHT0   8320(R10)
+	PREFETCHT0   8384(R10)
 	VPBROADCASTQ constants<>+560(SB), Y2
-	VMOVUPS      (DI), Y3
-	VMASKMOVPS   (CX), Y3, Y4
+	VMOVUPS      (R9), Y3
+	VMASKMOVPS   (R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
@@ -5120,8 +5524,8 @@ l7:
 	VPBROADCASTQ constants<>+568(SB), Y3
 	VPADDQ       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+560(SB), Y3
-	VMOVUPS      64(DI), Y4
-	VMASKMOVPS   64(CX), Y4, Y5
+	VMOVUPS      64(R9), Y4
+	VMASKMOVPS   64(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
@@ -5132,8 +5536,8 @@ l7:
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPBROADCASTQ constants<>+560(SB), Y3
-	VMOVUPS      128(DI), Y4
-	VMASKMOVPS   128(CX), Y4, Y5
+	VMOVUPS      128(R9), Y4
+	VMASKMOVPS   128(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
@@ -5142,8 +5546,8 @@ l7:
 	VPBROADCASTQ constants<>+568(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+560(SB), Y4
-	VMOVUPS      192(DI), Y5
-	VMASKMOVPS   192(CX), Y5, Y6
+	VMOVUPS      192(R9), Y5
+	VMASKMOVPS   192(R10), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
@@ -5158,8 +5562,8 @@ l7:
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y0, Y0
 	VPBROADCASTQ constants<>+560(SB), Y2
-	VMOVUPS      32(DI), Y3
-	VMASKMOVPS   32(CX), Y3, Y4
+	VMOVUPS      32(R9), Y3
+	VMASKMOVPS   32(R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
@@ -5168,8 +5572,8 @@ l7:
 	VPBROADCASTQ constants<>+568(SB), Y3
 	VPADDQ       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+560(SB), Y3
-	VMOVUPS      96(DI), Y4
-	VMASKMOVPS   96(CX), Y4, Y5
+	VMOVUPS      96(R9), Y4
+	VMASKMOVPS   96(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
@@ -5180,8 +5584,8 @@ l7:
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPBROADCASTQ constants<>+560(SB), Y3
-	VMOVUPS      160(DI), Y4
-	VMASKMOVPS   160(CX), Y4, Y5
+	VMOVUPS      160(R9), Y4
+	VMASKMOVPS   160(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
@@ -5190,8 +5594,8 @@ l7:
 	VPBROADCASTQ constants<>+568(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+560(SB), Y4
-	VMOVUPS      224(DI), Y5
-	VMASKMOVPS   224(CX), Y5, Y6
+	VMOVUPS      224(R9), Y5
+	VMASKMOVPS   224(R10), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
@@ -5205,7 +5609,6 @@ l7:
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y1
-	LEAQ         (CX)(SI*8), CX
 	VPCMPGTQ     Y0, Y1, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
@@ -5220,13 +5623,14 @@ l7:
 	VPCMPGTQ     X0, X1, X1
 	VPSRLQ       $+1, X1, X1
 	VXORPS       X1, X0, X0
-	VMOVQ        X0, (AX)
+	VMOVQ        X0, (AX)(R8*8)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 
@@ -6192,55 +6596,93 @@ l38:
 
 // func scalarFoldLeastFloat64(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldLeastFloat64(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXORD       X0, X0, X0
-	VMOVQ        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l2
-	LEAQ         constants<>+576(SB), DI
-	VPBROADCASTQ (DI), Z0
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
+
+l4:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*8), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+576(SB), R11
+	VPBROADCASTQ (R11), Z0
 	VPSRAQ       $+63, Z0, Z1
 	VPSRLQ       $+1, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPBROADCASTQ constants<>+584(SB), Z1
 	VPADDQ       Z1, Z0, Z0
-	CMPQ         SI, $+32
-	JLE          l3
+	CMPQ         R9, $+32
+	JLE          l5
 
-l4:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	PREFETCHT0   4224(CX)
-	PREFETCHT0   4288(CX)
-	VMOVUPS      (CX), Z1
+l6:
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	PREFETCHT0   8320(R10)
+	PREFETCHT0   8384(R10)
+	VMOVUPS      (R10), Z1
 	VPSRAQ       $+63, Z1, Z2
 	VPSRLQ       $+1, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VPBROADCASTQ constants<>+584(SB), Z2
 	VPADDQ       Z2, Z1, Z1
-	VMOVUPS      64(CX), Z2
+	VMOVUPS      64(R10), Z2
 	VPSRAQ       $+63, Z2, Z3
 	VPSRLQ       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
 	VPBROADCASTQ constants<>+584(SB), Z3
 	VPADDQ       Z3, Z2, Z2
 	VPMINSQ      Z2, Z1, Z1
-	VMOVUPS      128(CX), Z2
+	VMOVUPS      128(R10), Z2
 	VPSRAQ       $+63, Z2, Z3
 	VPSRLQ       $+1, Z3, Z3
 	VXORPS       Z3, Z2, Z2
 	VPBROADCASTQ constants<>+584(SB), Z3
 	VPADDQ       Z3, Z2, Z2
-	VMOVUPS      192(CX), Z3
+	VMOVUPS      192(R10), Z3
 	VPSRAQ       $+63, Z3, Z4
 	VPSRLQ       $+1, Z4, Z4
 	VXORPS       Z4, Z3, Z3
@@ -6249,29 +6691,31 @@ l4:
 	VPMINSQ      Z3, Z2, Z2
 	VPMINSQ      Z2, Z1, Z1
 	VPMINSQ      Z1, Z0, Z0
-	ADDQ         $+256, CX
-	ADDQ         $-32, SI
-	CMPQ         SI, $+32
-	JGT          l4
+	ADDQ         $+256, R10
+	ADDQ         $-32, R9
+	CMPQ         R9, $+32
+	JGT          l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	PREFETCHT0    4160(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
 	KSHIFTRQ      $+8, K1, K2
 	KSHIFTRQ      $+16, K1, K3
 	KSHIFTRQ      $+24, K1, K4
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
+	PREFETCHT0    8320(R10)
+	PREFETCHT0    8384(R10)
 	VPBROADCASTQ  constants<>+576(SB), Z1
-	VPBLENDMQ     (CX), Z1, K1, Z1
+	VPBLENDMQ     (R10), Z1, K1, Z1
 	VPSRAQ        $+63, Z1, Z2
 	VPSRLQ        $+1, Z2, Z2
 	VXORPS        Z2, Z1, Z1
 	VPBROADCASTQ  constants<>+584(SB), Z2
 	VPADDQ        Z2, Z1, Z1
 	VPBROADCASTQ  constants<>+576(SB), Z2
-	VPBLENDMQ     64(CX), Z2, K2, Z2
+	VPBLENDMQ     64(R10), Z2, K2, Z2
 	VPSRAQ        $+63, Z2, Z3
 	VPSRLQ        $+1, Z3, Z3
 	VXORPS        Z3, Z2, Z2
@@ -6279,14 +6723,14 @@ l3:
 	VPADDQ        Z3, Z2, Z2
 	VPMINSQ       Z2, Z1, Z1
 	VPBROADCASTQ  constants<>+576(SB), Z2
-	VPBLENDMQ     128(CX), Z2, K3, Z2
+	VPBLENDMQ     128(R10), Z2, K3, Z2
 	VPSRAQ        $+63, Z2, Z3
 	VPSRLQ        $+1, Z3, Z3
 	VXORPS        Z3, Z2, Z2
 	VPBROADCASTQ  constants<>+584(SB), Z3
 	VPADDQ        Z3, Z2, Z2
 	VPBROADCASTQ  constants<>+576(SB), Z3
-	VPBLENDMQ     192(CX), Z3, K4, Z3
+	VPBLENDMQ     192(R10), Z3, K4, Z3
 	VPSRAQ        $+63, Z3, Z4
 	VPSRLQ        $+1, Z4, Z4
 	VXORPS        Z4, Z3, Z3
@@ -6295,7 +6739,6 @@ l3:
 	VPMINSQ       Z3, Z2, Z2
 	VPMINSQ       Z2, Z1, Z1
 	VPMINSQ       Z1, Z0, Z0
-	LEAQ          (CX)(SI*8), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMINSQ       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -6307,31 +6750,73 @@ l3:
 	VPSRAQ        $+63, X0, X1
 	VPSRLQ        $+1, X1, X1
 	VXORPS        X1, X0, X0
-	VMOVQ         X0, (AX)
+	VMOVQ         X0, (AX)(R8*8)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
-l5:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXOR        X0, X0, X0
-	VMOVQ        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l6
-	LEAQ         constants<>+576(SB), DI
-	VPBROADCASTQ (DI), Y0
+l7:
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l8:
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
+
+l10:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*8), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+576(SB), R11
+	VPBROADCASTQ (R11), Y0
 	VPXOR        X1, X1, X1
 	VPCMPGTQ     Y0, Y1, Y1
 	VPSRLQ       $+1, Y1, Y1
@@ -6339,22 +6824,22 @@ l5:
 	VPBROADCASTQ constants<>+584(SB), Y1
 	VPADDQ       Y1, Y0, Y0
 	VMOVAPS      Y0, Y1
-	CMPQ         SI, $+32
-	JLE          l7
+	CMPQ         R9, $+32
+	JLE          l11
 
-l8:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	PREFETCHT0   4224(CX)
-	PREFETCHT0   4288(CX)
-	VMOVUPS      (CX), Y2
+l12:
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	PREFETCHT0   8320(R10)
+	PREFETCHT0   8384(R10)
+	VMOVUPS      (R10), Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
 	VPSRLQ       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+584(SB), Y3
 	VPADDQ       Y3, Y2, Y2
-	VMOVUPS      64(CX), Y3
+	VMOVUPS      64(R10), Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
 	VPSRLQ       $+1, Y4, Y4
@@ -6363,14 +6848,14 @@ l8:
 	VPADDQ       Y4, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y2, Y3, Y2
-	VMOVUPS      128(CX), Y3
+	VMOVUPS      128(R10), Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
 	VPSRLQ       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+584(SB), Y4
 	VPADDQ       Y4, Y3, Y3
-	VMOVUPS      192(CX), Y4
+	VMOVUPS      192(R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -6383,14 +6868,14 @@ l8:
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y0, Y2, Y0
-	VMOVUPS      32(CX), Y2
+	VMOVUPS      32(R10), Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
 	VPSRLQ       $+1, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+584(SB), Y3
 	VPADDQ       Y3, Y2, Y2
-	VMOVUPS      96(CX), Y3
+	VMOVUPS      96(R10), Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
 	VPSRLQ       $+1, Y4, Y4
@@ -6399,14 +6884,14 @@ l8:
 	VPADDQ       Y4, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y2, Y3, Y2
-	VMOVUPS      160(CX), Y3
+	VMOVUPS      160(R10), Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
 	VPSRLQ       $+1, Y4, Y4
 	VXORPS       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+584(SB), Y4
 	VPADDQ       Y4, Y3, Y3
-	VMOVUPS      224(CX), Y4
+	VMOVUPS      224(R10), Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
 	VPSRLQ       $+1, Y5, Y5
@@ -6419,21 +6904,22 @@ l8:
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y1, Y2, Y1
-	ADDQ         $+256, CX
-	ADDQ         $-32, SI
-	CMPQ         SI, $+32
-	JGT          l8
+	ADDQ         $+256, R10
+	ADDQ         $-32, R9
+	CMPQ         R9, $+32
+	JGT          l12
 
-l7:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	MOVQ         SI, DI
-	NEGQ         DI
-	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(DI*8), DI
+l11:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R11
+	LEAQ         (R11)(R9*8), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	PREFETCHT0   8320(R10)
+	PREFETCHT0   8384(R10)
 	VPBROADCASTQ constants<>+576(SB), Y2
-	VMOVUPS      (DI), Y3
-	VMASKMOVPS   (CX), Y3, Y4
+	VMOVUPS      (R9), Y3
+	VMASKMOVPS   (R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
@@ -6442,8 +6928,8 @@ l7:
 	VPBROADCASTQ constants<>+584(SB), Y3
 	VPADDQ       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+576(SB), Y3
-	VMOVUPS      64(DI), Y4
-	VMASKMOVPS   64(CX), Y4, Y5
+	VMOVUPS      64(R9), Y4
+	VMASKMOVPS   64(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
@@ -6454,8 +6940,8 @@ l7:
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPBROADCASTQ constants<>+576(SB), Y3
-	VMOVUPS      128(DI), Y4
-	VMASKMOVPS   128(CX), Y4, Y5
+	VMOVUPS      128(R9), Y4
+	VMASKMOVPS   128(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
@@ -6464,8 +6950,8 @@ l7:
 	VPBROADCASTQ constants<>+584(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+576(SB), Y4
-	VMOVUPS      192(DI), Y5
-	VMASKMOVPS   192(CX), Y5, Y6
+	VMOVUPS      192(R9), Y5
+	VMASKMOVPS   192(R10), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
@@ -6480,8 +6966,8 @@ l7:
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y0, Y2, Y0
 	VPBROADCASTQ constants<>+576(SB), Y2
-	VMOVUPS      32(DI), Y3
-	VMASKMOVPS   32(CX), Y3, Y4
+	VMOVUPS      32(R9), Y3
+	VMASKMOVPS   32(R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPXOR        X3, X3, X3
 	VPCMPGTQ     Y2, Y3, Y3
@@ -6490,8 +6976,8 @@ l7:
 	VPBROADCASTQ constants<>+584(SB), Y3
 	VPADDQ       Y3, Y2, Y2
 	VPBROADCASTQ constants<>+576(SB), Y3
-	VMOVUPS      96(DI), Y4
-	VMASKMOVPS   96(CX), Y4, Y5
+	VMOVUPS      96(R9), Y4
+	VMASKMOVPS   96(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
@@ -6502,8 +6988,8 @@ l7:
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPBROADCASTQ constants<>+576(SB), Y3
-	VMOVUPS      160(DI), Y4
-	VMASKMOVPS   160(CX), Y4, Y5
+	VMOVUPS      160(R9), Y4
+	VMASKMOVPS   160(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPXOR        X4, X4, X4
 	VPCMPGTQ     Y3, Y4, Y4
@@ -6512,8 +6998,8 @@ l7:
 	VPBROADCASTQ constants<>+584(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VPBROADCASTQ constants<>+576(SB), Y4
-	VMOVUPS      224(DI), Y5
-	VMASKMOVPS   224(CX), Y5, Y6
+	VMOVUPS      224(R9), Y5
+	VMASKMOVPS   224(R10), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPXOR        X5, X5, X5
 	VPCMPGTQ     Y4, Y5, Y5
@@ -6527,7 +7013,6 @@ l7:
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y1, Y2, Y1
-	LEAQ         (CX)(SI*8), CX
 	VPCMPGTQ     Y0, Y1, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y0
 	VEXTRACTF128 $+1, Y0, X1
@@ -6542,13 +7027,14 @@ l7:
 	VPCMPGTQ     X0, X1, X1
 	VPSRLQ       $+1, X1, X1
 	VXORPS       X1, X0, X0
-	VMOVQ        X0, (AX)
+	VMOVQ        X0, (AX)(R8*8)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 
@@ -7514,47 +8000,85 @@ l38:
 
 // func scalarFoldSumInt32(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldSumInt32(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ   8(DX), SI
-	SUBQ   (DX), SI
-	VPXORD X0, X0, X0
-	VMOVD  X0, (AX)
-	CMPQ   SI, $+0
-	JEQ    l2
-	VPXORD X0, X0, X0
-	CMPQ   SI, $+32
-	JLE    l3
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
 
 l4:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	VMOVUPS    (CX), Z1
-	VMOVUPS    64(CX), Z2
+	TZCNTQ DI, R8
+	BLSRQ  DI, DI
+	ADDQ   SI, R8
+	MOVQ   (DX)(R8*8), R9
+	LEAQ   (CX)(R9*4), R10
+	MOVQ   8(DX)(R8*8), R11
+	SUBQ   R9, R11
+	MOVQ   R11, R9
+	VPXORD X0, X0, X0
+	CMPQ   R9, $+32
+	JLE    l5
+
+l6:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	VMOVUPS    (R10), Z1
+	VMOVUPS    64(R10), Z2
 	VPADDD     Z2, Z1, Z1
 	VPADDD     Z1, Z0, Z0
-	ADDQ       $+128, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l4
+	ADDQ       $+128, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
 	KSHIFTRQ      $+16, K1, K2
-	VMOVDQU32.Z   (CX), K1, Z1
-	VMOVDQU32.Z   64(CX), K2, Z2
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
+	VMOVDQU32.Z   (R10), K1, Z1
+	VMOVDQU32.Z   64(R10), K2, Z2
 	VPADDD        Z2, Z1, Z1
 	VPADDD        Z1, Z0, Z0
-	LEAQ          (CX)(SI*4), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPADDD        Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -7563,69 +8087,110 @@ l3:
 	VPADDD        X1, X0, X0
 	VPSRLDQ       $+4, X0, X1
 	VPADDD        X1, X0, X0
-	VMOVD         X0, (AX)
+	VMOVD         X0, (AX)(R8*4)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
-
-l5:
-	MOVQ    8(DX), SI
-	SUBQ    (DX), SI
-	VPXOR   X0, X0, X0
-	VMOVD   X0, (AX)
-	CMPQ    SI, $+0
-	JEQ     l6
-	VPXOR   X0, X0, X0
-	VMOVAPS Y0, Y1
-	CMPQ    SI, $+32
-	JLE     l7
-
-l8:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	VMOVUPS    (CX), Y2
-	VMOVUPS    64(CX), Y3
-	VPADDD     Y3, Y2, Y2
-	VPADDD     Y2, Y0, Y0
-	VMOVUPS    32(CX), Y2
-	VMOVUPS    96(CX), Y3
-	VPADDD     Y3, Y2, Y2
-	VPADDD     Y2, Y1, Y1
-	ADDQ       $+128, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l8
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l7:
-	PREFETCHT0   4096(CX)
-	MOVQ         SI, DI
-	NEGQ         DI
-	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(DI*4), DI
-	VMOVUPS      (DI), Y2
-	VMASKMOVPS   (CX), Y2, Y2
-	VMOVUPS      64(DI), Y3
-	VMASKMOVPS   64(CX), Y3, Y3
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l8:
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
+
+l10:
+	TZCNTQ  DI, R8
+	BLSRQ   DI, DI
+	ADDQ    SI, R8
+	MOVQ    (DX)(R8*8), R9
+	LEAQ    (CX)(R9*4), R10
+	MOVQ    8(DX)(R8*8), R11
+	SUBQ    R9, R11
+	MOVQ    R11, R9
+	VPXOR   X0, X0, X0
+	VMOVAPS Y0, Y1
+	CMPQ    R9, $+32
+	JLE     l11
+
+l12:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	VMOVUPS    (R10), Y2
+	VMOVUPS    64(R10), Y3
+	VPADDD     Y3, Y2, Y2
+	VPADDD     Y2, Y0, Y0
+	VMOVUPS    32(R10), Y2
+	VMOVUPS    96(R10), Y3
+	VPADDD     Y3, Y2, Y2
+	VPADDD     Y2, Y1, Y1
+	ADDQ       $+128, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l12
+
+l11:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R11
+	LEAQ         (R11)(R9*4), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	VMOVUPS      (R9), Y2
+	VMASKMOVPS   (R10), Y2, Y2
+	VMOVUPS      64(R9), Y3
+	VMASKMOVPS   64(R10), Y3, Y3
 	VPADDD       Y3, Y2, Y2
 	VPADDD       Y2, Y0, Y0
-	VMOVUPS      32(DI), Y2
-	VMASKMOVPS   32(CX), Y2, Y2
-	VMOVUPS      96(DI), Y3
-	VMASKMOVPS   96(CX), Y3, Y3
+	VMOVUPS      32(R9), Y2
+	VMASKMOVPS   32(R10), Y2, Y2
+	VMOVUPS      96(R9), Y3
+	VMASKMOVPS   96(R10), Y3, Y3
 	VPADDD       Y3, Y2, Y2
 	VPADDD       Y2, Y1, Y1
-	LEAQ         (CX)(SI*4), CX
 	VPADDD       Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPADDD       X1, X0, X0
@@ -7633,13 +8198,14 @@ l7:
 	VPADDD       X1, X0, X0
 	VPSRLDQ      $+4, X0, X1
 	VPADDD       X1, X0, X0
-	VMOVD        X0, (AX)
+	VMOVD        X0, (AX)(R8*4)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 
@@ -8335,50 +8901,88 @@ l56:
 
 // func scalarFoldGreatestInt32(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldGreatestInt32(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXORD       X0, X0, X0
-	VMOVD        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l2
-	LEAQ         constants<>+592(SB), DI
-	VPBROADCASTD (DI), Z0
-	CMPQ         SI, $+32
-	JLE          l3
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
 
 l4:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	VMOVUPS    (CX), Z1
-	VMOVUPS    64(CX), Z2
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*4), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+592(SB), R11
+	VPBROADCASTD (R11), Z0
+	CMPQ         R9, $+32
+	JLE          l5
+
+l6:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	VMOVUPS    (R10), Z1
+	VMOVUPS    64(R10), Z2
 	VPMAXSD    Z2, Z1, Z1
 	VPMAXSD    Z1, Z0, Z0
-	ADDQ       $+128, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l4
+	ADDQ       $+128, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
 	KSHIFTRQ      $+16, K1, K2
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
 	VPBROADCASTD  constants<>+592(SB), Z1
-	VPBLENDMD     (CX), Z1, K1, Z1
+	VPBLENDMD     (R10), Z1, K1, Z1
 	VPBROADCASTD  constants<>+592(SB), Z2
-	VPBLENDMD     64(CX), Z2, K2, Z2
+	VPBLENDMD     64(R10), Z2, K2, Z2
 	VPMAXSD       Z2, Z1, Z1
 	VPMAXSD       Z1, Z0, Z0
-	LEAQ          (CX)(SI*4), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMAXSD       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -8387,78 +8991,119 @@ l3:
 	VPMAXSD       X1, X0, X0
 	VPSRLDQ       $+4, X0, X1
 	VPMAXSD       X1, X0, X0
-	VMOVD         X0, (AX)
+	VMOVD         X0, (AX)(R8*4)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
-
-l5:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXOR        X0, X0, X0
-	VMOVD        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l6
-	LEAQ         constants<>+592(SB), DI
-	VPBROADCASTD (DI), Y0
-	VMOVAPS      Y0, Y1
-	CMPQ         SI, $+32
-	JLE          l7
-
-l8:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	VMOVUPS    (CX), Y2
-	VMOVUPS    64(CX), Y3
-	VPMAXSD    Y3, Y2, Y2
-	VPMAXSD    Y2, Y0, Y0
-	VMOVUPS    32(CX), Y2
-	VMOVUPS    96(CX), Y3
-	VPMAXSD    Y3, Y2, Y2
-	VPMAXSD    Y2, Y1, Y1
-	ADDQ       $+128, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l8
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l7:
-	PREFETCHT0   4096(CX)
-	MOVQ         SI, DI
-	NEGQ         DI
-	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(DI*4), DI
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l8:
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
+
+l10:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*4), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+592(SB), R11
+	VPBROADCASTD (R11), Y0
+	VMOVAPS      Y0, Y1
+	CMPQ         R9, $+32
+	JLE          l11
+
+l12:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	VMOVUPS    (R10), Y2
+	VMOVUPS    64(R10), Y3
+	VPMAXSD    Y3, Y2, Y2
+	VPMAXSD    Y2, Y0, Y0
+	VMOVUPS    32(R10), Y2
+	VMOVUPS    96(R10), Y3
+	VPMAXSD    Y3, Y2, Y2
+	VPMAXSD    Y2, Y1, Y1
+	ADDQ       $+128, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l12
+
+l11:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R11
+	LEAQ         (R11)(R9*4), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
 	VPBROADCASTD constants<>+592(SB), Y2
-	VMOVUPS      (DI), Y3
-	VMASKMOVPS   (CX), Y3, Y4
+	VMOVUPS      (R9), Y3
+	VMASKMOVPS   (R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTD constants<>+592(SB), Y3
-	VMOVUPS      64(DI), Y4
-	VMASKMOVPS   64(CX), Y4, Y5
+	VMOVUPS      64(R9), Y4
+	VMASKMOVPS   64(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y0, Y0
 	VPBROADCASTD constants<>+592(SB), Y2
-	VMOVUPS      32(DI), Y3
-	VMASKMOVPS   32(CX), Y3, Y4
+	VMOVUPS      32(R9), Y3
+	VMASKMOVPS   32(R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTD constants<>+592(SB), Y3
-	VMOVUPS      96(DI), Y4
-	VMASKMOVPS   96(CX), Y4, Y5
+	VMOVUPS      96(R9), Y4
+	VMASKMOVPS   96(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPMAXSD      Y3, Y2, Y2
 	VPMAXSD      Y2, Y1, Y1
-	LEAQ         (CX)(SI*4), CX
 	VPMAXSD      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMAXSD      X1, X0, X0
@@ -8466,13 +9111,14 @@ l7:
 	VPMAXSD      X1, X0, X0
 	VPSRLDQ      $+4, X0, X1
 	VPMAXSD      X1, X0, X0
-	VMOVD        X0, (AX)
+	VMOVD        X0, (AX)(R8*4)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 
@@ -9015,50 +9661,88 @@ l38:
 
 // func scalarFoldLeastInt32(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldLeastInt32(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXORD       X0, X0, X0
-	VMOVD        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l2
-	LEAQ         constants<>+600(SB), DI
-	VPBROADCASTD (DI), Z0
-	CMPQ         SI, $+32
-	JLE          l3
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
 
 l4:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	VMOVUPS    (CX), Z1
-	VMOVUPS    64(CX), Z2
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*4), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+600(SB), R11
+	VPBROADCASTD (R11), Z0
+	CMPQ         R9, $+32
+	JLE          l5
+
+l6:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	VMOVUPS    (R10), Z1
+	VMOVUPS    64(R10), Z2
 	VPMINSD    Z2, Z1, Z1
 	VPMINSD    Z1, Z0, Z0
-	ADDQ       $+128, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l4
+	ADDQ       $+128, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
 	KSHIFTRQ      $+16, K1, K2
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
 	VPBROADCASTD  constants<>+600(SB), Z1
-	VPBLENDMD     (CX), Z1, K1, Z1
+	VPBLENDMD     (R10), Z1, K1, Z1
 	VPBROADCASTD  constants<>+600(SB), Z2
-	VPBLENDMD     64(CX), Z2, K2, Z2
+	VPBLENDMD     64(R10), Z2, K2, Z2
 	VPMINSD       Z2, Z1, Z1
 	VPMINSD       Z1, Z0, Z0
-	LEAQ          (CX)(SI*4), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMINSD       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -9067,78 +9751,119 @@ l3:
 	VPMINSD       X1, X0, X0
 	VPSRLDQ       $+4, X0, X1
 	VPMINSD       X1, X0, X0
-	VMOVD         X0, (AX)
+	VMOVD         X0, (AX)(R8*4)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
-
-l5:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXOR        X0, X0, X0
-	VMOVD        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l6
-	LEAQ         constants<>+600(SB), DI
-	VPBROADCASTD (DI), Y0
-	VMOVAPS      Y0, Y1
-	CMPQ         SI, $+32
-	JLE          l7
-
-l8:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	VMOVUPS    (CX), Y2
-	VMOVUPS    64(CX), Y3
-	VPMINSD    Y3, Y2, Y2
-	VPMINSD    Y2, Y0, Y0
-	VMOVUPS    32(CX), Y2
-	VMOVUPS    96(CX), Y3
-	VPMINSD    Y3, Y2, Y2
-	VPMINSD    Y2, Y1, Y1
-	ADDQ       $+128, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l8
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+4, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l7:
-	PREFETCHT0   4096(CX)
-	MOVQ         SI, DI
-	NEGQ         DI
-	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(DI*4), DI
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l8:
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
+
+l10:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*4), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+600(SB), R11
+	VPBROADCASTD (R11), Y0
+	VMOVAPS      Y0, Y1
+	CMPQ         R9, $+32
+	JLE          l11
+
+l12:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	VMOVUPS    (R10), Y2
+	VMOVUPS    64(R10), Y3
+	VPMINSD    Y3, Y2, Y2
+	VPMINSD    Y2, Y0, Y0
+	VMOVUPS    32(R10), Y2
+	VMOVUPS    96(R10), Y3
+	VPMINSD    Y3, Y2, Y2
+	VPMINSD    Y2, Y1, Y1
+	ADDQ       $+128, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l12
+
+l11:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R11
+	LEAQ         (R11)(R9*4), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
 	VPBROADCASTD constants<>+600(SB), Y2
-	VMOVUPS      (DI), Y3
-	VMASKMOVPS   (CX), Y3, Y4
+	VMOVUPS      (R9), Y3
+	VMASKMOVPS   (R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTD constants<>+600(SB), Y3
-	VMOVUPS      64(DI), Y4
-	VMASKMOVPS   64(CX), Y4, Y5
+	VMOVUPS      64(R9), Y4
+	VMASKMOVPS   64(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPMINSD      Y3, Y2, Y2
 	VPMINSD      Y2, Y0, Y0
 	VPBROADCASTD constants<>+600(SB), Y2
-	VMOVUPS      32(DI), Y3
-	VMASKMOVPS   32(CX), Y3, Y4
+	VMOVUPS      32(R9), Y3
+	VMASKMOVPS   32(R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTD constants<>+600(SB), Y3
-	VMOVUPS      96(DI), Y4
-	VMASKMOVPS   96(CX), Y4, Y5
+	VMOVUPS      96(R9), Y4
+	VMASKMOVPS   96(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPMINSD      Y3, Y2, Y2
 	VPMINSD      Y2, Y1, Y1
-	LEAQ         (CX)(SI*4), CX
 	VPMINSD      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMINSD      X1, X0, X0
@@ -9146,13 +9871,14 @@ l7:
 	VPMINSD      X1, X0, X0
 	VPSRLDQ      $+4, X0, X1
 	VPMINSD      X1, X0, X0
-	VMOVD        X0, (AX)
+	VMOVD        X0, (AX)(R8*4)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+4, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 
@@ -9695,164 +10421,246 @@ l38:
 
 // func scalarFoldSumInt64(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldSumInt64(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ   8(DX), SI
-	SUBQ   (DX), SI
-	VPXORD X0, X0, X0
-	VMOVQ  X0, (AX)
-	CMPQ   SI, $+0
-	JEQ    l2
-	VPXORD X0, X0, X0
-	CMPQ   SI, $+32
-	JLE    l3
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
 
 l4:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	PREFETCHT0 4224(CX)
-	PREFETCHT0 4288(CX)
-	VMOVUPS    (CX), Z1
-	VMOVUPS    64(CX), Z2
+	TZCNTQ DI, R8
+	BLSRQ  DI, DI
+	ADDQ   SI, R8
+	MOVQ   (DX)(R8*8), R9
+	LEAQ   (CX)(R9*8), R10
+	MOVQ   8(DX)(R8*8), R11
+	SUBQ   R9, R11
+	MOVQ   R11, R9
+	VPXORD X0, X0, X0
+	CMPQ   R9, $+32
+	JLE    l5
+
+l6:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	PREFETCHT0 8320(R10)
+	PREFETCHT0 8384(R10)
+	VMOVUPS    (R10), Z1
+	VMOVUPS    64(R10), Z2
 	VPADDQ     Z2, Z1, Z1
-	VMOVUPS    128(CX), Z2
-	VMOVUPS    192(CX), Z3
+	VMOVUPS    128(R10), Z2
+	VMOVUPS    192(R10), Z3
 	VPADDQ     Z3, Z2, Z2
 	VPADDQ     Z2, Z1, Z1
 	VPADDQ     Z1, Z0, Z0
-	ADDQ       $+256, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l4
+	ADDQ       $+256, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	PREFETCHT0    4160(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
 	KSHIFTRQ      $+8, K1, K2
 	KSHIFTRQ      $+16, K1, K3
 	KSHIFTRQ      $+24, K1, K4
-	VMOVDQU64.Z   (CX), K1, Z1
-	VMOVDQU64.Z   64(CX), K2, Z2
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
+	PREFETCHT0    8320(R10)
+	PREFETCHT0    8384(R10)
+	VMOVDQU64.Z   (R10), K1, Z1
+	VMOVDQU64.Z   64(R10), K2, Z2
 	VPADDQ        Z2, Z1, Z1
-	VMOVDQU64.Z   128(CX), K3, Z2
-	VMOVDQU64.Z   192(CX), K4, Z3
+	VMOVDQU64.Z   128(R10), K3, Z2
+	VMOVDQU64.Z   192(R10), K4, Z3
 	VPADDQ        Z3, Z2, Z2
 	VPADDQ        Z2, Z1, Z1
 	VPADDQ        Z1, Z0, Z0
-	LEAQ          (CX)(SI*8), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPADDQ        Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
 	VPADDQ        X1, X0, X0
 	VPSRLDQ       $+8, X0, X1
 	VPADDQ        X1, X0, X0
-	VMOVQ         X0, (AX)
+	VMOVQ         X0, (AX)(R8*8)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
-l5:
-	MOVQ    8(DX), SI
-	SUBQ    (DX), SI
-	VPXOR   X0, X0, X0
-	VMOVQ   X0, (AX)
-	CMPQ    SI, $+0
-	JEQ     l6
-	VPXOR   X0, X0, X0
-	VMOVAPS Y0, Y1
-	CMPQ    SI, $+32
-	JLE     l7
+l7:
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
 
 l8:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	PREFETCHT0 4224(CX)
-	PREFETCHT0 4288(CX)
-	VMOVUPS    (CX), Y2
-	VMOVUPS    64(CX), Y3
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
+
+l10:
+	TZCNTQ  DI, R8
+	BLSRQ   DI, DI
+	ADDQ    SI, R8
+	MOVQ    (DX)(R8*8), R9
+	LEAQ    (CX)(R9*8), R10
+	MOVQ    8(DX)(R8*8), R11
+	SUBQ    R9, R11
+	MOVQ    R11, R9
+	VPXOR   X0, X0, X0
+	VMOVAPS Y0, Y1
+	CMPQ    R9, $+32
+	JLE     l11
+
+l12:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	PREFETCHT0 8320(R10)
+	PREFETCHT0 8384(R10)
+	VMOVUPS    (R10), Y2
+	VMOVUPS    64(R10), Y3
 	VPADDQ     Y3, Y2, Y2
-	VMOVUPS    128(CX), Y3
-	VMOVUPS    192(CX), Y4
+	VMOVUPS    128(R10), Y3
+	VMOVUPS    192(R10), Y4
 	VPADDQ     Y4, Y3, Y3
 	VPADDQ     Y3, Y2, Y2
 	VPADDQ     Y2, Y0, Y0
-	VMOVUPS    32(CX), Y2
-	VMOVUPS    96(CX), Y3
+	VMOVUPS    32(R10), Y2
+	VMOVUPS    96(R10), Y3
 	VPADDQ     Y3, Y2, Y2
-	VMOVUPS    160(CX), Y3
-	VMOVUPS    224(CX), Y4
+	VMOVUPS    160(R10), Y3
+	VMOVUPS    224(R10), Y4
 	VPADDQ     Y4, Y3, Y3
 	VPADDQ     Y3, Y2, Y2
 	VPADDQ     Y2, Y1, Y1
-	ADDQ       $+256, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l8
+	ADDQ       $+256, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l12
 
-l7:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	MOVQ         SI, DI
-	NEGQ         DI
-	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(DI*8), DI
-	VMOVUPS      (DI), Y2
-	VMASKMOVPS   (CX), Y2, Y2
-	VMOVUPS      64(DI), Y3
-	VMASKMOVPS   64(CX), Y3, Y3
+l11:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R11
+	LEAQ         (R11)(R9*8), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	PREFETCHT0   8320(R10)
+	PREFETCHT0   8384(R10)
+	VMOVUPS      (R9), Y2
+	VMASKMOVPS   (R10), Y2, Y2
+	VMOVUPS      64(R9), Y3
+	VMASKMOVPS   64(R10), Y3, Y3
 	VPADDQ       Y3, Y2, Y2
-	VMOVUPS      128(DI), Y3
-	VMASKMOVPS   128(CX), Y3, Y3
-	VMOVUPS      192(DI), Y4
-	VMASKMOVPS   192(CX), Y4, Y4
+	VMOVUPS      128(R9), Y3
+	VMASKMOVPS   128(R10), Y3, Y3
+	VMOVUPS      192(R9), Y4
+	VMASKMOVPS   192(R10), Y4, Y4
 	VPADDQ       Y4, Y3, Y3
 	VPADDQ       Y3, Y2, Y2
 	VPADDQ       Y2, Y0, Y0
-	VMOVUPS      32(DI), Y2
-	VMASKMOVPS   32(CX), Y2, Y2
-	VMOVUPS      96(DI), Y3
-	VMASKMOVPS   96(CX), Y3, Y3
+	VMOVUPS      32(R9), Y2
+	VMASKMOVPS   32(R10), Y2, Y2
+	VMOVUPS      96(R9), Y3
+	VMASKMOVPS   96(R10), Y3, Y3
 	VPADDQ       Y3, Y2, Y2
-	VMOVUPS      160(DI), Y3
-	VMASKMOVPS   160(CX), Y3, Y3
-	VMOVUPS      224(DI), Y4
-	VMASKMOVPS   224(CX), Y4, Y4
+	VMOVUPS      160(R9), Y3
+	VMASKMOVPS   160(R10), Y3, Y3
+	VMOVUPS      224(R9), Y4
+	VMASKMOVPS   224(R10), Y4, Y4
 	VPADDQ       Y4, Y3, Y3
 	VPADDQ       Y3, Y2, Y2
 	VPADDQ       Y2, Y1, Y1
-	LEAQ         (CX)(SI*8), CX
 	VPADDQ       Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPADDQ       X1, X0, X0
 	VPSRLDQ      $+8, X0, X1
 	VPADDQ       X1, X0, X0
-	VMOVQ        X0, (AX)
+	VMOVQ        X0, (AX)(R8*8)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 
@@ -10548,158 +11356,240 @@ l56:
 
 // func scalarFoldGreatestInt64(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldGreatestInt64(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXORD       X0, X0, X0
-	VMOVQ        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l2
-	LEAQ         constants<>+608(SB), DI
-	VPBROADCASTQ (DI), Z0
-	CMPQ         SI, $+32
-	JLE          l3
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
 
 l4:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	PREFETCHT0 4224(CX)
-	PREFETCHT0 4288(CX)
-	VMOVUPS    (CX), Z1
-	VMOVUPS    64(CX), Z2
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*8), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+608(SB), R11
+	VPBROADCASTQ (R11), Z0
+	CMPQ         R9, $+32
+	JLE          l5
+
+l6:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	PREFETCHT0 8320(R10)
+	PREFETCHT0 8384(R10)
+	VMOVUPS    (R10), Z1
+	VMOVUPS    64(R10), Z2
 	VPMAXSQ    Z2, Z1, Z1
-	VMOVUPS    128(CX), Z2
-	VMOVUPS    192(CX), Z3
+	VMOVUPS    128(R10), Z2
+	VMOVUPS    192(R10), Z3
 	VPMAXSQ    Z3, Z2, Z2
 	VPMAXSQ    Z2, Z1, Z1
 	VPMAXSQ    Z1, Z0, Z0
-	ADDQ       $+256, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l4
+	ADDQ       $+256, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	PREFETCHT0    4160(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
 	KSHIFTRQ      $+8, K1, K2
 	KSHIFTRQ      $+16, K1, K3
 	KSHIFTRQ      $+24, K1, K4
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
+	PREFETCHT0    8320(R10)
+	PREFETCHT0    8384(R10)
 	VPBROADCASTQ  constants<>+608(SB), Z1
-	VPBLENDMQ     (CX), Z1, K1, Z1
+	VPBLENDMQ     (R10), Z1, K1, Z1
 	VPBROADCASTQ  constants<>+608(SB), Z2
-	VPBLENDMQ     64(CX), Z2, K2, Z2
+	VPBLENDMQ     64(R10), Z2, K2, Z2
 	VPMAXSQ       Z2, Z1, Z1
 	VPBROADCASTQ  constants<>+608(SB), Z2
-	VPBLENDMQ     128(CX), Z2, K3, Z2
+	VPBLENDMQ     128(R10), Z2, K3, Z2
 	VPBROADCASTQ  constants<>+608(SB), Z3
-	VPBLENDMQ     192(CX), Z3, K4, Z3
+	VPBLENDMQ     192(R10), Z3, K4, Z3
 	VPMAXSQ       Z3, Z2, Z2
 	VPMAXSQ       Z2, Z1, Z1
 	VPMAXSQ       Z1, Z0, Z0
-	LEAQ          (CX)(SI*8), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMAXSQ       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
 	VPMAXSQ       X1, X0, X0
 	VPSRLDQ       $+8, X0, X1
 	VPMAXSQ       X1, X0, X0
-	VMOVQ         X0, (AX)
+	VMOVQ         X0, (AX)(R8*8)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
-l5:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXOR        X0, X0, X0
-	VMOVQ        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l6
-	LEAQ         constants<>+608(SB), DI
-	VPBROADCASTQ (DI), Y0
-	VMOVAPS      Y0, Y1
-	CMPQ         SI, $+32
-	JLE          l7
+l7:
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
 
 l8:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	PREFETCHT0 4224(CX)
-	PREFETCHT0 4288(CX)
-	VMOVUPS    (CX), Y2
-	VMOVUPS    64(CX), Y3
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
+
+l10:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*8), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+608(SB), R11
+	VPBROADCASTQ (R11), Y0
+	VMOVAPS      Y0, Y1
+	CMPQ         R9, $+32
+	JLE          l11
+
+l12:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	PREFETCHT0 8320(R10)
+	PREFETCHT0 8384(R10)
+	VMOVUPS    (R10), Y2
+	VMOVUPS    64(R10), Y3
 	VPCMPGTQ   Y2, Y3, Y4
 	VBLENDVPD  Y4, Y3, Y2, Y2
-	VMOVUPS    128(CX), Y3
-	VMOVUPS    192(CX), Y4
+	VMOVUPS    128(R10), Y3
+	VMOVUPS    192(R10), Y4
 	VPCMPGTQ   Y3, Y4, Y5
 	VBLENDVPD  Y5, Y4, Y3, Y3
 	VPCMPGTQ   Y2, Y3, Y4
 	VBLENDVPD  Y4, Y3, Y2, Y2
 	VPCMPGTQ   Y0, Y2, Y3
 	VBLENDVPD  Y3, Y2, Y0, Y0
-	VMOVUPS    32(CX), Y2
-	VMOVUPS    96(CX), Y3
+	VMOVUPS    32(R10), Y2
+	VMOVUPS    96(R10), Y3
 	VPCMPGTQ   Y2, Y3, Y4
 	VBLENDVPD  Y4, Y3, Y2, Y2
-	VMOVUPS    160(CX), Y3
-	VMOVUPS    224(CX), Y4
+	VMOVUPS    160(R10), Y3
+	VMOVUPS    224(R10), Y4
 	VPCMPGTQ   Y3, Y4, Y5
 	VBLENDVPD  Y5, Y4, Y3, Y3
 	VPCMPGTQ   Y2, Y3, Y4
 	VBLENDVPD  Y4, Y3, Y2, Y2
 	VPCMPGTQ   Y1, Y2, Y3
 	VBLENDVPD  Y3, Y2, Y1, Y1
-	ADDQ       $+256, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l8
+	ADDQ       $+256, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l12
 
-l7:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	MOVQ         SI, DI
-	NEGQ         DI
-	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(DI*8), DI
+l11:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R11
+	LEAQ         (R11)(R9*8), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	PREFETCHT0   8320(R10)
+	PREFETCHT0   8384(R10)
 	VPBROADCASTQ constants<>+608(SB), Y2
-	VMOVUPS      (DI), Y3
-	VMASKMOVPS   (CX), Y3, Y4
+	VMOVUPS      (R9), Y3
+	VMASKMOVPS   (R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTQ constants<>+608(SB), Y3
-	VMOVUPS      64(DI), Y4
-	VMASKMOVPS   64(CX), Y4, Y5
+	VMOVUPS      64(R9), Y4
+	VMASKMOVPS   64(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPBROADCASTQ constants<>+608(SB), Y3
-	VMOVUPS      128(DI), Y4
-	VMASKMOVPS   128(CX), Y4, Y5
+	VMOVUPS      128(R9), Y4
+	VMASKMOVPS   128(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPBROADCASTQ constants<>+608(SB), Y4
-	VMOVUPS      192(DI), Y5
-	VMASKMOVPS   192(CX), Y5, Y6
+	VMOVUPS      192(R9), Y5
+	VMASKMOVPS   192(R10), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPCMPGTQ     Y3, Y4, Y5
 	VBLENDVPD    Y5, Y4, Y3, Y3
@@ -10708,22 +11598,22 @@ l7:
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y0, Y0
 	VPBROADCASTQ constants<>+608(SB), Y2
-	VMOVUPS      32(DI), Y3
-	VMASKMOVPS   32(CX), Y3, Y4
+	VMOVUPS      32(R9), Y3
+	VMASKMOVPS   32(R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTQ constants<>+608(SB), Y3
-	VMOVUPS      96(DI), Y4
-	VMASKMOVPS   96(CX), Y4, Y5
+	VMOVUPS      96(R9), Y4
+	VMASKMOVPS   96(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPBROADCASTQ constants<>+608(SB), Y3
-	VMOVUPS      160(DI), Y4
-	VMASKMOVPS   160(CX), Y4, Y5
+	VMOVUPS      160(R9), Y4
+	VMASKMOVPS   160(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPBROADCASTQ constants<>+608(SB), Y4
-	VMOVUPS      224(DI), Y5
-	VMASKMOVPS   224(CX), Y5, Y6
+	VMOVUPS      224(R9), Y5
+	VMASKMOVPS   224(R10), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPCMPGTQ     Y3, Y4, Y5
 	VBLENDVPD    Y5, Y4, Y3, Y3
@@ -10731,7 +11621,6 @@ l7:
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y1
-	LEAQ         (CX)(SI*8), CX
 	VPCMPGTQ     Y0, Y1, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
@@ -10740,13 +11629,14 @@ l7:
 	VPSRLDQ      $+8, X0, X1
 	VPCMPGTQ     X0, X1, X2
 	VBLENDVPD    X2, X1, X0, X0
-	VMOVQ        X0, (AX)
+	VMOVQ        X0, (AX)(R8*8)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 
@@ -11305,158 +12195,240 @@ l38:
 
 // func scalarFoldLeastInt64(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldLeastInt64(SB), NOSPLIT, $0-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXORD       X0, X0, X0
-	VMOVQ        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l2
-	LEAQ         constants<>+616(SB), DI
-	VPBROADCASTQ (DI), Z0
-	CMPQ         SI, $+32
-	JLE          l3
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
 
 l4:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	PREFETCHT0 4224(CX)
-	PREFETCHT0 4288(CX)
-	VMOVUPS    (CX), Z1
-	VMOVUPS    64(CX), Z2
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*8), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+616(SB), R11
+	VPBROADCASTQ (R11), Z0
+	CMPQ         R9, $+32
+	JLE          l5
+
+l6:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	PREFETCHT0 8320(R10)
+	PREFETCHT0 8384(R10)
+	VMOVUPS    (R10), Z1
+	VMOVUPS    64(R10), Z2
 	VPMINSQ    Z2, Z1, Z1
-	VMOVUPS    128(CX), Z2
-	VMOVUPS    192(CX), Z3
+	VMOVUPS    128(R10), Z2
+	VMOVUPS    192(R10), Z3
 	VPMINSQ    Z3, Z2, Z2
 	VPMINSQ    Z2, Z1, Z1
 	VPMINSQ    Z1, Z0, Z0
-	ADDQ       $+256, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l4
+	ADDQ       $+256, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l6
 
-l3:
-	PREFETCHT0    4096(CX)
-	PREFETCHT0    4160(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
 	KSHIFTRQ      $+8, K1, K2
 	KSHIFTRQ      $+16, K1, K3
 	KSHIFTRQ      $+24, K1, K4
+	PREFETCHT0    8192(R10)
+	PREFETCHT0    8256(R10)
+	PREFETCHT0    8320(R10)
+	PREFETCHT0    8384(R10)
 	VPBROADCASTQ  constants<>+616(SB), Z1
-	VPBLENDMQ     (CX), Z1, K1, Z1
+	VPBLENDMQ     (R10), Z1, K1, Z1
 	VPBROADCASTQ  constants<>+616(SB), Z2
-	VPBLENDMQ     64(CX), Z2, K2, Z2
+	VPBLENDMQ     64(R10), Z2, K2, Z2
 	VPMINSQ       Z2, Z1, Z1
 	VPBROADCASTQ  constants<>+616(SB), Z2
-	VPBLENDMQ     128(CX), Z2, K3, Z2
+	VPBLENDMQ     128(R10), Z2, K3, Z2
 	VPBROADCASTQ  constants<>+616(SB), Z3
-	VPBLENDMQ     192(CX), Z3, K4, Z3
+	VPBLENDMQ     192(R10), Z3, K4, Z3
 	VPMINSQ       Z3, Z2, Z2
 	VPMINSQ       Z2, Z1, Z1
 	VPMINSQ       Z1, Z0, Z0
-	LEAQ          (CX)(SI*8), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMINSQ       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
 	VPMINSQ       X1, X0, X0
 	VPSRLDQ       $+8, X0, X1
 	VPMINSQ       X1, X0, X0
-	VMOVQ         X0, (AX)
+	VMOVQ         X0, (AX)(R8*8)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+8, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
-l5:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXOR        X0, X0, X0
-	VMOVQ        X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l6
-	LEAQ         constants<>+616(SB), DI
-	VPBROADCASTQ (DI), Y0
-	VMOVAPS      Y0, Y1
-	CMPQ         SI, $+32
-	JLE          l7
+l7:
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
 
 l8:
-	PREFETCHT0 4096(CX)
-	PREFETCHT0 4160(CX)
-	PREFETCHT0 4224(CX)
-	PREFETCHT0 4288(CX)
-	VMOVUPS    (CX), Y2
-	VMOVUPS    64(CX), Y3
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
+
+l10:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*8), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+616(SB), R11
+	VPBROADCASTQ (R11), Y0
+	VMOVAPS      Y0, Y1
+	CMPQ         R9, $+32
+	JLE          l11
+
+l12:
+	PREFETCHT0 8192(R10)
+	PREFETCHT0 8256(R10)
+	PREFETCHT0 8320(R10)
+	PREFETCHT0 8384(R10)
+	VMOVUPS    (R10), Y2
+	VMOVUPS    64(R10), Y3
 	VPCMPGTQ   Y2, Y3, Y4
 	VBLENDVPD  Y4, Y2, Y3, Y2
-	VMOVUPS    128(CX), Y3
-	VMOVUPS    192(CX), Y4
+	VMOVUPS    128(R10), Y3
+	VMOVUPS    192(R10), Y4
 	VPCMPGTQ   Y3, Y4, Y5
 	VBLENDVPD  Y5, Y3, Y4, Y3
 	VPCMPGTQ   Y2, Y3, Y4
 	VBLENDVPD  Y4, Y2, Y3, Y2
 	VPCMPGTQ   Y0, Y2, Y3
 	VBLENDVPD  Y3, Y0, Y2, Y0
-	VMOVUPS    32(CX), Y2
-	VMOVUPS    96(CX), Y3
+	VMOVUPS    32(R10), Y2
+	VMOVUPS    96(R10), Y3
 	VPCMPGTQ   Y2, Y3, Y4
 	VBLENDVPD  Y4, Y2, Y3, Y2
-	VMOVUPS    160(CX), Y3
-	VMOVUPS    224(CX), Y4
+	VMOVUPS    160(R10), Y3
+	VMOVUPS    224(R10), Y4
 	VPCMPGTQ   Y3, Y4, Y5
 	VBLENDVPD  Y5, Y3, Y4, Y3
 	VPCMPGTQ   Y2, Y3, Y4
 	VBLENDVPD  Y4, Y2, Y3, Y2
 	VPCMPGTQ   Y1, Y2, Y3
 	VBLENDVPD  Y3, Y1, Y2, Y1
-	ADDQ       $+256, CX
-	ADDQ       $-32, SI
-	CMPQ       SI, $+32
-	JGT        l8
+	ADDQ       $+256, R10
+	ADDQ       $-32, R9
+	CMPQ       R9, $+32
+	JGT        l12
 
-l7:
-	PREFETCHT0   4096(CX)
-	PREFETCHT0   4160(CX)
-	MOVQ         SI, DI
-	NEGQ         DI
-	LEAQ         constants<>+264(SB), R8
-	LEAQ         (R8)(DI*8), DI
+l11:
+	NEGQ         R9
+	LEAQ         constants<>+264(SB), R11
+	LEAQ         (R11)(R9*8), R9
+	PREFETCHT0   8192(R10)
+	PREFETCHT0   8256(R10)
+	PREFETCHT0   8320(R10)
+	PREFETCHT0   8384(R10)
 	VPBROADCASTQ constants<>+616(SB), Y2
-	VMOVUPS      (DI), Y3
-	VMASKMOVPS   (CX), Y3, Y4
+	VMOVUPS      (R9), Y3
+	VMASKMOVPS   (R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTQ constants<>+616(SB), Y3
-	VMOVUPS      64(DI), Y4
-	VMASKMOVPS   64(CX), Y4, Y5
+	VMOVUPS      64(R9), Y4
+	VMASKMOVPS   64(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPBROADCASTQ constants<>+616(SB), Y3
-	VMOVUPS      128(DI), Y4
-	VMASKMOVPS   128(CX), Y4, Y5
+	VMOVUPS      128(R9), Y4
+	VMASKMOVPS   128(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPBROADCASTQ constants<>+616(SB), Y4
-	VMOVUPS      192(DI), Y5
-	VMASKMOVPS   192(CX), Y5, Y6
+	VMOVUPS      192(R9), Y5
+	VMASKMOVPS   192(R10), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPCMPGTQ     Y3, Y4, Y5
 	VBLENDVPD    Y5, Y3, Y4, Y3
@@ -11465,22 +12437,22 @@ l7:
 	VPCMPGTQ     Y0, Y2, Y3
 	VBLENDVPD    Y3, Y0, Y2, Y0
 	VPBROADCASTQ constants<>+616(SB), Y2
-	VMOVUPS      32(DI), Y3
-	VMASKMOVPS   32(CX), Y3, Y4
+	VMOVUPS      32(R9), Y3
+	VMASKMOVPS   32(R10), Y3, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VPBROADCASTQ constants<>+616(SB), Y3
-	VMOVUPS      96(DI), Y4
-	VMASKMOVPS   96(CX), Y4, Y5
+	VMOVUPS      96(R9), Y4
+	VMASKMOVPS   96(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPCMPGTQ     Y2, Y3, Y4
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPBROADCASTQ constants<>+616(SB), Y3
-	VMOVUPS      160(DI), Y4
-	VMASKMOVPS   160(CX), Y4, Y5
+	VMOVUPS      160(R9), Y4
+	VMASKMOVPS   160(R10), Y4, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPBROADCASTQ constants<>+616(SB), Y4
-	VMOVUPS      224(DI), Y5
-	VMASKMOVPS   224(CX), Y5, Y6
+	VMOVUPS      224(R9), Y5
+	VMASKMOVPS   224(R10), Y5, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VPCMPGTQ     Y3, Y4, Y5
 	VBLENDVPD    Y5, Y3, Y4, Y3
@@ -11488,7 +12460,6 @@ l7:
 	VBLENDVPD    Y4, Y2, Y3, Y2
 	VPCMPGTQ     Y1, Y2, Y3
 	VBLENDVPD    Y3, Y1, Y2, Y1
-	LEAQ         (CX)(SI*8), CX
 	VPCMPGTQ     Y0, Y1, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y0
 	VEXTRACTF128 $+1, Y0, X1
@@ -11497,13 +12468,14 @@ l7:
 	VPSRLDQ      $+8, X0, X1
 	VPCMPGTQ     X0, X1, X2
 	VBLENDVPD    X2, X0, X1, X0
-	VMOVQ        X0, (AX)
+	VMOVQ        X0, (AX)(R8*8)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+8, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 
@@ -12062,42 +13034,79 @@ l38:
 
 // func scalarFoldGreatestUint8(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldGreatestUint8(SB), NOSPLIT, $256-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+1, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXORD       X0, X0, X0
-	VPEXTRB      $+0, X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l2
-	LEAQ         constants<>+536(SB), DI
-	VPBROADCASTB (DI), Z0
-	CMPQ         SI, $+64
-	JLE          l3
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
 
 l4:
-	PREFETCHT0 4096(CX)
-	VMOVUPS    (CX), Z1
-	VPMAXUB    Z1, Z0, Z0
-	ADDQ       $+64, CX
-	ADDQ       $-64, SI
-	CMPQ       SI, $+64
-	JGT        l4
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*1), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+536(SB), R11
+	VPBROADCASTB (R11), Z0
+	CMPQ         R9, $+64
+	JLE          l5
 
-l3:
-	PREFETCHT0    4096(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
-	VMOVDQU8.Z    (CX), K1, Z1
+l6:
+	PREFETCHT0 8192(R10)
+	VMOVUPS    (R10), Z1
+	VPMAXUB    Z1, Z0, Z0
+	ADDQ       $+64, R10
+	ADDQ       $-64, R9
+	CMPQ       R9, $+64
+	JGT        l6
+
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
+	PREFETCHT0    8192(R10)
+	VMOVDQU8.Z    (R10), K1, Z1
 	VPMAXUB       Z1, Z0, Z0
-	LEAQ          (CX)(SI*1), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMAXUB       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -12110,97 +13119,137 @@ l3:
 	VPMAXUB       X1, X0, X0
 	VPSRLDQ       $+1, X0, X1
 	VPMAXUB       X1, X0, X0
-	VPEXTRB       $+0, X0, (AX)
+	VPEXTRB       $+0, X0, (AX)(R8*1)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+1, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
-
-l5:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXOR        X0, X0, X0
-	VPEXTRB      $+0, X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l6
-	LEAQ         constants<>+536(SB), DI
-	VPBROADCASTB (DI), Y0
-	VMOVAPS      Y0, Y1
-	CMPQ         SI, $+64
-	JLE          l7
-
-l8:
-	PREFETCHT0 4096(CX)
-	VMOVUPS    (CX), Y2
-	VPMAXUB    Y2, Y0, Y0
-	VMOVUPS    32(CX), Y2
-	VPMAXUB    Y2, Y1, Y1
-	ADDQ       $+64, CX
-	ADDQ       $-64, SI
-	CMPQ       SI, $+64
-	JGT        l8
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+1, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l7:
-	PREFETCHT0 4096(CX)
-	VPXOR      X2, X2, X2
-	LEAQ       192(SP), DI
-	ANDQ       $-64, DI
-	VMOVUPS    Y2, (DI)
-	LEAQ       (CX), R8
-	MOVQ       SI, R9
-	SUBQ       $+0, R9
-	MOVQ       $+32, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	MOVQ       $+0, R9
-	CMPQ       R9, R10
-	JGE        l9
-
-l10:
-	MOVBQZX (R8)(R9*1), R11
-	MOVB    R11, (DI)(R9*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, R10
-	JLT     l10
-
-l9:
-	VMOVUPS (DI), Y2
-	VPMAXUB Y2, Y0, Y0
-	VPXOR   X2, X2, X2
-	LEAQ    192(SP), DI
-	ANDQ    $-64, DI
-	VMOVUPS Y2, (DI)
-	LEAQ    32(CX), R8
-	MOVQ    SI, R9
-	SUBQ    $+32, R9
-	MOVQ    $+32, R10
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
 	CMPQ    R10, R9
 	CMOVQGT R9, R10
-	MOVQ    $+0, R9
-	CMPQ    R9, R10
-	JGE     l11
+	LEAQ    (DX)(SI*8), R9
+
+l8:
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
+
+l10:
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*1), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+536(SB), R11
+	VPBROADCASTB (R11), Y0
+	VMOVAPS      Y0, Y1
+	CMPQ         R9, $+64
+	JLE          l11
 
 l12:
-	MOVBQZX (R8)(R9*1), R11
-	MOVB    R11, (DI)(R9*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, R10
-	JLT     l12
+	PREFETCHT0 8192(R10)
+	VMOVUPS    (R10), Y2
+	VPMAXUB    Y2, Y0, Y0
+	VMOVUPS    32(R10), Y2
+	VPMAXUB    Y2, Y1, Y1
+	ADDQ       $+64, R10
+	ADDQ       $-64, R9
+	CMPQ       R9, $+64
+	JGT        l12
 
 l11:
-	VMOVUPS      (DI), Y2
+	PREFETCHT0 8192(R10)
+	VPXOR      X2, X2, X2
+	LEAQ       192(SP), R11
+	ANDQ       $-64, R11
+	VMOVUPS    Y2, (R11)
+	LEAQ       (R10), R12
+	MOVQ       R9, R13
+	SUBQ       $+0, R13
+	MOVQ       $+32, R14
+	CMPQ       R14, R13
+	CMOVQGT    R13, R14
+	MOVQ       $+0, R13
+	CMPQ       R13, R14
+	JGE        l13
+
+l14:
+	MOVBQZX (R12)(R13*1), R15
+	MOVB    R15, (R11)(R13*1)
+	ADDQ    $+1, R13
+	CMPQ    R13, R14
+	JLT     l14
+
+l13:
+	VMOVUPS (R11), Y2
+	VPMAXUB Y2, Y0, Y0
+	VPXOR   X2, X2, X2
+	LEAQ    192(SP), R11
+	ANDQ    $-64, R11
+	VMOVUPS Y2, (R11)
+	LEAQ    32(R10), R10
+	SUBQ    $+32, R9
+	MOVQ    $+32, R12
+	CMPQ    R12, R9
+	CMOVQGT R9, R12
+	MOVQ    $+0, R9
+	CMPQ    R9, R12
+	JGE     l15
+
+l16:
+	MOVBQZX (R10)(R9*1), R13
+	MOVB    R13, (R11)(R9*1)
+	ADDQ    $+1, R9
+	CMPQ    R9, R12
+	JLT     l16
+
+l15:
+	VMOVUPS      (R11), Y2
 	VPMAXUB      Y2, Y1, Y1
-	LEAQ         (CX)(SI*1), CX
 	VPMAXUB      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMAXUB      X1, X0, X0
@@ -12212,55 +13261,93 @@ l11:
 	VPMAXUB      X1, X0, X0
 	VPSRLDQ      $+1, X0, X1
 	VPMAXUB      X1, X0, X0
-	VPEXTRB      $+0, X0, (AX)
+	VPEXTRB      $+0, X0, (AX)(R8*1)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+1, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 
 // func scalarFoldLeastUint8(out *byte, src *byte, offsets *int, sequences int, kind uint8)
 TEXT ·scalarFoldLeastUint8(SB), NOSPLIT, $256-33
-	CMPB ·Active+0(SB), $+2
-	JNE  avx2
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+1, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l1:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXORD       X0, X0, X0
-	VPEXTRB      $+0, X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l2
-	LEAQ         constants<>+624(SB), DI
-	VPBROADCASTB (DI), Z0
-	CMPQ         SI, $+64
-	JLE          l3
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
 
 l4:
-	PREFETCHT0 4096(CX)
-	VMOVUPS    (CX), Z1
-	VPMINUB    Z1, Z0, Z0
-	ADDQ       $+64, CX
-	ADDQ       $-64, SI
-	CMPQ       SI, $+64
-	JGT        l4
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*1), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+624(SB), R11
+	VPBROADCASTB (R11), Z0
+	CMPQ         R9, $+64
+	JLE          l5
 
-l3:
-	PREFETCHT0    4096(CX)
-	MOVQ          $-1, DI
-	BZHIQ         SI, DI, DI
-	KMOVQ         DI, K1
+l6:
+	PREFETCHT0 8192(R10)
+	VMOVUPS    (R10), Z1
+	VPMINUB    Z1, Z0, Z0
+	ADDQ       $+64, R10
+	ADDQ       $-64, R9
+	CMPQ       R9, $+64
+	JGT        l6
+
+l5:
+	MOVQ          $-1, R11
+	BZHIQ         R9, R11, R11
+	KMOVQ         R11, K1
+	PREFETCHT0    8192(R10)
 	VPBROADCASTB  constants<>+624(SB), Z1
-	VPBLENDMB     (CX), Z1, K1, Z1
+	VPBLENDMB     (R10), Z1, K1, Z1
 	VPMINUB       Z1, Z0, Z0
-	LEAQ          (CX)(SI*1), CX
 	VEXTRACTF64X4 $+1, Z0, Y1
 	VPMINUB       Y1, Y0, Y0
 	VEXTRACTF32X4 $+1, Y0, X1
@@ -12273,97 +13360,137 @@ l3:
 	VPMINUB       X1, X0, X0
 	VPSRLDQ       $+1, X0, X1
 	VPMINUB       X1, X0, X0
-	VPEXTRB       $+0, X0, (AX)
+	VPEXTRB       $+0, X0, (AX)(R8*1)
+	CMPQ          DI, $+0
+	JNE           l4
 
-l2:
-	ADDQ $+1, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l1
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ out+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ offsets+16(FP), DX
-	MOVQ sequences+24(FP), BX
-
-l5:
-	MOVQ         8(DX), SI
-	SUBQ         (DX), SI
-	VPXOR        X0, X0, X0
-	VPEXTRB      $+0, X0, (AX)
-	CMPQ         SI, $+0
-	JEQ          l6
-	LEAQ         constants<>+624(SB), DI
-	VPBROADCASTB (DI), Y0
-	VMOVAPS      Y0, Y1
-	CMPQ         SI, $+64
-	JLE          l7
-
-l8:
-	PREFETCHT0 4096(CX)
-	VMOVUPS    (CX), Y2
-	VPMINUB    Y2, Y0, Y0
-	VMOVUPS    32(CX), Y2
-	VPMINUB    Y2, Y1, Y1
-	ADDQ       $+64, CX
-	ADDQ       $-64, SI
-	CMPQ       SI, $+64
-	JGT        l8
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  offsets+16(FP), DX
+	MOVQ  (DX), BX
+	IMULQ $+1, BX
+	SUBQ  BX, CX
+	MOVQ  sequences+24(FP), BX
+	MOVQ  $+0, SI
 
 l7:
-	PREFETCHT0   4096(CX)
-	VPBROADCASTB constants<>+624(SB), Y2
-	LEAQ         192(SP), DI
-	ANDQ         $-64, DI
-	VMOVUPS      Y2, (DI)
-	LEAQ         (CX), R8
-	MOVQ         SI, R9
-	SUBQ         $+0, R9
-	MOVQ         $+32, R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	MOVQ         $+0, R9
-	CMPQ         R9, R10
-	JGE          l9
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l8:
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+264(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l8
+	CMPQ       DI, $+0
+	JEQ        l9
 
 l10:
-	MOVBQZX (R8)(R9*1), R11
-	MOVB    R11, (DI)(R9*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, R10
-	JLT     l10
-
-l9:
-	VMOVUPS      (DI), Y2
-	VPMINUB      Y2, Y0, Y0
-	VPBROADCASTB constants<>+624(SB), Y2
-	LEAQ         192(SP), DI
-	ANDQ         $-64, DI
-	VMOVUPS      Y2, (DI)
-	LEAQ         32(CX), R8
-	MOVQ         SI, R9
-	SUBQ         $+32, R9
-	MOVQ         $+32, R10
-	CMPQ         R10, R9
-	CMOVQGT      R9, R10
-	MOVQ         $+0, R9
-	CMPQ         R9, R10
-	JGE          l11
+	TZCNTQ       DI, R8
+	BLSRQ        DI, DI
+	ADDQ         SI, R8
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (CX)(R9*1), R10
+	MOVQ         8(DX)(R8*8), R11
+	SUBQ         R9, R11
+	MOVQ         R11, R9
+	LEAQ         constants<>+624(SB), R11
+	VPBROADCASTB (R11), Y0
+	VMOVAPS      Y0, Y1
+	CMPQ         R9, $+64
+	JLE          l11
 
 l12:
-	MOVBQZX (R8)(R9*1), R11
-	MOVB    R11, (DI)(R9*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, R10
-	JLT     l12
+	PREFETCHT0 8192(R10)
+	VMOVUPS    (R10), Y2
+	VPMINUB    Y2, Y0, Y0
+	VMOVUPS    32(R10), Y2
+	VPMINUB    Y2, Y1, Y1
+	ADDQ       $+64, R10
+	ADDQ       $-64, R9
+	CMPQ       R9, $+64
+	JGT        l12
 
 l11:
-	VMOVUPS      (DI), Y2
+	PREFETCHT0   8192(R10)
+	VPBROADCASTB constants<>+624(SB), Y2
+	LEAQ         192(SP), R11
+	ANDQ         $-64, R11
+	VMOVUPS      Y2, (R11)
+	LEAQ         (R10), R12
+	MOVQ         R9, R13
+	SUBQ         $+0, R13
+	MOVQ         $+32, R14
+	CMPQ         R14, R13
+	CMOVQGT      R13, R14
+	MOVQ         $+0, R13
+	CMPQ         R13, R14
+	JGE          l13
+
+l14:
+	MOVBQZX (R12)(R13*1), R15
+	MOVB    R15, (R11)(R13*1)
+	ADDQ    $+1, R13
+	CMPQ    R13, R14
+	JLT     l14
+
+l13:
+	VMOVUPS      (R11), Y2
+	VPMINUB      Y2, Y0, Y0
+	VPBROADCASTB constants<>+624(SB), Y2
+	LEAQ         192(SP), R11
+	ANDQ         $-64, R11
+	VMOVUPS      Y2, (R11)
+	LEAQ         32(R10), R10
+	SUBQ         $+32, R9
+	MOVQ         $+32, R12
+	CMPQ         R12, R9
+	CMOVQGT      R9, R12
+	MOVQ         $+0, R9
+	CMPQ         R9, R12
+	JGE          l15
+
+l16:
+	MOVBQZX (R10)(R9*1), R13
+	MOVB    R13, (R11)(R9*1)
+	ADDQ    $+1, R9
+	CMPQ    R9, R12
+	JLT     l16
+
+l15:
+	VMOVUPS      (R11), Y2
 	VPMINUB      Y2, Y1, Y1
-	LEAQ         (CX)(SI*1), CX
 	VPMINUB      Y1, Y0, Y0
 	VEXTRACTF128 $+1, Y0, X1
 	VPMINUB      X1, X0, X0
@@ -12375,13 +13502,14 @@ l11:
 	VPMINUB      X1, X0, X0
 	VPSRLDQ      $+1, X0, X1
 	VPMINUB      X1, X0, X0
-	VPEXTRB      $+0, X0, (AX)
+	VPEXTRB      $+0, X0, (AX)(R8*1)
+	CMPQ         DI, $+0
+	JNE          l10
 
-l6:
-	ADDQ $+1, AX
-	ADDQ $+8, DX
-	DECQ BX
-	JNE  l5
+l9:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l7
 	VZEROUPPER
 	RET
 

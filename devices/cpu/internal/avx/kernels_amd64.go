@@ -512,6 +512,18 @@ var Casts = [dtype.Float64 + 1][dtype.Float64 + 1]Map{
 	dtype.Int64:   {dtype.Float32: castInt64Float32, dtype.Float64: castInt64Float64, dtype.Int32: castInt64Int32, dtype.Uint8: castInt64Uint8, dtype.Bool: castInt64Uint8},
 }
 
+// Uniform32 fills n floats with the next draws of SplitMix64, as fractions of which only some bits are kept.
+// It is like a [Map] that never stops.
+//
+//go:noescape
+func Uniform32(dst *byte, n int, state, kept uint64, stream bool) (at int, hard uint64)
+
+// Uniform64 fills n floats with the next draws of SplitMix64, as fractions of which only some bits are kept.
+// It is like a [Map] that never stops.
+//
+//go:noescape
+func Uniform64(dst *byte, n int, state, kept uint64, stream bool) (at int, hard uint64)
+
 // ExpandSlack is how many bytes [Expand] may write past its result, which spares it masks and branches.
 const ExpandSlack = 128
 
@@ -526,7 +538,8 @@ func Expand(out, rows *byte, offsets *int, sequences, rowBytes int, brief bool)
 //go:noescape
 func CopyRows(out, src *byte, outStep, srcStep, rows, rowBytes int)
 
-// ScalarFold reduces sequences of single elements, which start at src. Kind is a [device.Reduction].
+// ScalarFold reduces sequences of single elements, which start at src, and leaves the results of empty ones as they are.
+// Kind is a [device.Reduction].
 type ScalarFold func(out, src *byte, offsets *int, sequences int, kind uint8)
 
 // RowFold reduces sequences of rows. Order, unless nil, lists the rows of src that they hold, and has ordered entries.

@@ -143,6 +143,14 @@ func Select64(dst, mask, yes, no *byte, n int, singleYes, singleNo, stream bool)
 // every value that does not fit, among others.
 var Casts = [dtype.Float64 + 1][dtype.Float64 + 1]Map{}
 
+// Uniform32 fills n floats with the next draws of SplitMix64, as fractions of which only some bits are kept.
+// It is like a [Map] that never stops.
+func Uniform32(dst *byte, n int, state, kept uint64, stream bool) (at int, hard uint64) { panic(None) }
+
+// Uniform64 fills n floats with the next draws of SplitMix64, as fractions of which only some bits are kept.
+// It is like a [Map] that never stops.
+func Uniform64(dst *byte, n int, state, kept uint64, stream bool) (at int, hard uint64) { panic(None) }
+
 // ExpandSlack is how many bytes [Expand] may write past its result, which spares it masks and branches.
 const ExpandSlack = 128
 
@@ -153,7 +161,8 @@ func Expand(out, rows *byte, offsets *int, sequences, rowBytes int, brief bool) 
 // CopyRows copies rows that are some bytes apart. No size is 0, and rowBytes is a multiple of 4.
 func CopyRows(out, src *byte, outStep, srcStep, rows, rowBytes int) { panic(None) }
 
-// ScalarFold reduces sequences of single elements, which start at src. Kind is a [device.Reduction].
+// ScalarFold reduces sequences of single elements, which start at src, and leaves the results of empty ones as they are.
+// Kind is a [device.Reduction].
 type ScalarFold func(out, src *byte, offsets *int, sequences int, kind uint8)
 
 // RowFold reduces sequences of rows. Order, unless nil, lists the rows of src that they hold, and has ordered entries.

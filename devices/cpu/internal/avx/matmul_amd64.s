@@ -115,6 +115,12 @@ l6:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
+	PREFETCHT0   64(CX)(DX*1)
+	PREFETCHT0   128(CX)(DX*1)
+	PREFETCHT0   192(CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l7
 	VMOVUPS      (CX), Z24
@@ -127,104 +133,124 @@ l6:
 	VADDPS       Z24, Z3, Z3
 
 l7:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l4
-	CMPB    add+80(FP), $+0
-	JEQ     l8
-	VMOVUPS (CX), Z0
-	VADDPS  Z0, Z4, Z4
-	VMOVUPS 64(CX), Z0
-	VADDPS  Z0, Z5, Z5
-	VMOVUPS 128(CX), Z0
-	VADDPS  Z0, Z6, Z6
-	VMOVUPS 192(CX), Z0
-	VADDPS  Z0, Z7, Z7
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	VMOVUPS    Z2, 128(CX)
+	VMOVUPS    Z3, 192(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l4
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l8
+	VMOVUPS    (CX), Z0
+	VADDPS     Z0, Z4, Z4
+	VMOVUPS    64(CX), Z0
+	VADDPS     Z0, Z5, Z5
+	VMOVUPS    128(CX), Z0
+	VADDPS     Z0, Z6, Z6
+	VMOVUPS    192(CX), Z0
+	VADDPS     Z0, Z7, Z7
 
 l8:
-	VMOVUPS Z4, (CX)
-	VMOVUPS Z5, 64(CX)
-	VMOVUPS Z6, 128(CX)
-	VMOVUPS Z7, 192(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l4
-	CMPB    add+80(FP), $+0
-	JEQ     l9
-	VMOVUPS (CX), Z0
-	VADDPS  Z0, Z8, Z8
-	VMOVUPS 64(CX), Z0
-	VADDPS  Z0, Z9, Z9
-	VMOVUPS 128(CX), Z0
-	VADDPS  Z0, Z10, Z10
-	VMOVUPS 192(CX), Z0
-	VADDPS  Z0, Z11, Z11
+	VMOVUPS    Z4, (CX)
+	VMOVUPS    Z5, 64(CX)
+	VMOVUPS    Z6, 128(CX)
+	VMOVUPS    Z7, 192(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l4
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l9
+	VMOVUPS    (CX), Z0
+	VADDPS     Z0, Z8, Z8
+	VMOVUPS    64(CX), Z0
+	VADDPS     Z0, Z9, Z9
+	VMOVUPS    128(CX), Z0
+	VADDPS     Z0, Z10, Z10
+	VMOVUPS    192(CX), Z0
+	VADDPS     Z0, Z11, Z11
 
 l9:
-	VMOVUPS Z8, (CX)
-	VMOVUPS Z9, 64(CX)
-	VMOVUPS Z10, 128(CX)
-	VMOVUPS Z11, 192(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l4
-	CMPB    add+80(FP), $+0
-	JEQ     l10
-	VMOVUPS (CX), Z0
-	VADDPS  Z0, Z12, Z12
-	VMOVUPS 64(CX), Z0
-	VADDPS  Z0, Z13, Z13
-	VMOVUPS 128(CX), Z0
-	VADDPS  Z0, Z14, Z14
-	VMOVUPS 192(CX), Z0
-	VADDPS  Z0, Z15, Z15
+	VMOVUPS    Z8, (CX)
+	VMOVUPS    Z9, 64(CX)
+	VMOVUPS    Z10, 128(CX)
+	VMOVUPS    Z11, 192(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l4
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l10
+	VMOVUPS    (CX), Z0
+	VADDPS     Z0, Z12, Z12
+	VMOVUPS    64(CX), Z0
+	VADDPS     Z0, Z13, Z13
+	VMOVUPS    128(CX), Z0
+	VADDPS     Z0, Z14, Z14
+	VMOVUPS    192(CX), Z0
+	VADDPS     Z0, Z15, Z15
 
 l10:
-	VMOVUPS Z12, (CX)
-	VMOVUPS Z13, 64(CX)
-	VMOVUPS Z14, 128(CX)
-	VMOVUPS Z15, 192(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l4
-	CMPB    add+80(FP), $+0
-	JEQ     l11
-	VMOVUPS (CX), Z0
-	VADDPS  Z0, Z16, Z16
-	VMOVUPS 64(CX), Z0
-	VADDPS  Z0, Z17, Z17
-	VMOVUPS 128(CX), Z0
-	VADDPS  Z0, Z18, Z18
-	VMOVUPS 192(CX), Z0
-	VADDPS  Z0, Z19, Z19
+	VMOVUPS    Z12, (CX)
+	VMOVUPS    Z13, 64(CX)
+	VMOVUPS    Z14, 128(CX)
+	VMOVUPS    Z15, 192(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l4
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l11
+	VMOVUPS    (CX), Z0
+	VADDPS     Z0, Z16, Z16
+	VMOVUPS    64(CX), Z0
+	VADDPS     Z0, Z17, Z17
+	VMOVUPS    128(CX), Z0
+	VADDPS     Z0, Z18, Z18
+	VMOVUPS    192(CX), Z0
+	VADDPS     Z0, Z19, Z19
 
 l11:
-	VMOVUPS Z16, (CX)
-	VMOVUPS Z17, 64(CX)
-	VMOVUPS Z18, 128(CX)
-	VMOVUPS Z19, 192(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l4
-	CMPB    add+80(FP), $+0
-	JEQ     l12
-	VMOVUPS (CX), Z0
-	VADDPS  Z0, Z20, Z20
-	VMOVUPS 64(CX), Z0
-	VADDPS  Z0, Z21, Z21
-	VMOVUPS 128(CX), Z0
-	VADDPS  Z0, Z22, Z22
-	VMOVUPS 192(CX), Z0
-	VADDPS  Z0, Z23, Z23
+	VMOVUPS    Z16, (CX)
+	VMOVUPS    Z17, 64(CX)
+	VMOVUPS    Z18, 128(CX)
+	VMOVUPS    Z19, 192(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l4
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l12
+	VMOVUPS    (CX), Z0
+	VADDPS     Z0, Z20, Z20
+	VMOVUPS    64(CX), Z0
+	VADDPS     Z0, Z21, Z21
+	VMOVUPS    128(CX), Z0
+	VADDPS     Z0, Z22, Z22
+	VMOVUPS    192(CX), Z0
+	VADDPS     Z0, Z23, Z23
 
 l12:
 	VMOVUPS Z20, (CX)
@@ -358,6 +384,12 @@ l16:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
+	PREFETCHT0   64(CX)(DX*1)
+	PREFETCHT0   128(CX)(DX*1)
+	PREFETCHT0   192(CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l17
 	VMOVUPS      (CX), Z24
@@ -378,6 +410,10 @@ l17:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l14
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
+	PREFETCHT0  192(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l18
 	VMOVUPS     (CX), Z0
@@ -398,6 +434,10 @@ l18:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l14
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
+	PREFETCHT0  192(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l19
 	VMOVUPS     (CX), Z0
@@ -418,6 +458,10 @@ l19:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l14
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
+	PREFETCHT0  192(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l20
 	VMOVUPS     (CX), Z0
@@ -438,6 +482,10 @@ l20:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l14
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
+	PREFETCHT0  192(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l21
 	VMOVUPS     (CX), Z0
@@ -458,6 +506,10 @@ l21:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l14
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
+	PREFETCHT0  192(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l22
 	VMOVUPS     (CX), Z0
@@ -584,6 +636,11 @@ l26:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
+	PREFETCHT0   64(CX)(DX*1)
+	PREFETCHT0   128(CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l27
 	VMOVUPS      (CX), Z18
@@ -601,6 +658,9 @@ l27:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l24
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l28
 	VMOVUPS     (CX), Z0
@@ -618,6 +678,9 @@ l28:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l24
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l29
 	VMOVUPS     (CX), Z0
@@ -635,6 +698,9 @@ l29:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l24
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l30
 	VMOVUPS     (CX), Z0
@@ -652,6 +718,9 @@ l30:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l24
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l31
 	VMOVUPS     (CX), Z0
@@ -669,6 +738,9 @@ l31:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l24
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l32
 	VMOVUPS     (CX), Z0
@@ -779,6 +851,10 @@ l36:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
+	PREFETCHT0   64(CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l37
 	VMOVUPS      (CX), Z12
@@ -793,6 +869,8 @@ l37:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l34
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l38
 	VMOVUPS     (CX), Z0
@@ -807,6 +885,8 @@ l38:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l34
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l39
 	VMOVUPS     (CX), Z0
@@ -821,6 +901,8 @@ l39:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l34
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l40
 	VMOVUPS     (CX), Z0
@@ -835,6 +917,8 @@ l40:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l34
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l41
 	VMOVUPS     (CX), Z0
@@ -849,6 +933,8 @@ l41:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l34
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l42
 	VMOVUPS     (CX), Z0
@@ -943,6 +1029,9 @@ l46:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l47
 	VMOVDQU32.Z  (CX), K1, Z6
@@ -954,6 +1043,7 @@ l47:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l44
+	PREFETCHT0  (CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l48
 	VMOVDQU32.Z (CX), K1, Z0
@@ -965,6 +1055,7 @@ l48:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l44
+	PREFETCHT0  (CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l49
 	VMOVDQU32.Z (CX), K1, Z0
@@ -976,6 +1067,7 @@ l49:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l44
+	PREFETCHT0  (CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l50
 	VMOVDQU32.Z (CX), K1, Z0
@@ -987,6 +1079,7 @@ l50:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l44
+	PREFETCHT0  (CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l51
 	VMOVDQU32.Z (CX), K1, Z0
@@ -998,6 +1091,7 @@ l51:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l44
+	PREFETCHT0  (CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l52
 	VMOVDQU32.Z (CX), K1, Z0
@@ -1106,6 +1200,9 @@ l58:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l59
 	VMOVUPS      (CX), Y12
@@ -1114,74 +1211,79 @@ l58:
 	VADDPS       Y12, Y1, Y1
 
 l59:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l56
-	CMPB    add+80(FP), $+0
-	JEQ     l60
-	VMOVUPS (CX), Y0
-	VADDPS  Y0, Y2, Y2
-	VMOVUPS 32(CX), Y0
-	VADDPS  Y0, Y3, Y3
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l56
+	PREFETCHT0 (CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l60
+	VMOVUPS    (CX), Y0
+	VADDPS     Y0, Y2, Y2
+	VMOVUPS    32(CX), Y0
+	VADDPS     Y0, Y3, Y3
 
 l60:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l56
-	CMPB    add+80(FP), $+0
-	JEQ     l61
-	VMOVUPS (CX), Y0
-	VADDPS  Y0, Y4, Y4
-	VMOVUPS 32(CX), Y0
-	VADDPS  Y0, Y5, Y5
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l56
+	PREFETCHT0 (CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l61
+	VMOVUPS    (CX), Y0
+	VADDPS     Y0, Y4, Y4
+	VMOVUPS    32(CX), Y0
+	VADDPS     Y0, Y5, Y5
 
 l61:
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l56
-	CMPB    add+80(FP), $+0
-	JEQ     l62
-	VMOVUPS (CX), Y0
-	VADDPS  Y0, Y6, Y6
-	VMOVUPS 32(CX), Y0
-	VADDPS  Y0, Y7, Y7
+	VMOVUPS    Y4, (CX)
+	VMOVUPS    Y5, 32(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l56
+	PREFETCHT0 (CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l62
+	VMOVUPS    (CX), Y0
+	VADDPS     Y0, Y6, Y6
+	VMOVUPS    32(CX), Y0
+	VADDPS     Y0, Y7, Y7
 
 l62:
-	VMOVUPS Y6, (CX)
-	VMOVUPS Y7, 32(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l56
-	CMPB    add+80(FP), $+0
-	JEQ     l63
-	VMOVUPS (CX), Y0
-	VADDPS  Y0, Y8, Y8
-	VMOVUPS 32(CX), Y0
-	VADDPS  Y0, Y9, Y9
+	VMOVUPS    Y6, (CX)
+	VMOVUPS    Y7, 32(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l56
+	PREFETCHT0 (CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l63
+	VMOVUPS    (CX), Y0
+	VADDPS     Y0, Y8, Y8
+	VMOVUPS    32(CX), Y0
+	VADDPS     Y0, Y9, Y9
 
 l63:
-	VMOVUPS Y8, (CX)
-	VMOVUPS Y9, 32(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l56
-	CMPB    add+80(FP), $+0
-	JEQ     l64
-	VMOVUPS (CX), Y0
-	VADDPS  Y0, Y10, Y10
-	VMOVUPS 32(CX), Y0
-	VADDPS  Y0, Y11, Y11
+	VMOVUPS    Y8, (CX)
+	VMOVUPS    Y9, 32(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l56
+	PREFETCHT0 (CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l64
+	VMOVUPS    (CX), Y0
+	VADDPS     Y0, Y10, Y10
+	VMOVUPS    32(CX), Y0
+	VADDPS     Y0, Y11, Y11
 
 l64:
 	VMOVUPS Y10, (CX)
@@ -1288,6 +1390,9 @@ l68:
 	MOVQ         CX, DX
 	IMULQ        outStep+48(FP), DX
 	ADDQ         out+0(FP), DX
+	MOVQ         outStep+48(FP), BX
+	IMULQ        $+12, BX
+	PREFETCHT0   (DX)(BX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l69
 	VMOVUPS      (DX), Y12
@@ -1304,6 +1409,7 @@ l69:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l66
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l70
 	VMOVUPS    (DX), Y0
@@ -1320,6 +1426,7 @@ l70:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l66
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l71
 	VMOVUPS    (DX), Y0
@@ -1336,6 +1443,7 @@ l71:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l66
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l72
 	VMOVUPS    (DX), Y0
@@ -1352,6 +1460,7 @@ l72:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l66
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l73
 	VMOVUPS    (DX), Y0
@@ -1368,6 +1477,7 @@ l73:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l66
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l74
 	VMOVUPS    (DX), Y0
@@ -1465,6 +1575,9 @@ l78:
 	MOVQ         CX, DX
 	IMULQ        outStep+48(FP), DX
 	ADDQ         out+0(FP), DX
+	MOVQ         outStep+48(FP), BX
+	IMULQ        $+12, BX
+	PREFETCHT0   (DX)(BX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l79
 	VMOVUPS      (AX), Y6
@@ -1478,6 +1591,7 @@ l79:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l76
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l80
 	VMOVUPS    (AX), Y0
@@ -1491,6 +1605,7 @@ l80:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l76
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l81
 	VMOVUPS    (AX), Y0
@@ -1504,6 +1619,7 @@ l81:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l76
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l82
 	VMOVUPS    (AX), Y0
@@ -1517,6 +1633,7 @@ l82:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l76
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l83
 	VMOVUPS    (AX), Y0
@@ -1530,6 +1647,7 @@ l83:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l76
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l84
 	VMOVUPS    (AX), Y0
@@ -1834,6 +1952,12 @@ l6:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
+	PREFETCHT0   64(CX)(DX*1)
+	PREFETCHT0   128(CX)(DX*1)
+	PREFETCHT0   192(CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l7
 	VMOVUPS      (CX), Z24
@@ -1846,104 +1970,124 @@ l6:
 	VADDPD       Z24, Z3, Z3
 
 l7:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l4
-	CMPB    add+80(FP), $+0
-	JEQ     l8
-	VMOVUPS (CX), Z0
-	VADDPD  Z0, Z4, Z4
-	VMOVUPS 64(CX), Z0
-	VADDPD  Z0, Z5, Z5
-	VMOVUPS 128(CX), Z0
-	VADDPD  Z0, Z6, Z6
-	VMOVUPS 192(CX), Z0
-	VADDPD  Z0, Z7, Z7
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	VMOVUPS    Z2, 128(CX)
+	VMOVUPS    Z3, 192(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l4
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l8
+	VMOVUPS    (CX), Z0
+	VADDPD     Z0, Z4, Z4
+	VMOVUPS    64(CX), Z0
+	VADDPD     Z0, Z5, Z5
+	VMOVUPS    128(CX), Z0
+	VADDPD     Z0, Z6, Z6
+	VMOVUPS    192(CX), Z0
+	VADDPD     Z0, Z7, Z7
 
 l8:
-	VMOVUPS Z4, (CX)
-	VMOVUPS Z5, 64(CX)
-	VMOVUPS Z6, 128(CX)
-	VMOVUPS Z7, 192(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l4
-	CMPB    add+80(FP), $+0
-	JEQ     l9
-	VMOVUPS (CX), Z0
-	VADDPD  Z0, Z8, Z8
-	VMOVUPS 64(CX), Z0
-	VADDPD  Z0, Z9, Z9
-	VMOVUPS 128(CX), Z0
-	VADDPD  Z0, Z10, Z10
-	VMOVUPS 192(CX), Z0
-	VADDPD  Z0, Z11, Z11
+	VMOVUPS    Z4, (CX)
+	VMOVUPS    Z5, 64(CX)
+	VMOVUPS    Z6, 128(CX)
+	VMOVUPS    Z7, 192(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l4
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l9
+	VMOVUPS    (CX), Z0
+	VADDPD     Z0, Z8, Z8
+	VMOVUPS    64(CX), Z0
+	VADDPD     Z0, Z9, Z9
+	VMOVUPS    128(CX), Z0
+	VADDPD     Z0, Z10, Z10
+	VMOVUPS    192(CX), Z0
+	VADDPD     Z0, Z11, Z11
 
 l9:
-	VMOVUPS Z8, (CX)
-	VMOVUPS Z9, 64(CX)
-	VMOVUPS Z10, 128(CX)
-	VMOVUPS Z11, 192(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l4
-	CMPB    add+80(FP), $+0
-	JEQ     l10
-	VMOVUPS (CX), Z0
-	VADDPD  Z0, Z12, Z12
-	VMOVUPS 64(CX), Z0
-	VADDPD  Z0, Z13, Z13
-	VMOVUPS 128(CX), Z0
-	VADDPD  Z0, Z14, Z14
-	VMOVUPS 192(CX), Z0
-	VADDPD  Z0, Z15, Z15
+	VMOVUPS    Z8, (CX)
+	VMOVUPS    Z9, 64(CX)
+	VMOVUPS    Z10, 128(CX)
+	VMOVUPS    Z11, 192(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l4
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l10
+	VMOVUPS    (CX), Z0
+	VADDPD     Z0, Z12, Z12
+	VMOVUPS    64(CX), Z0
+	VADDPD     Z0, Z13, Z13
+	VMOVUPS    128(CX), Z0
+	VADDPD     Z0, Z14, Z14
+	VMOVUPS    192(CX), Z0
+	VADDPD     Z0, Z15, Z15
 
 l10:
-	VMOVUPS Z12, (CX)
-	VMOVUPS Z13, 64(CX)
-	VMOVUPS Z14, 128(CX)
-	VMOVUPS Z15, 192(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l4
-	CMPB    add+80(FP), $+0
-	JEQ     l11
-	VMOVUPS (CX), Z0
-	VADDPD  Z0, Z16, Z16
-	VMOVUPS 64(CX), Z0
-	VADDPD  Z0, Z17, Z17
-	VMOVUPS 128(CX), Z0
-	VADDPD  Z0, Z18, Z18
-	VMOVUPS 192(CX), Z0
-	VADDPD  Z0, Z19, Z19
+	VMOVUPS    Z12, (CX)
+	VMOVUPS    Z13, 64(CX)
+	VMOVUPS    Z14, 128(CX)
+	VMOVUPS    Z15, 192(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l4
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l11
+	VMOVUPS    (CX), Z0
+	VADDPD     Z0, Z16, Z16
+	VMOVUPS    64(CX), Z0
+	VADDPD     Z0, Z17, Z17
+	VMOVUPS    128(CX), Z0
+	VADDPD     Z0, Z18, Z18
+	VMOVUPS    192(CX), Z0
+	VADDPD     Z0, Z19, Z19
 
 l11:
-	VMOVUPS Z16, (CX)
-	VMOVUPS Z17, 64(CX)
-	VMOVUPS Z18, 128(CX)
-	VMOVUPS Z19, 192(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l4
-	CMPB    add+80(FP), $+0
-	JEQ     l12
-	VMOVUPS (CX), Z0
-	VADDPD  Z0, Z20, Z20
-	VMOVUPS 64(CX), Z0
-	VADDPD  Z0, Z21, Z21
-	VMOVUPS 128(CX), Z0
-	VADDPD  Z0, Z22, Z22
-	VMOVUPS 192(CX), Z0
-	VADDPD  Z0, Z23, Z23
+	VMOVUPS    Z16, (CX)
+	VMOVUPS    Z17, 64(CX)
+	VMOVUPS    Z18, 128(CX)
+	VMOVUPS    Z19, 192(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l4
+	PREFETCHT0 (CX)(DX*1)
+	PREFETCHT0 64(CX)(DX*1)
+	PREFETCHT0 128(CX)(DX*1)
+	PREFETCHT0 192(CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l12
+	VMOVUPS    (CX), Z0
+	VADDPD     Z0, Z20, Z20
+	VMOVUPS    64(CX), Z0
+	VADDPD     Z0, Z21, Z21
+	VMOVUPS    128(CX), Z0
+	VADDPD     Z0, Z22, Z22
+	VMOVUPS    192(CX), Z0
+	VADDPD     Z0, Z23, Z23
 
 l12:
 	VMOVUPS Z20, (CX)
@@ -2077,6 +2221,12 @@ l16:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
+	PREFETCHT0   64(CX)(DX*1)
+	PREFETCHT0   128(CX)(DX*1)
+	PREFETCHT0   192(CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l17
 	VMOVUPS      (CX), Z24
@@ -2097,6 +2247,10 @@ l17:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l14
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
+	PREFETCHT0  192(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l18
 	VMOVUPS     (CX), Z0
@@ -2117,6 +2271,10 @@ l18:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l14
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
+	PREFETCHT0  192(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l19
 	VMOVUPS     (CX), Z0
@@ -2137,6 +2295,10 @@ l19:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l14
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
+	PREFETCHT0  192(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l20
 	VMOVUPS     (CX), Z0
@@ -2157,6 +2319,10 @@ l20:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l14
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
+	PREFETCHT0  192(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l21
 	VMOVUPS     (CX), Z0
@@ -2177,6 +2343,10 @@ l21:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l14
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
+	PREFETCHT0  192(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l22
 	VMOVUPS     (CX), Z0
@@ -2303,6 +2473,11 @@ l26:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
+	PREFETCHT0   64(CX)(DX*1)
+	PREFETCHT0   128(CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l27
 	VMOVUPS      (CX), Z18
@@ -2320,6 +2495,9 @@ l27:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l24
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l28
 	VMOVUPS     (CX), Z0
@@ -2337,6 +2515,9 @@ l28:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l24
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l29
 	VMOVUPS     (CX), Z0
@@ -2354,6 +2535,9 @@ l29:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l24
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l30
 	VMOVUPS     (CX), Z0
@@ -2371,6 +2555,9 @@ l30:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l24
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l31
 	VMOVUPS     (CX), Z0
@@ -2388,6 +2575,9 @@ l31:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l24
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
+	PREFETCHT0  128(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l32
 	VMOVUPS     (CX), Z0
@@ -2498,6 +2688,10 @@ l36:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
+	PREFETCHT0   64(CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l37
 	VMOVUPS      (CX), Z12
@@ -2512,6 +2706,8 @@ l37:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l34
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l38
 	VMOVUPS     (CX), Z0
@@ -2526,6 +2722,8 @@ l38:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l34
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l39
 	VMOVUPS     (CX), Z0
@@ -2540,6 +2738,8 @@ l39:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l34
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l40
 	VMOVUPS     (CX), Z0
@@ -2554,6 +2754,8 @@ l40:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l34
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l41
 	VMOVUPS     (CX), Z0
@@ -2568,6 +2770,8 @@ l41:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l34
+	PREFETCHT0  (CX)(DX*1)
+	PREFETCHT0  64(CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l42
 	VMOVUPS     (CX), Z0
@@ -2662,6 +2866,9 @@ l46:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l47
 	VMOVDQU64.Z  (CX), K1, Z6
@@ -2673,6 +2880,7 @@ l47:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l44
+	PREFETCHT0  (CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l48
 	VMOVDQU64.Z (CX), K1, Z0
@@ -2684,6 +2892,7 @@ l48:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l44
+	PREFETCHT0  (CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l49
 	VMOVDQU64.Z (CX), K1, Z0
@@ -2695,6 +2904,7 @@ l49:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l44
+	PREFETCHT0  (CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l50
 	VMOVDQU64.Z (CX), K1, Z0
@@ -2706,6 +2916,7 @@ l50:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l44
+	PREFETCHT0  (CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l51
 	VMOVDQU64.Z (CX), K1, Z0
@@ -2717,6 +2928,7 @@ l51:
 	ADDQ        $+1, AX
 	CMPQ        AX, rows+56(FP)
 	JGE         l44
+	PREFETCHT0  (CX)(DX*1)
 	CMPB        add+80(FP), $+0
 	JEQ         l52
 	VMOVDQU64.Z (CX), K1, Z0
@@ -2825,6 +3037,9 @@ l58:
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
 	ADDQ         out+0(FP), CX
+	MOVQ         outStep+48(FP), DX
+	IMULQ        $+12, DX
+	PREFETCHT0   (CX)(DX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l59
 	VMOVUPS      (CX), Y12
@@ -2833,74 +3048,79 @@ l58:
 	VADDPD       Y12, Y1, Y1
 
 l59:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l56
-	CMPB    add+80(FP), $+0
-	JEQ     l60
-	VMOVUPS (CX), Y0
-	VADDPD  Y0, Y2, Y2
-	VMOVUPS 32(CX), Y0
-	VADDPD  Y0, Y3, Y3
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l56
+	PREFETCHT0 (CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l60
+	VMOVUPS    (CX), Y0
+	VADDPD     Y0, Y2, Y2
+	VMOVUPS    32(CX), Y0
+	VADDPD     Y0, Y3, Y3
 
 l60:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l56
-	CMPB    add+80(FP), $+0
-	JEQ     l61
-	VMOVUPS (CX), Y0
-	VADDPD  Y0, Y4, Y4
-	VMOVUPS 32(CX), Y0
-	VADDPD  Y0, Y5, Y5
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l56
+	PREFETCHT0 (CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l61
+	VMOVUPS    (CX), Y0
+	VADDPD     Y0, Y4, Y4
+	VMOVUPS    32(CX), Y0
+	VADDPD     Y0, Y5, Y5
 
 l61:
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l56
-	CMPB    add+80(FP), $+0
-	JEQ     l62
-	VMOVUPS (CX), Y0
-	VADDPD  Y0, Y6, Y6
-	VMOVUPS 32(CX), Y0
-	VADDPD  Y0, Y7, Y7
+	VMOVUPS    Y4, (CX)
+	VMOVUPS    Y5, 32(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l56
+	PREFETCHT0 (CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l62
+	VMOVUPS    (CX), Y0
+	VADDPD     Y0, Y6, Y6
+	VMOVUPS    32(CX), Y0
+	VADDPD     Y0, Y7, Y7
 
 l62:
-	VMOVUPS Y6, (CX)
-	VMOVUPS Y7, 32(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l56
-	CMPB    add+80(FP), $+0
-	JEQ     l63
-	VMOVUPS (CX), Y0
-	VADDPD  Y0, Y8, Y8
-	VMOVUPS 32(CX), Y0
-	VADDPD  Y0, Y9, Y9
+	VMOVUPS    Y6, (CX)
+	VMOVUPS    Y7, 32(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l56
+	PREFETCHT0 (CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l63
+	VMOVUPS    (CX), Y0
+	VADDPD     Y0, Y8, Y8
+	VMOVUPS    32(CX), Y0
+	VADDPD     Y0, Y9, Y9
 
 l63:
-	VMOVUPS Y8, (CX)
-	VMOVUPS Y9, 32(CX)
-	ADDQ    outStep+48(FP), CX
-	ADDQ    $+1, AX
-	CMPQ    AX, rows+56(FP)
-	JGE     l56
-	CMPB    add+80(FP), $+0
-	JEQ     l64
-	VMOVUPS (CX), Y0
-	VADDPD  Y0, Y10, Y10
-	VMOVUPS 32(CX), Y0
-	VADDPD  Y0, Y11, Y11
+	VMOVUPS    Y8, (CX)
+	VMOVUPS    Y9, 32(CX)
+	ADDQ       outStep+48(FP), CX
+	ADDQ       $+1, AX
+	CMPQ       AX, rows+56(FP)
+	JGE        l56
+	PREFETCHT0 (CX)(DX*1)
+	CMPB       add+80(FP), $+0
+	JEQ        l64
+	VMOVUPS    (CX), Y0
+	VADDPD     Y0, Y10, Y10
+	VMOVUPS    32(CX), Y0
+	VADDPD     Y0, Y11, Y11
 
 l64:
 	VMOVUPS Y10, (CX)
@@ -3007,6 +3227,9 @@ l68:
 	MOVQ         CX, DX
 	IMULQ        outStep+48(FP), DX
 	ADDQ         out+0(FP), DX
+	MOVQ         outStep+48(FP), BX
+	IMULQ        $+12, BX
+	PREFETCHT0   (DX)(BX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l69
 	VMOVUPS      (DX), Y12
@@ -3023,6 +3246,7 @@ l69:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l66
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l70
 	VMOVUPS    (DX), Y0
@@ -3039,6 +3263,7 @@ l70:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l66
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l71
 	VMOVUPS    (DX), Y0
@@ -3055,6 +3280,7 @@ l71:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l66
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l72
 	VMOVUPS    (DX), Y0
@@ -3071,6 +3297,7 @@ l72:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l66
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l73
 	VMOVUPS    (DX), Y0
@@ -3087,6 +3314,7 @@ l73:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l66
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l74
 	VMOVUPS    (DX), Y0
@@ -3184,6 +3412,9 @@ l78:
 	MOVQ         CX, DX
 	IMULQ        outStep+48(FP), DX
 	ADDQ         out+0(FP), DX
+	MOVQ         outStep+48(FP), BX
+	IMULQ        $+12, BX
+	PREFETCHT0   (DX)(BX*1)
 	CMPB         add+80(FP), $+0
 	JEQ          l79
 	VMOVUPS      (AX), Y6
@@ -3197,6 +3428,7 @@ l79:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l76
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l80
 	VMOVUPS    (AX), Y0
@@ -3210,6 +3442,7 @@ l80:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l76
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l81
 	VMOVUPS    (AX), Y0
@@ -3223,6 +3456,7 @@ l81:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l76
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l82
 	VMOVUPS    (AX), Y0
@@ -3236,6 +3470,7 @@ l82:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l76
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l83
 	VMOVUPS    (AX), Y0
@@ -3249,6 +3484,7 @@ l83:
 	ADDQ       $+1, CX
 	CMPQ       CX, rows+56(FP)
 	JGE        l76
+	PREFETCHT0 (DX)(BX*1)
 	CMPB       add+80(FP), $+0
 	JEQ        l84
 	VMOVUPS    (AX), Y0

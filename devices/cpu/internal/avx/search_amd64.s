@@ -25,26 +25,27 @@ TEXT ·LocateFloat32(SB), NOSPLIT, $0-33
 	VMINPS       Z4, Z2, Z2
 
 l3:
-	MOVQ      8(DX), BX
-	SUBQ      (DX), BX
-	MOVQ      $+0, SI
-	MOVQ      $+0, DI
-	MOVQ      BX, R8
-	SUBQ      $+1, R8
-	CMPQ      BX, $+0
-	CMOVQNE   R8, SI
-	ANDQ      $-16, SI
-	MOVQ      BX, R8
-	SUBQ      SI, R8
-	MOVQ      $-1, R9
-	BZHIQ     R8, R9, R9
-	KMOVQ     R9, K1
-	VPBLENDMD (CX)(SI*4), Z0, K1, Z2
-	MOVQ      $+0, R8
-	VMOVAPS   Z2, Z4
-	VMOVAPS   Z2, Z5
-	CMPQ      DI, SI
-	JGE       l5
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-16, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	MOVQ       $-1, R9
+	BZHIQ      R8, R9, R9
+	KMOVQ      R9, K1
+	VPBLENDMD  (CX)(SI*4), Z0, K1, Z2
+	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*4)
+	VMOVAPS    Z2, Z4
+	VMOVAPS    Z2, Z5
+	CMPQ       DI, SI
+	JGE        l5
 
 l6:
 	VMOVUPS    (CX)(DI*4), Z6
@@ -58,28 +59,30 @@ l6:
 
 l5:
 	VCMPPS $+4, Z5, Z5, K1
-	KMOVQ  K1, DI
-	CMPQ   DI, $+0
+	KMOVQ  K1, SI
+	CMPQ   SI, $+0
 	JEQ    l7
-	MOVQ   $+0, DI
-	CMPQ   DI, SI
-	JGE    l8
-
-l9:
-	VMOVUPS (CX)(DI*4), Z4
-	VCMPPS  $+4, Z4, Z4, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l4
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     l9
-
-l8:
 	VCMPPS $+4, Z2, Z2, K1
 	KMOVQ  K1, SI
 	MOVQ   SI, R8
-	JMP    l4
+	MOVQ   DI, SI
+	CMPQ   SI, $+0
+	JEQ    l8
+
+l9:
+	ADDQ    $-16, SI
+	VMOVUPS (CX)(SI*4), Z2
+	VCMPPS  $+4, Z2, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l9
+
+l8:
+	JMP l4
 
 l7:
 	VPERMD  Z4, Z1, Z5
@@ -90,25 +93,26 @@ l7:
 	VMINPS  Z5, Z4, Z4
 	VPSHUFD $+177, Z4, Z5
 	VMINPS  Z5, Z4, Z4
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l10
+	VCMPPS  $+0, Z4, Z2, K1
+	KMOVQ   K1, SI
+	MOVQ    SI, R8
+	MOVQ    DI, SI
+	CMPQ    SI, $+0
+	JEQ     l10
 
 l11:
-	VMOVUPS (CX)(DI*4), Z5
-	VCMPPS  $+0, Z4, Z5, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l4
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     l11
+	ADDQ    $-16, SI
+	VMOVUPS (CX)(SI*4), Z2
+	VCMPPS  $+0, Z4, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l11
 
 l10:
-	VCMPPS $+0, Z4, Z2, K1
-	KMOVQ  K1, SI
-	MOVQ   SI, R8
-
 l4:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
@@ -139,26 +143,27 @@ l2:
 	VMAXPS       Z4, Z2, Z2
 
 l12:
-	MOVQ      8(DX), BX
-	SUBQ      (DX), BX
-	MOVQ      $+0, SI
-	MOVQ      $+0, DI
-	MOVQ      BX, R8
-	SUBQ      $+1, R8
-	CMPQ      BX, $+0
-	CMOVQNE   R8, SI
-	ANDQ      $-16, SI
-	MOVQ      BX, R8
-	SUBQ      SI, R8
-	MOVQ      $-1, R9
-	BZHIQ     R8, R9, R9
-	KMOVQ     R9, K1
-	VPBLENDMD (CX)(SI*4), Z0, K1, Z2
-	MOVQ      $+0, R8
-	VMOVAPS   Z2, Z4
-	VMOVAPS   Z2, Z5
-	CMPQ      DI, SI
-	JGE       l14
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-16, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	MOVQ       $-1, R9
+	BZHIQ      R8, R9, R9
+	KMOVQ      R9, K1
+	VPBLENDMD  (CX)(SI*4), Z0, K1, Z2
+	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*4)
+	VMOVAPS    Z2, Z4
+	VMOVAPS    Z2, Z5
+	CMPQ       DI, SI
+	JGE        l14
 
 l15:
 	VMOVUPS    (CX)(DI*4), Z6
@@ -172,28 +177,30 @@ l15:
 
 l14:
 	VCMPPS $+4, Z5, Z5, K1
-	KMOVQ  K1, DI
-	CMPQ   DI, $+0
+	KMOVQ  K1, SI
+	CMPQ   SI, $+0
 	JEQ    l16
-	MOVQ   $+0, DI
-	CMPQ   DI, SI
-	JGE    l17
-
-l18:
-	VMOVUPS (CX)(DI*4), Z4
-	VCMPPS  $+4, Z4, Z4, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l13
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     l18
-
-l17:
 	VCMPPS $+4, Z2, Z2, K1
 	KMOVQ  K1, SI
 	MOVQ   SI, R8
-	JMP    l13
+	MOVQ   DI, SI
+	CMPQ   SI, $+0
+	JEQ    l17
+
+l18:
+	ADDQ    $-16, SI
+	VMOVUPS (CX)(SI*4), Z2
+	VCMPPS  $+4, Z2, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l18
+
+l17:
+	JMP l13
 
 l16:
 	VPERMD  Z4, Z1, Z5
@@ -204,25 +211,26 @@ l16:
 	VMAXPS  Z5, Z4, Z4
 	VPSHUFD $+177, Z4, Z5
 	VMAXPS  Z5, Z4, Z4
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l19
+	VCMPPS  $+0, Z4, Z2, K1
+	KMOVQ   K1, SI
+	MOVQ    SI, R8
+	MOVQ    DI, SI
+	CMPQ    SI, $+0
+	JEQ     l19
 
 l20:
-	VMOVUPS (CX)(DI*4), Z5
-	VCMPPS  $+0, Z4, Z5, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l13
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     l20
+	ADDQ    $-16, SI
+	VMOVUPS (CX)(SI*4), Z2
+	VCMPPS  $+0, Z4, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l20
 
 l19:
-	VCMPPS $+0, Z4, Z2, K1
-	KMOVQ  K1, SI
-	MOVQ   SI, R8
-
 l13:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
@@ -271,6 +279,7 @@ l23:
 	VMASKMOVPS (CX)(SI*4), Y1, Y2
 	VBLENDVPS  Y1, Y2, Y0, Y1
 	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*4)
 	VMOVAPS    Y1, Y2
 	VMOVAPS    Y1, Y3
 	CMPQ       DI, SI
@@ -288,55 +297,58 @@ l26:
 
 l25:
 	VCMPPS    $+4, Y3, Y3, Y3
-	VMOVMSKPS Y3, DI
-	CMPQ      DI, $+0
+	VMOVMSKPS Y3, SI
+	CMPQ      SI, $+0
 	JEQ       l27
-	MOVQ      $+0, DI
-	CMPQ      DI, SI
-	JGE       l28
-
-l29:
-	VMOVUPS   (CX)(DI*4), Y2
-	VCMPPS    $+4, Y2, Y2, Y2
-	VMOVMSKPS Y2, R8
-	CMPQ      R8, $+0
-	JNE       l24
-	ADDQ      $+8, DI
-	CMPQ      DI, SI
-	JLT       l29
-
-l28:
 	VCMPPS    $+4, Y1, Y1, Y1
 	VMOVMSKPS Y1, SI
 	MOVQ      SI, R8
-	JMP       l24
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l28
+
+l29:
+	ADDQ      $-8, SI
+	VMOVUPS   (CX)(SI*4), Y1
+	VCMPPS    $+4, Y1, Y1, Y1
+	VMOVMSKPS Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l29
+
+l28:
+	JMP l24
 
 l27:
-	VPERMQ  $+78, Y2, Y3
-	VMINPS  Y3, Y2, Y2
-	VPSHUFD $+78, Y2, Y3
-	VMINPS  Y3, Y2, Y2
-	VPSHUFD $+177, Y2, Y3
-	VMINPS  Y3, Y2, Y2
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l30
-
-l31:
-	VMOVUPS   (CX)(DI*4), Y3
-	VCMPPS    $+0, Y2, Y3, Y3
-	VMOVMSKPS Y3, R8
-	CMPQ      R8, $+0
-	JNE       l24
-	ADDQ      $+8, DI
-	CMPQ      DI, SI
-	JLT       l31
-
-l30:
+	VPERMQ    $+78, Y2, Y3
+	VMINPS    Y3, Y2, Y2
+	VPSHUFD   $+78, Y2, Y3
+	VMINPS    Y3, Y2, Y2
+	VPSHUFD   $+177, Y2, Y3
+	VMINPS    Y3, Y2, Y2
 	VCMPPS    $+0, Y2, Y1, Y1
 	VMOVMSKPS Y1, SI
 	MOVQ      SI, R8
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l30
 
+l31:
+	ADDQ      $-8, SI
+	VMOVUPS   (CX)(SI*4), Y1
+	VCMPPS    $+0, Y2, Y1, Y1
+	VMOVMSKPS Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l31
+
+l30:
 l24:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
@@ -381,6 +393,7 @@ l32:
 	VMASKMOVPS (CX)(SI*4), Y1, Y2
 	VBLENDVPS  Y1, Y2, Y0, Y1
 	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*4)
 	VMOVAPS    Y1, Y2
 	VMOVAPS    Y1, Y3
 	CMPQ       DI, SI
@@ -398,55 +411,58 @@ l35:
 
 l34:
 	VCMPPS    $+4, Y3, Y3, Y3
-	VMOVMSKPS Y3, DI
-	CMPQ      DI, $+0
+	VMOVMSKPS Y3, SI
+	CMPQ      SI, $+0
 	JEQ       l36
-	MOVQ      $+0, DI
-	CMPQ      DI, SI
-	JGE       l37
-
-l38:
-	VMOVUPS   (CX)(DI*4), Y2
-	VCMPPS    $+4, Y2, Y2, Y2
-	VMOVMSKPS Y2, R8
-	CMPQ      R8, $+0
-	JNE       l33
-	ADDQ      $+8, DI
-	CMPQ      DI, SI
-	JLT       l38
-
-l37:
 	VCMPPS    $+4, Y1, Y1, Y1
 	VMOVMSKPS Y1, SI
 	MOVQ      SI, R8
-	JMP       l33
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l37
+
+l38:
+	ADDQ      $-8, SI
+	VMOVUPS   (CX)(SI*4), Y1
+	VCMPPS    $+4, Y1, Y1, Y1
+	VMOVMSKPS Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l38
+
+l37:
+	JMP l33
 
 l36:
-	VPERMQ  $+78, Y2, Y3
-	VMAXPS  Y3, Y2, Y2
-	VPSHUFD $+78, Y2, Y3
-	VMAXPS  Y3, Y2, Y2
-	VPSHUFD $+177, Y2, Y3
-	VMAXPS  Y3, Y2, Y2
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l39
-
-l40:
-	VMOVUPS   (CX)(DI*4), Y3
-	VCMPPS    $+0, Y2, Y3, Y3
-	VMOVMSKPS Y3, R8
-	CMPQ      R8, $+0
-	JNE       l33
-	ADDQ      $+8, DI
-	CMPQ      DI, SI
-	JLT       l40
-
-l39:
+	VPERMQ    $+78, Y2, Y3
+	VMAXPS    Y3, Y2, Y2
+	VPSHUFD   $+78, Y2, Y3
+	VMAXPS    Y3, Y2, Y2
+	VPSHUFD   $+177, Y2, Y3
+	VMAXPS    Y3, Y2, Y2
 	VCMPPS    $+0, Y2, Y1, Y1
 	VMOVMSKPS Y1, SI
 	MOVQ      SI, R8
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l39
 
+l40:
+	ADDQ      $-8, SI
+	VMOVUPS   (CX)(SI*4), Y1
+	VCMPPS    $+0, Y2, Y1, Y1
+	VMOVMSKPS Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l40
+
+l39:
 l33:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
@@ -482,26 +498,27 @@ TEXT ·LocateFloat64(SB), NOSPLIT, $0-33
 	VMINPD       Z4, Z2, Z2
 
 l3:
-	MOVQ      8(DX), BX
-	SUBQ      (DX), BX
-	MOVQ      $+0, SI
-	MOVQ      $+0, DI
-	MOVQ      BX, R8
-	SUBQ      $+1, R8
-	CMPQ      BX, $+0
-	CMOVQNE   R8, SI
-	ANDQ      $-8, SI
-	MOVQ      BX, R8
-	SUBQ      SI, R8
-	MOVQ      $-1, R9
-	BZHIQ     R8, R9, R9
-	KMOVQ     R9, K1
-	VPBLENDMQ (CX)(SI*8), Z0, K1, Z2
-	MOVQ      $+0, R8
-	VMOVAPS   Z2, Z4
-	VMOVAPS   Z2, Z5
-	CMPQ      DI, SI
-	JGE       l5
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-8, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	MOVQ       $-1, R9
+	BZHIQ      R8, R9, R9
+	KMOVQ      R9, K1
+	VPBLENDMQ  (CX)(SI*8), Z0, K1, Z2
+	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*8)
+	VMOVAPS    Z2, Z4
+	VMOVAPS    Z2, Z5
+	CMPQ       DI, SI
+	JGE        l5
 
 l6:
 	VMOVUPS    (CX)(DI*8), Z6
@@ -515,28 +532,30 @@ l6:
 
 l5:
 	VCMPPD $+4, Z5, Z5, K1
-	KMOVQ  K1, DI
-	CMPQ   DI, $+0
+	KMOVQ  K1, SI
+	CMPQ   SI, $+0
 	JEQ    l7
-	MOVQ   $+0, DI
-	CMPQ   DI, SI
-	JGE    l8
-
-l9:
-	VMOVUPS (CX)(DI*8), Z4
-	VCMPPD  $+4, Z4, Z4, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l4
-	ADDQ    $+8, DI
-	CMPQ    DI, SI
-	JLT     l9
-
-l8:
 	VCMPPD $+4, Z2, Z2, K1
 	KMOVQ  K1, SI
 	MOVQ   SI, R8
-	JMP    l4
+	MOVQ   DI, SI
+	CMPQ   SI, $+0
+	JEQ    l8
+
+l9:
+	ADDQ    $-8, SI
+	VMOVUPS (CX)(SI*8), Z2
+	VCMPPD  $+4, Z2, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l9
+
+l8:
+	JMP l4
 
 l7:
 	VPERMD  Z4, Z1, Z5
@@ -545,25 +564,26 @@ l7:
 	VMINPD  Z5, Z4, Z4
 	VPSHUFD $+78, Z4, Z5
 	VMINPD  Z5, Z4, Z4
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l10
+	VCMPPD  $+0, Z4, Z2, K1
+	KMOVQ   K1, SI
+	MOVQ    SI, R8
+	MOVQ    DI, SI
+	CMPQ    SI, $+0
+	JEQ     l10
 
 l11:
-	VMOVUPS (CX)(DI*8), Z5
-	VCMPPD  $+0, Z4, Z5, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l4
-	ADDQ    $+8, DI
-	CMPQ    DI, SI
-	JLT     l11
+	ADDQ    $-8, SI
+	VMOVUPS (CX)(SI*8), Z2
+	VCMPPD  $+0, Z4, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l11
 
 l10:
-	VCMPPD $+0, Z4, Z2, K1
-	KMOVQ  K1, SI
-	MOVQ   SI, R8
-
 l4:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
@@ -592,26 +612,27 @@ l2:
 	VMAXPD       Z4, Z2, Z2
 
 l12:
-	MOVQ      8(DX), BX
-	SUBQ      (DX), BX
-	MOVQ      $+0, SI
-	MOVQ      $+0, DI
-	MOVQ      BX, R8
-	SUBQ      $+1, R8
-	CMPQ      BX, $+0
-	CMOVQNE   R8, SI
-	ANDQ      $-8, SI
-	MOVQ      BX, R8
-	SUBQ      SI, R8
-	MOVQ      $-1, R9
-	BZHIQ     R8, R9, R9
-	KMOVQ     R9, K1
-	VPBLENDMQ (CX)(SI*8), Z0, K1, Z2
-	MOVQ      $+0, R8
-	VMOVAPS   Z2, Z4
-	VMOVAPS   Z2, Z5
-	CMPQ      DI, SI
-	JGE       l14
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-8, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	MOVQ       $-1, R9
+	BZHIQ      R8, R9, R9
+	KMOVQ      R9, K1
+	VPBLENDMQ  (CX)(SI*8), Z0, K1, Z2
+	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*8)
+	VMOVAPS    Z2, Z4
+	VMOVAPS    Z2, Z5
+	CMPQ       DI, SI
+	JGE        l14
 
 l15:
 	VMOVUPS    (CX)(DI*8), Z6
@@ -625,28 +646,30 @@ l15:
 
 l14:
 	VCMPPD $+4, Z5, Z5, K1
-	KMOVQ  K1, DI
-	CMPQ   DI, $+0
+	KMOVQ  K1, SI
+	CMPQ   SI, $+0
 	JEQ    l16
-	MOVQ   $+0, DI
-	CMPQ   DI, SI
-	JGE    l17
-
-l18:
-	VMOVUPS (CX)(DI*8), Z4
-	VCMPPD  $+4, Z4, Z4, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l13
-	ADDQ    $+8, DI
-	CMPQ    DI, SI
-	JLT     l18
-
-l17:
 	VCMPPD $+4, Z2, Z2, K1
 	KMOVQ  K1, SI
 	MOVQ   SI, R8
-	JMP    l13
+	MOVQ   DI, SI
+	CMPQ   SI, $+0
+	JEQ    l17
+
+l18:
+	ADDQ    $-8, SI
+	VMOVUPS (CX)(SI*8), Z2
+	VCMPPD  $+4, Z2, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l18
+
+l17:
+	JMP l13
 
 l16:
 	VPERMD  Z4, Z1, Z5
@@ -655,25 +678,26 @@ l16:
 	VMAXPD  Z5, Z4, Z4
 	VPSHUFD $+78, Z4, Z5
 	VMAXPD  Z5, Z4, Z4
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l19
+	VCMPPD  $+0, Z4, Z2, K1
+	KMOVQ   K1, SI
+	MOVQ    SI, R8
+	MOVQ    DI, SI
+	CMPQ    SI, $+0
+	JEQ     l19
 
 l20:
-	VMOVUPS (CX)(DI*8), Z5
-	VCMPPD  $+0, Z4, Z5, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l13
-	ADDQ    $+8, DI
-	CMPQ    DI, SI
-	JLT     l20
+	ADDQ    $-8, SI
+	VMOVUPS (CX)(SI*8), Z2
+	VCMPPD  $+0, Z4, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l20
 
 l19:
-	VCMPPD $+0, Z4, Z2, K1
-	KMOVQ  K1, SI
-	MOVQ   SI, R8
-
 l13:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
@@ -720,6 +744,7 @@ l23:
 	VMASKMOVPS (CX)(SI*8), Y1, Y2
 	VBLENDVPS  Y1, Y2, Y0, Y1
 	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*8)
 	VMOVAPS    Y1, Y2
 	VMOVAPS    Y1, Y3
 	CMPQ       DI, SI
@@ -737,53 +762,56 @@ l26:
 
 l25:
 	VCMPPD    $+4, Y3, Y3, Y3
-	VMOVMSKPD Y3, DI
-	CMPQ      DI, $+0
+	VMOVMSKPD Y3, SI
+	CMPQ      SI, $+0
 	JEQ       l27
-	MOVQ      $+0, DI
-	CMPQ      DI, SI
-	JGE       l28
-
-l29:
-	VMOVUPS   (CX)(DI*8), Y2
-	VCMPPD    $+4, Y2, Y2, Y2
-	VMOVMSKPD Y2, R8
-	CMPQ      R8, $+0
-	JNE       l24
-	ADDQ      $+4, DI
-	CMPQ      DI, SI
-	JLT       l29
-
-l28:
 	VCMPPD    $+4, Y1, Y1, Y1
 	VMOVMSKPD Y1, SI
 	MOVQ      SI, R8
-	JMP       l24
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l28
+
+l29:
+	ADDQ      $-4, SI
+	VMOVUPS   (CX)(SI*8), Y1
+	VCMPPD    $+4, Y1, Y1, Y1
+	VMOVMSKPD Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l29
+
+l28:
+	JMP l24
 
 l27:
-	VPERMQ  $+78, Y2, Y3
-	VMINPD  Y3, Y2, Y2
-	VPSHUFD $+78, Y2, Y3
-	VMINPD  Y3, Y2, Y2
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l30
-
-l31:
-	VMOVUPS   (CX)(DI*8), Y3
-	VCMPPD    $+0, Y2, Y3, Y3
-	VMOVMSKPD Y3, R8
-	CMPQ      R8, $+0
-	JNE       l24
-	ADDQ      $+4, DI
-	CMPQ      DI, SI
-	JLT       l31
-
-l30:
+	VPERMQ    $+78, Y2, Y3
+	VMINPD    Y3, Y2, Y2
+	VPSHUFD   $+78, Y2, Y3
+	VMINPD    Y3, Y2, Y2
 	VCMPPD    $+0, Y2, Y1, Y1
 	VMOVMSKPD Y1, SI
 	MOVQ      SI, R8
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l30
 
+l31:
+	ADDQ      $-4, SI
+	VMOVUPS   (CX)(SI*8), Y1
+	VCMPPD    $+0, Y2, Y1, Y1
+	VMOVMSKPD Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l31
+
+l30:
 l24:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
@@ -826,6 +854,7 @@ l32:
 	VMASKMOVPS (CX)(SI*8), Y1, Y2
 	VBLENDVPS  Y1, Y2, Y0, Y1
 	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*8)
 	VMOVAPS    Y1, Y2
 	VMOVAPS    Y1, Y3
 	CMPQ       DI, SI
@@ -843,53 +872,56 @@ l35:
 
 l34:
 	VCMPPD    $+4, Y3, Y3, Y3
-	VMOVMSKPD Y3, DI
-	CMPQ      DI, $+0
+	VMOVMSKPD Y3, SI
+	CMPQ      SI, $+0
 	JEQ       l36
-	MOVQ      $+0, DI
-	CMPQ      DI, SI
-	JGE       l37
-
-l38:
-	VMOVUPS   (CX)(DI*8), Y2
-	VCMPPD    $+4, Y2, Y2, Y2
-	VMOVMSKPD Y2, R8
-	CMPQ      R8, $+0
-	JNE       l33
-	ADDQ      $+4, DI
-	CMPQ      DI, SI
-	JLT       l38
-
-l37:
 	VCMPPD    $+4, Y1, Y1, Y1
 	VMOVMSKPD Y1, SI
 	MOVQ      SI, R8
-	JMP       l33
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l37
+
+l38:
+	ADDQ      $-4, SI
+	VMOVUPS   (CX)(SI*8), Y1
+	VCMPPD    $+4, Y1, Y1, Y1
+	VMOVMSKPD Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l38
+
+l37:
+	JMP l33
 
 l36:
-	VPERMQ  $+78, Y2, Y3
-	VMAXPD  Y3, Y2, Y2
-	VPSHUFD $+78, Y2, Y3
-	VMAXPD  Y3, Y2, Y2
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l39
-
-l40:
-	VMOVUPS   (CX)(DI*8), Y3
-	VCMPPD    $+0, Y2, Y3, Y3
-	VMOVMSKPD Y3, R8
-	CMPQ      R8, $+0
-	JNE       l33
-	ADDQ      $+4, DI
-	CMPQ      DI, SI
-	JLT       l40
-
-l39:
+	VPERMQ    $+78, Y2, Y3
+	VMAXPD    Y3, Y2, Y2
+	VPSHUFD   $+78, Y2, Y3
+	VMAXPD    Y3, Y2, Y2
 	VCMPPD    $+0, Y2, Y1, Y1
 	VMOVMSKPD Y1, SI
 	MOVQ      SI, R8
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l39
 
+l40:
+	ADDQ      $-4, SI
+	VMOVUPS   (CX)(SI*8), Y1
+	VCMPPD    $+0, Y2, Y1, Y1
+	VMOVMSKPD Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l40
+
+l39:
 l33:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
@@ -926,26 +958,27 @@ TEXT ·LocateInt32(SB), NOSPLIT, $0-33
 	VPMINSD      Z4, Z2, Z2
 
 l3:
-	MOVQ      8(DX), BX
-	SUBQ      (DX), BX
-	MOVQ      $+0, SI
-	MOVQ      $+0, DI
-	MOVQ      BX, R8
-	SUBQ      $+1, R8
-	CMPQ      BX, $+0
-	CMOVQNE   R8, SI
-	ANDQ      $-16, SI
-	MOVQ      BX, R8
-	SUBQ      SI, R8
-	MOVQ      $-1, R9
-	BZHIQ     R8, R9, R9
-	KMOVQ     R9, K1
-	VPBLENDMD (CX)(SI*4), Z0, K1, Z2
-	MOVQ      $+0, R8
-	VMOVAPS   Z2, Z4
-	VMOVAPS   Z2, Z5
-	CMPQ      DI, SI
-	JGE       l5
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-16, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	MOVQ       $-1, R9
+	BZHIQ      R8, R9, R9
+	KMOVQ      R9, K1
+	VPBLENDMD  (CX)(SI*4), Z0, K1, Z2
+	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*4)
+	VMOVAPS    Z2, Z4
+	VMOVAPS    Z2, Z5
+	CMPQ       DI, SI
+	JGE        l5
 
 l6:
 	VMOVUPS    (CX)(DI*4), Z5
@@ -964,26 +997,26 @@ l5:
 	VPMINSD Z5, Z4, Z4
 	VPSHUFD $+177, Z4, Z5
 	VPMINSD Z5, Z4, Z4
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l7
+	VPCMPD  $+0, Z4, Z2, K1
+	KMOVQ   K1, SI
+	MOVQ    SI, R8
+	MOVQ    DI, SI
+	CMPQ    SI, $+0
+	JEQ     l7
 
 l8:
-	VMOVUPS (CX)(DI*4), Z5
-	VPCMPD  $+0, Z4, Z5, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l4
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     l8
+	ADDQ    $-16, SI
+	VMOVUPS (CX)(SI*4), Z2
+	VPCMPD  $+0, Z4, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l8
 
 l7:
-	VPCMPD $+0, Z4, Z2, K1
-	KMOVQ  K1, SI
-	MOVQ   SI, R8
-
-l4:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
 	MOVQ   SI, (AX)
@@ -1013,26 +1046,27 @@ l2:
 	VPMAXSD      Z4, Z2, Z2
 
 l9:
-	MOVQ      8(DX), BX
-	SUBQ      (DX), BX
-	MOVQ      $+0, SI
-	MOVQ      $+0, DI
-	MOVQ      BX, R8
-	SUBQ      $+1, R8
-	CMPQ      BX, $+0
-	CMOVQNE   R8, SI
-	ANDQ      $-16, SI
-	MOVQ      BX, R8
-	SUBQ      SI, R8
-	MOVQ      $-1, R9
-	BZHIQ     R8, R9, R9
-	KMOVQ     R9, K1
-	VPBLENDMD (CX)(SI*4), Z0, K1, Z2
-	MOVQ      $+0, R8
-	VMOVAPS   Z2, Z4
-	VMOVAPS   Z2, Z5
-	CMPQ      DI, SI
-	JGE       l11
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-16, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	MOVQ       $-1, R9
+	BZHIQ      R8, R9, R9
+	KMOVQ      R9, K1
+	VPBLENDMD  (CX)(SI*4), Z0, K1, Z2
+	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*4)
+	VMOVAPS    Z2, Z4
+	VMOVAPS    Z2, Z5
+	CMPQ       DI, SI
+	JGE        l11
 
 l12:
 	VMOVUPS    (CX)(DI*4), Z5
@@ -1051,26 +1085,26 @@ l11:
 	VPMAXSD Z5, Z4, Z4
 	VPSHUFD $+177, Z4, Z5
 	VPMAXSD Z5, Z4, Z4
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l13
+	VPCMPD  $+0, Z4, Z2, K1
+	KMOVQ   K1, SI
+	MOVQ    SI, R8
+	MOVQ    DI, SI
+	CMPQ    SI, $+0
+	JEQ     l13
 
 l14:
-	VMOVUPS (CX)(DI*4), Z5
-	VPCMPD  $+0, Z4, Z5, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l10
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     l14
+	ADDQ    $-16, SI
+	VMOVUPS (CX)(SI*4), Z2
+	VPCMPD  $+0, Z4, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l14
 
 l13:
-	VPCMPD $+0, Z4, Z2, K1
-	KMOVQ  K1, SI
-	MOVQ   SI, R8
-
-l10:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
 	MOVQ   SI, (AX)
@@ -1117,6 +1151,7 @@ l17:
 	VMASKMOVPS (CX)(SI*4), Y1, Y2
 	VBLENDVPS  Y1, Y2, Y0, Y1
 	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*4)
 	VMOVAPS    Y1, Y2
 	VMOVAPS    Y1, Y3
 	CMPQ       DI, SI
@@ -1131,32 +1166,32 @@ l20:
 	JLT        l20
 
 l19:
-	VPERMQ  $+78, Y2, Y3
-	VPMINSD Y3, Y2, Y2
-	VPSHUFD $+78, Y2, Y3
-	VPMINSD Y3, Y2, Y2
-	VPSHUFD $+177, Y2, Y3
-	VPMINSD Y3, Y2, Y2
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l21
-
-l22:
-	VMOVUPS   (CX)(DI*4), Y3
-	VPCMPEQD  Y3, Y2, Y3
-	VMOVMSKPS Y3, R8
-	CMPQ      R8, $+0
-	JNE       l18
-	ADDQ      $+8, DI
-	CMPQ      DI, SI
-	JLT       l22
-
-l21:
+	VPERMQ    $+78, Y2, Y3
+	VPMINSD   Y3, Y2, Y2
+	VPSHUFD   $+78, Y2, Y3
+	VPMINSD   Y3, Y2, Y2
+	VPSHUFD   $+177, Y2, Y3
+	VPMINSD   Y3, Y2, Y2
 	VPCMPEQD  Y1, Y2, Y1
 	VMOVMSKPS Y1, SI
 	MOVQ      SI, R8
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l21
 
-l18:
+l22:
+	ADDQ      $-8, SI
+	VMOVUPS   (CX)(SI*4), Y1
+	VPCMPEQD  Y1, Y2, Y1
+	VMOVMSKPS Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l22
+
+l21:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
 	MOVQ   SI, (AX)
@@ -1200,6 +1235,7 @@ l23:
 	VMASKMOVPS (CX)(SI*4), Y1, Y2
 	VBLENDVPS  Y1, Y2, Y0, Y1
 	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*4)
 	VMOVAPS    Y1, Y2
 	VMOVAPS    Y1, Y3
 	CMPQ       DI, SI
@@ -1214,32 +1250,32 @@ l26:
 	JLT        l26
 
 l25:
-	VPERMQ  $+78, Y2, Y3
-	VPMAXSD Y3, Y2, Y2
-	VPSHUFD $+78, Y2, Y3
-	VPMAXSD Y3, Y2, Y2
-	VPSHUFD $+177, Y2, Y3
-	VPMAXSD Y3, Y2, Y2
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l27
-
-l28:
-	VMOVUPS   (CX)(DI*4), Y3
-	VPCMPEQD  Y3, Y2, Y3
-	VMOVMSKPS Y3, R8
-	CMPQ      R8, $+0
-	JNE       l24
-	ADDQ      $+8, DI
-	CMPQ      DI, SI
-	JLT       l28
-
-l27:
+	VPERMQ    $+78, Y2, Y3
+	VPMAXSD   Y3, Y2, Y2
+	VPSHUFD   $+78, Y2, Y3
+	VPMAXSD   Y3, Y2, Y2
+	VPSHUFD   $+177, Y2, Y3
+	VPMAXSD   Y3, Y2, Y2
 	VPCMPEQD  Y1, Y2, Y1
 	VMOVMSKPS Y1, SI
 	MOVQ      SI, R8
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l27
 
-l24:
+l28:
+	ADDQ      $-8, SI
+	VMOVUPS   (CX)(SI*4), Y1
+	VPCMPEQD  Y1, Y2, Y1
+	VMOVMSKPS Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l28
+
+l27:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
 	MOVQ   SI, (AX)
@@ -1273,26 +1309,27 @@ TEXT ·LocateInt64(SB), NOSPLIT, $0-33
 	VPMINSQ      Z4, Z2, Z2
 
 l3:
-	MOVQ      8(DX), BX
-	SUBQ      (DX), BX
-	MOVQ      $+0, SI
-	MOVQ      $+0, DI
-	MOVQ      BX, R8
-	SUBQ      $+1, R8
-	CMPQ      BX, $+0
-	CMOVQNE   R8, SI
-	ANDQ      $-8, SI
-	MOVQ      BX, R8
-	SUBQ      SI, R8
-	MOVQ      $-1, R9
-	BZHIQ     R8, R9, R9
-	KMOVQ     R9, K1
-	VPBLENDMQ (CX)(SI*8), Z0, K1, Z2
-	MOVQ      $+0, R8
-	VMOVAPS   Z2, Z4
-	VMOVAPS   Z2, Z5
-	CMPQ      DI, SI
-	JGE       l5
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-8, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	MOVQ       $-1, R9
+	BZHIQ      R8, R9, R9
+	KMOVQ      R9, K1
+	VPBLENDMQ  (CX)(SI*8), Z0, K1, Z2
+	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*8)
+	VMOVAPS    Z2, Z4
+	VMOVAPS    Z2, Z5
+	CMPQ       DI, SI
+	JGE        l5
 
 l6:
 	VMOVUPS    (CX)(DI*8), Z5
@@ -1309,26 +1346,26 @@ l5:
 	VPMINSQ Z5, Z4, Z4
 	VPSHUFD $+78, Z4, Z5
 	VPMINSQ Z5, Z4, Z4
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l7
+	VPCMPQ  $+0, Z4, Z2, K1
+	KMOVQ   K1, SI
+	MOVQ    SI, R8
+	MOVQ    DI, SI
+	CMPQ    SI, $+0
+	JEQ     l7
 
 l8:
-	VMOVUPS (CX)(DI*8), Z5
-	VPCMPQ  $+0, Z4, Z5, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l4
-	ADDQ    $+8, DI
-	CMPQ    DI, SI
-	JLT     l8
+	ADDQ    $-8, SI
+	VMOVUPS (CX)(SI*8), Z2
+	VPCMPQ  $+0, Z4, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l8
 
 l7:
-	VPCMPQ $+0, Z4, Z2, K1
-	KMOVQ  K1, SI
-	MOVQ   SI, R8
-
-l4:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
 	MOVQ   SI, (AX)
@@ -1356,26 +1393,27 @@ l2:
 	VPMAXSQ      Z4, Z2, Z2
 
 l9:
-	MOVQ      8(DX), BX
-	SUBQ      (DX), BX
-	MOVQ      $+0, SI
-	MOVQ      $+0, DI
-	MOVQ      BX, R8
-	SUBQ      $+1, R8
-	CMPQ      BX, $+0
-	CMOVQNE   R8, SI
-	ANDQ      $-8, SI
-	MOVQ      BX, R8
-	SUBQ      SI, R8
-	MOVQ      $-1, R9
-	BZHIQ     R8, R9, R9
-	KMOVQ     R9, K1
-	VPBLENDMQ (CX)(SI*8), Z0, K1, Z2
-	MOVQ      $+0, R8
-	VMOVAPS   Z2, Z4
-	VMOVAPS   Z2, Z5
-	CMPQ      DI, SI
-	JGE       l11
+	MOVQ       8(DX), BX
+	SUBQ       (DX), BX
+	MOVQ       $+0, SI
+	MOVQ       $+0, DI
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	CMPQ       BX, $+0
+	CMOVQNE    R8, SI
+	ANDQ       $-8, SI
+	MOVQ       BX, R8
+	SUBQ       SI, R8
+	MOVQ       $-1, R9
+	BZHIQ      R8, R9, R9
+	KMOVQ      R9, K1
+	VPBLENDMQ  (CX)(SI*8), Z0, K1, Z2
+	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*8)
+	VMOVAPS    Z2, Z4
+	VMOVAPS    Z2, Z5
+	CMPQ       DI, SI
+	JGE        l11
 
 l12:
 	VMOVUPS    (CX)(DI*8), Z5
@@ -1392,26 +1430,26 @@ l11:
 	VPMAXSQ Z5, Z4, Z4
 	VPSHUFD $+78, Z4, Z5
 	VPMAXSQ Z5, Z4, Z4
-	MOVQ    $+0, DI
-	CMPQ    DI, SI
-	JGE     l13
+	VPCMPQ  $+0, Z4, Z2, K1
+	KMOVQ   K1, SI
+	MOVQ    SI, R8
+	MOVQ    DI, SI
+	CMPQ    SI, $+0
+	JEQ     l13
 
 l14:
-	VMOVUPS (CX)(DI*8), Z5
-	VPCMPQ  $+0, Z4, Z5, K1
-	KMOVQ   K1, R8
-	CMPQ    R8, $+0
-	JNE     l10
-	ADDQ    $+8, DI
-	CMPQ    DI, SI
-	JLT     l14
+	ADDQ    $-8, SI
+	VMOVUPS (CX)(SI*8), Z2
+	VPCMPQ  $+0, Z4, Z2, K1
+	KMOVQ   K1, R9
+	CMPQ    R9, $+0
+	CMOVQNE R9, R8
+	CMPQ    R9, $+0
+	CMOVQNE SI, DI
+	CMPQ    SI, $+0
+	JNE     l14
 
 l13:
-	VPCMPQ $+0, Z4, Z2, K1
-	KMOVQ  K1, SI
-	MOVQ   SI, R8
-
-l10:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
 	MOVQ   SI, (AX)
@@ -1458,6 +1496,7 @@ l17:
 	VMASKMOVPS (CX)(SI*8), Y1, Y2
 	VBLENDVPS  Y1, Y2, Y0, Y1
 	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*8)
 	VMOVAPS    Y1, Y2
 	VMOVAPS    Y1, Y3
 	CMPQ       DI, SI
@@ -1479,26 +1518,26 @@ l19:
 	VPSHUFD   $+78, Y2, Y3
 	VPCMPGTQ  Y2, Y3, Y4
 	VBLENDVPD Y4, Y2, Y3, Y2
-	MOVQ      $+0, DI
-	CMPQ      DI, SI
-	JGE       l21
-
-l22:
-	VMOVUPS   (CX)(DI*8), Y3
-	VPCMPEQQ  Y3, Y2, Y3
-	VMOVMSKPD Y3, R8
-	CMPQ      R8, $+0
-	JNE       l18
-	ADDQ      $+4, DI
-	CMPQ      DI, SI
-	JLT       l22
-
-l21:
 	VPCMPEQQ  Y1, Y2, Y1
 	VMOVMSKPD Y1, SI
 	MOVQ      SI, R8
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l21
 
-l18:
+l22:
+	ADDQ      $-4, SI
+	VMOVUPS   (CX)(SI*8), Y1
+	VPCMPEQQ  Y1, Y2, Y1
+	VMOVMSKPD Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l22
+
+l21:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
 	MOVQ   SI, (AX)
@@ -1542,6 +1581,7 @@ l23:
 	VMASKMOVPS (CX)(SI*8), Y1, Y2
 	VBLENDVPS  Y1, Y2, Y0, Y1
 	MOVQ       $+0, R8
+	PREFETCHT0 2048(CX)(SI*8)
 	VMOVAPS    Y1, Y2
 	VMOVAPS    Y1, Y3
 	CMPQ       DI, SI
@@ -1563,26 +1603,26 @@ l25:
 	VPSHUFD   $+78, Y2, Y3
 	VPCMPGTQ  Y2, Y3, Y4
 	VBLENDVPD Y4, Y3, Y2, Y2
-	MOVQ      $+0, DI
-	CMPQ      DI, SI
-	JGE       l27
-
-l28:
-	VMOVUPS   (CX)(DI*8), Y3
-	VPCMPEQQ  Y3, Y2, Y3
-	VMOVMSKPD Y3, R8
-	CMPQ      R8, $+0
-	JNE       l24
-	ADDQ      $+4, DI
-	CMPQ      DI, SI
-	JLT       l28
-
-l27:
 	VPCMPEQQ  Y1, Y2, Y1
 	VMOVMSKPD Y1, SI
 	MOVQ      SI, R8
+	MOVQ      DI, SI
+	CMPQ      SI, $+0
+	JEQ       l27
 
-l24:
+l28:
+	ADDQ      $-4, SI
+	VMOVUPS   (CX)(SI*8), Y1
+	VPCMPEQQ  Y1, Y2, Y1
+	VMOVMSKPD Y1, R9
+	CMPQ      R9, $+0
+	CMOVQNE   R9, R8
+	CMPQ      R9, $+0
+	CMOVQNE   SI, DI
+	CMPQ      SI, $+0
+	JNE       l28
+
+l27:
 	TZCNTQ R8, R8
 	LEAQ   (DI)(R8*1), SI
 	MOVQ   SI, (AX)

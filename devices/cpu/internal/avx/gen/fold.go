@@ -67,7 +67,8 @@ func extreme(t lanes, greatest bool) fold {
 func foldKernels() {
 	const size = "[device.Least + 1][dtype.Float64 + 1]"
 	scalars := newTable("ScalarFolds", size, "ScalarFold", "(out, src *byte, offsets *int, sequences int, kind uint8)",
-		"reduces sequences of single elements, which start at src. Kind is a [device.Reduction].")
+		"reduces sequences of single elements, which start at src, and leaves the results of empty ones as they are.\n"+
+			"Kind is a [device.Reduction].")
 	rows := newTable("RowFolds", size, "RowFold", "(out, src, base *byte, offsets, order *int, ordered, sequences, width int, kind uint8)",
 		"reduces sequences of rows. Order, unless nil, lists the rows of src that they hold, and has ordered entries.\n"+
 			"Base, unless nil, has a row for each sum to start from.")
@@ -135,19 +136,21 @@ func (f fold) divide(length integer, sums ...vector) {
 // scalars takes a sequence in blocks, of which the last is masked, so that a short one needs no branch.
 // It keeps a cache line of results in either tier, so both add in the same order.
 func (f fold) scalars() {
-	to, from, offsets := argument("out"), argument("src"), argument("offsets")
+	to, src, offsets := argument("out"), argument("src"), argument("offsets")
+	update("SUBQ", times(at(offsets, 0), imm(f.item.size)), src)
 	block := max(32, cacheLine/f.wide.size)
 	vectors, kept := block/f.wide.count(), cacheLine/vectorBytes()
-	countDown(argument("sequences"), func() {
-		length := minus(at(offsets, 8), at(offsets, 0))
-		next := newLabel()
-		store(f.item.size, zeros(), at(to, 0))
-		jumpIf(isZero(length), next)
+	eachOccupied(offsets, argument("sequences"), func(s integer) {
+		first := copyOf(element(offsets, s, 8))
+		from, length := addressOf(element(src, first, f.item.size)), minus(element(offsets, s, 8).Offset(8), first)
 		left, results := copyOf(length), []vector{f.start(nil)}
 		for len(results) < kept {
 			results = append(results, clone(results[0]))
 		}
 		include := func(spans []span) {
+			for i := 0; i < block*f.item.size; i += cacheLine {
+				prefetch(at(from, 4*farAhead+i))
+			}
 			var tree func(first, count int) vector
 			tree = func(first, count int) vector {
 				if count == 1 {
@@ -160,28 +163,44 @@ func (f fold) scalars() {
 			}
 		}
 		while(greater(left, imm(block)), func() {
-			for i := 0; i < block*f.item.size; i += cacheLine {
-				prefetch(at(from, 2*farAhead+i))
-			}
 			include(slices.Repeat([]span{whole(f.itemBytes())}, vectors))
 			advance(imm(block*f.item.size), from)
 			advance(imm(-block), left)
 		})
-		for i := 0; i < block*f.item.size/2; i += cacheLine {
-			prefetch(at(from, 2*farAhead+i))
-		}
 		include(firstItems(left, f.item.size, f.itemBytes(), vectors))
-		set("LEAQ", element(from, left, f.item.size), from)
 
 		if kept > 1 {
 			results[0] = f.combine(results[0], results[1])
 		}
 		result := f.wide.across(results[0], f.combine)
 		f.divide(length, result)
-		store(f.item.size, f.narrow(result), at(to, 0))
-		place(next)
-		advance(imm(f.item.size), to)
-		advance(imm(8), offsets)
+		store(f.item.size, f.narrow(result), element(to, s, f.item.size))
+	})
+}
+
+// eachOccupied runs body for each sequence that is not empty. It finds those 64 at a time, so that a mixture
+// with empty ones costs few mispredicted branches.
+func eachOccupied(offsets, sequences integer, body func(s integer)) {
+	first := copyOf(imm(0))
+	doWhile(less(first, sequences), func() {
+		occupied, i, count := copyOf(imm(0)), copyOf(imm(0)), smaller(imm(64), minus(sequences, first))
+		starts := addressOf(element(offsets, first, 8))
+		doWhile(less(i, count), func() {
+			s, place := firstItems(smaller(imm(i64.count()), minus(count, i)), 8, vectorBytes(), 1)[0], element(starts, i, 8)
+			prefetch(place.Offset(farAhead))
+			bits := i64.bitsOf(i64.less(s.load(place), s.load(place.Offset(8))))
+			set("SHLXQ", i, bits, bits)
+			update("ORQ", bits, occupied)
+			advance(imm(i64.count()), i)
+		})
+		while(nonZero(occupied), func() {
+			s := registers.GP64()
+			set("TZCNTQ", occupied, s)
+			set("BLSRQ", occupied, occupied)
+			advance(first, s)
+			body(s)
+		})
+		advance(imm(64), first)
 	})
 }
 

@@ -72,7 +72,11 @@ func strip(t lanes, vectors int, last span) {
 		})
 		to := times(top, parameter("outStep"))
 		advance(parameter("out"), to)
+		ahead := times(parameter("outStep"), imm(2*tileRows))
 		for _, row := range sums {
+			for j := 0; j < vectors*vectorBytes(); j += cacheLine {
+				prefetch(element(to, ahead, 1).Offset(j)) // a shallow product would wait for its result's memory
+			}
 			when(flag("add"), func() {
 				for j, sum := range row {
 					assign(sum, t.add(sum, spanOf(j).load(at(to, j*vectorBytes()))))

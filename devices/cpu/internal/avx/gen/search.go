@@ -47,22 +47,24 @@ func locate(t lanes, which string) {
 		moveIf(nonZero(length), minus(length, imm(1)), lastStart)
 		update("ANDQ", imm(-t.count()), lastStart)
 		lastVector := firstItems(minus(length, lastStart), t.size, vectorBytes(), 1)[0].loadOver(element(src, lastStart, t.size), worst)
-		next := func() vector { return load(vectorBytes(), element(src, i, t.size)) }
 		found, done := copyOf(imm(0)), newLabel()
+		// Going backwards through all of it is quicker than a mispredicted stop.
 		first := func(matches func(v vector) verdict) {
-			set("MOVQ", imm(0), i)
-			while(less(i, lastStart), func() {
-				set("MOVQ", t.bitsOf(matches(next())), found)
-				jumpIf(nonZero(found), done)
-				advance(imm(t.count()), i)
-			})
 			set("MOVQ", t.bitsOf(matches(lastVector)), found)
+			j := copyOf(i)
+			while(nonZero(j), func() {
+				advance(imm(-t.count()), j)
+				bits := t.bitsOf(matches(load(vectorBytes(), element(src, j, t.size))))
+				moveIf(nonZero(bits), bits, found)
+				moveIf(nonZero(bits), j, i)
+			})
 			jump(done)
 		}
 
+		prefetch(element(src, lastStart, t.size).Offset(farAhead))
 		best, spoiled := clone(lastVector), clone(lastVector)
 		while(less(i, lastStart), func() {
-			v := next()
+			v := load(vectorBytes(), element(src, i, t.size))
 			prefetch(element(src, i, t.size).Offset(farAhead))
 			if assign(best, better(best, v)); t.float {
 				assign(spoiled, t.choose(isNaN(v), v, spoiled))
