@@ -12,7 +12,7 @@ import (
 // Equal returns a mask of where a == b. It takes the operands that [Add] does, and bools and strings too.
 // NaN equals nothing, and comparing with null gives null. To compare two whole tensors, use [ragged.Equal].
 func Equal(a, b any) *ragged.Tensor {
-	return elementwise("Equal", a, b, comparing(device.Equal, false))
+	return compare("Equal", a, b, comparison{device.Equal, false})
 }
 
 // NotEqual returns a mask of where a != b; NotEqual(x, x) finds NaN. It takes the operands that [Equal] does.
@@ -23,21 +23,21 @@ func NotEqual(a, b any) *ragged.Tensor {
 }
 
 // Less returns a mask of where a < b. Strings compare byte by byte, as in Go. It takes the operands that [Equal] does.
-func Less(a, b any) *ragged.Tensor { return elementwise("Less", a, b, comparing(device.Less, false)) }
+func Less(a, b any) *ragged.Tensor { return compare("Less", a, b, comparison{device.Less, false}) }
 
 // LessEqual is [Less] for a <= b.
 func LessEqual(a, b any) *ragged.Tensor {
-	return elementwise("LessEqual", a, b, comparing(device.LessEqual, false))
+	return compare("LessEqual", a, b, comparison{device.LessEqual, false})
 }
 
 // Greater is [Less] for a > b.
 func Greater(a, b any) *ragged.Tensor {
-	return elementwise("Greater", a, b, comparing(device.Less, true))
+	return compare("Greater", a, b, comparison{device.Less, true})
 }
 
 // GreaterEqual is [Less] for a >= b.
 func GreaterEqual(a, b any) *ragged.Tensor {
-	return elementwise("GreaterEqual", a, b, comparing(device.LessEqual, true))
+	return compare("GreaterEqual", a, b, comparison{device.LessEqual, true})
 }
 
 // And returns a mask of where two masks are both true. They go together as the operands of [Add] do.
@@ -58,14 +58,30 @@ func verdicts(mask device.Buffer, a, b operand) *array.Array {
 	return array.Computed(mask, trace.Elementwise(), a.Array, b.Array)
 }
 
-// comparing returns the combiner for Less, LessEqual or Equal, which may take its operands the other way round.
-func comparing(fn device.Func, swapped bool) combiner {
-	return func(_ fault.Op, a, b operand) *array.Array {
-		if swapped {
-			return verdicts(compareColumns(fn, b.Array, a.Array), a, b)
+// comparison is Less, LessEqual or Equal, which may take its operands the other way round.
+type comparison struct {
+	fn      device.Func
+	swapped bool
+}
+
+func compare(op fault.Op, a, b any, c comparison) *ragged.Tensor {
+	if !trace.Recording() {
+		if bare, ok := barePairOf(a, b); ok {
+			left, right := inOrder(c, bare.left.Data(), bare.values)
+			return bare.holding(device.Map(c.fn, left, right))
 		}
-		return verdicts(compareColumns(fn, a.Array, b.Array), a, b)
 	}
+	return elementwise(op, a, b, func(_ fault.Op, a, b operand) *array.Array {
+		left, right := inOrder(c, a.Array, b.Array)
+		return verdicts(compareColumns(c.fn, left, right), a, b)
+	})
+}
+
+func inOrder[T any](c comparison, a, b T) (first, second T) {
+	if c.swapped {
+		return b, a
+	}
+	return a, b
 }
 
 // compareColumns takes numbers, bools or strings, of which the shorter repeats.

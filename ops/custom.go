@@ -64,11 +64,14 @@ func (c custom) apply(x *ragged.Tensor) *ragged.Tensor {
 // pullBack returns the cotangent of each column of floats in x, given that of one such column of y.
 func (c custom) pullBack(x, y *array.Array, number int, cotangent device.Buffer) (parts []device.Buffer) {
 	unrecorded(func() {
-		dy := mapFloats(y.ZerosLike(), func(k int, zeros *array.Array) *array.Array {
-			if k == number {
-				return array.NewLeaf(cotangent)
+		floats := 0
+		dy := mapColumns(operand{Array: y}, func(column operand) *array.Array {
+			if column.DType().IsFloat() {
+				if floats++; floats-1 == number {
+					return array.NewLeaf(cotangent)
+				}
 			}
-			return zeros
+			return column.Zeros(column.Len())
 		})
 		dx := tree(c.gradient(tensor(x), tensor(y), tensor(dy))).Given(c.op, "the gradient")
 		parts = c.align(operand{"x", x}, operand{"the gradient of x", dx})

@@ -22,40 +22,10 @@ func elementwise(op fault.Op, a, b any, combine combiner) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded(op, func() *ragged.Tensor { return elementwise(op, a, b, combine) }, "a b", a, b)
 	}
-	if result, ok := combineBare(op, a, b, combine); ok {
-		return tensor(result)
+	if bare, ok := barePairOf(a, b); ok {
+		return bare.combined(op, combine)
 	}
 	return tensor(combineArguments(op, argument{"a", a}, argument{"b", b}, combine))
-}
-
-// combineBare is the short way for the commonest operands: a tensor of numbers or bools that has no nulls, with
-// another of the same structure or a Go scalar.
-func combineBare(op fault.Op, a, b any, combine combiner) (*array.Array, bool) {
-	x, _ := a.(*ragged.Tensor)
-	y, isTensor := b.(*ragged.Tensor)
-	if x == nil || isTensor && y == nil || !isTensor && !array.IsGoScalar(b) {
-		return nil, false
-	}
-	left, right := tree(x), tree(x)
-	if isTensor {
-		right = tree(y)
-	}
-	if left.IsScalar() || right.IsScalar() || left.Len() != right.Len() || left.Device() != right.Device() {
-		return nil, false
-	}
-	for ; left.Kind() == right.Kind() && !left.Valid().Present() && !right.Valid().Present(); left, right = left.Child(), right.Child() {
-		switch kind := left.Kind(); {
-		case kind == array.Axis && left.Size() == right.Size(), kind == array.Level && device.SameInts(left.Offsets(), right.Offsets()):
-			continue
-		case kind == array.Leaf && left.Data().DType() == right.Data().DType():
-			if !isTensor {
-				right = elementLike(op, "b", left, b)
-			}
-			return tree(x).WithElements(combine(op, operand{"a", left}, operand{"b", right})), true
-		}
-		break
-	}
-	return nil, false
 }
 
 func combineArguments(op fault.Op, a, b argument, combine combiner) *array.Array {
@@ -183,6 +153,10 @@ type requirement func(op fault.Op, name string, column *array.Array)
 func unary(op fault.Op, x *ragged.Tensor, need requirement, f func(a device.Buffer) device.Buffer, ofA slope) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded(op, func() *ragged.Tensor { return unary(op, x, need, f, ofA) }, "x", x)
+	}
+	if column := bareColumn(tree(x), x); column != nil && !array.Traced(column) {
+		need(op, "x", column)
+		return tensor(tree(x).Refilled(f(column.Data()), column.Valid()))
 	}
 	return tensor(mapColumns(operand{"x", forGradient(tree(x).Given(op, "x"), isTraced(x))}, func(column operand) *array.Array {
 		need(op, column.name, column.Array)

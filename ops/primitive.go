@@ -32,10 +32,15 @@ func (p primitive) directly(op fault.Op, a, b any) (*ragged.Tensor, bool) {
 	if trace.Wanted() {
 		return nil, false
 	}
-	if result, ok := combineBare(op, a, b, p.columns); ok {
-		return tensor(result), true
+	bare, ok := barePairOf(a, b)
+	switch {
+	case !ok:
+		return p.spread(a, b)
+	case bare.isTraced():
+		return bare.combined(op, p.columns), true
 	}
-	return p.spread(a, b)
+	p.need(op, "a", bare.left)
+	return bare.holding(device.Map(p.fn, bare.left.Data(), bare.values)), true
 }
 
 // columns is the primitive's combiner.

@@ -94,7 +94,11 @@ func choose(mask device.Buffer, yes, no *array.Array) *array.Array {
 	if yes.Kind() == array.Leaf && !trace.Recording() && selectable(yes) && selectable(no) {
 		return chooseElements(mask, yes, no)
 	}
-	dev := mask.Device()
+	dev, n := mask.Device(), mask.Len()
+	if yes.Kind() == array.Axis && !trace.Recording() && yes.Len() == n && no.Len() == n && isUnflagged(yes) && isUnflagged(no) {
+		elements := yes.Elements()
+		return yes.WithElements(chooseElements(device.Expand(mask, evenOffsets(dev, n, yes.Width()), elements.Len()), elements, no.Elements()))
+	}
 	return array.Take(device.Rows(device.Select(mask, device.Iota(dev, yes.Len(), 0, 1), device.Iota(dev, no.Len(), yes.Len(), 1))), yes, no)
 }
 

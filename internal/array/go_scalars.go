@@ -17,6 +17,18 @@ func IsGoScalar(value any) bool {
 // FromGoScalar returns a column of one element of dtype t, or false if the scalar does not fit it.
 // Any number fits a float; only a whole number in range fits an integer.
 func FromGoScalar(dev device.Backend, t dtype.DType, value any) (*Array, bool) {
+	if v := reflect.ValueOf(value); v.Kind() == reflect.String && t == dtype.String {
+		return NewText(device.Iota(dev, 2, 0, v.Len()), device.Upload(dev, []byte(v.String())...)), true
+	}
+	element, ok := GoNumber(dev, t, value)
+	if !ok {
+		return nil, false
+	}
+	return NewLeaf(element), true
+}
+
+// GoNumber is [FromGoScalar] for a dtype of numbers or bools, with no column around the element.
+func GoNumber(dev device.Backend, t dtype.DType, value any) (device.Buffer, bool) {
 	v := reflect.ValueOf(value)
 	from := dtype.Of(v.Type())
 	if from == dtype.Float16 {
@@ -24,8 +36,6 @@ func FromGoScalar(dev device.Backend, t dtype.DType, value any) (*Array, bool) {
 	}
 	var bits uint64
 	switch {
-	case from == dtype.String && t == from:
-		return NewText(device.Iota(dev, 2, 0, v.Len()), device.Upload(dev, []byte(v.String())...)), true
 	case from == dtype.Bool && t == from:
 		bits = elementBits(v)
 	case from.IsNumber() && t.IsFloat():
@@ -33,12 +43,12 @@ func FromGoScalar(dev device.Backend, t dtype.DType, value any) (*Array, bool) {
 	case from.IsNumber() && t.IsInteger():
 		var fits bool
 		if bits, fits = integerBits(t, v); !fits {
-			return nil, false
+			return device.Buffer{}, false
 		}
 	default:
-		return nil, false
+		return device.Buffer{}, false
 	}
-	return NewLeaf(device.FromBits(dev, t, bits)), true
+	return device.FromBits(dev, t, bits), true
 }
 
 func asFloat(v reflect.Value) float64 {

@@ -68,7 +68,9 @@ func (t *Tape) Backward() *Backward {
 func (b *Backward) Seed(result *Mark, cotangent device.Buffer, cotangentMark *Mark) bool {
 	step := result.on(b.tape)
 	b.add(step, 0, cotangent)
-	b.others = append(b.others, cotangentMark)
+	if cotangentMark != nil {
+		b.others = append(b.others, cotangentMark)
+	}
 	return step >= 0
 }
 
@@ -76,12 +78,12 @@ func (b *Backward) Seed(result *Mark, cotangent device.Buffer, cotangentMark *Ma
 func (b *Backward) Run() {
 	b.mirror = newMirror()
 	for i := len(b.steps) - 1; i >= 0; i-- {
-		if step, cotangent := b.steps[i], b.total(i); step.Pull != nil && cotangent.Present() {
+		if step, cotangent := b.steps[i], b.total(i); step.pull != nil && cotangent.Present() {
 			b.sums[i] = sum{}
-			if pull := func() { step.Pull(cotangent, Inputs{b, step.inputs}) }; b.mirror == nil {
+			if pull := func() { step.pull(cotangent, Inputs{b, step.inputs}) }; b.mirror == nil {
 				pull()
 			} else {
-				b.mirror.pull(step.Recorded, cotangent, pull)
+				b.mirror.pull(step.recorded, cotangent, pull)
 			}
 		}
 	}

@@ -33,10 +33,12 @@ type Tape struct {
 	others []*Tape // tapes whose columns took part in these steps
 }
 
+// entry is what a tape keeps of a [Step].
 type entry struct {
-	Step
-	inputs []int // steps on this tape; -1 for a column that is not on it
-	size   int   // elements in the column
+	pull     func(cotangent device.Buffer, inputs Inputs)
+	recorded *Column
+	inputs   []int // steps on this tape; -1 for a column that is not on it
+	size     int   // elements in the column
 }
 
 // Mark says which step made a column, for each tape that the column is on. Nil is on none.
@@ -80,7 +82,7 @@ func Record(step Step, size int, inputs ...*Mark) *Mark {
 	var mark *Mark
 	tapes := openTapes(inputs...)
 	for _, t := range tapes {
-		e := entry{Step: step, size: size, inputs: make([]int, len(inputs))}
+		e := entry{pull: step.Pull, recorded: step.Recorded, size: size, inputs: make([]int, len(inputs))}
 		for i, input := range inputs {
 			e.inputs[i] = input.on(t)
 		}
@@ -100,6 +102,9 @@ func (t *Tape) Close() {
 func (t *Tape) append(e entry, met []*Tape, next *Mark) *Mark {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.steps == nil {
+		t.steps = make([]entry, 0, 4)
+	}
 	t.steps = append(t.steps, e)
 	for _, other := range met {
 		if other != t && !slices.Contains(t.others, other) {
