@@ -70,12 +70,12 @@ func Cosh(x *ragged.Tensor) *ragged.Tensor {
 
 // Tanh applies the hyperbolic tangent to each element. It needs floats.
 func Tanh(x *ragged.Tensor) *ragged.Tensor {
-	return ofFloats("Tanh", device.Tanh, x, fused(func(p point) device.Buffer { return mul(p.g, sub(constant(p.y, 1), mul(p.y, p.y))) }))
+	return ofFloats("Tanh", device.Tanh, x, func(p point) device.Buffer { return device.Map(device.TanhSlope, p.g, p.y) })
 }
 
 // Sigmoid applies the logistic function 1/(1+e⁻ˣ) to each element. It needs floats.
 func Sigmoid(x *ragged.Tensor) *ragged.Tensor {
-	return ofFloats("Sigmoid", device.Sigmoid, x, fused(func(p point) device.Buffer { return mul(p.g, mul(p.y, sub(constant(p.y, 1), p.y))) }))
+	return ofFloats("Sigmoid", device.Sigmoid, x, func(p point) device.Buffer { return device.Map(device.SigmoidSlope, p.g, p.y) })
 }
 
 func ofFloats(op fault.Op, fn device.Func, x *ragged.Tensor, ofA slope) *ragged.Tensor {

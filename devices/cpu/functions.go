@@ -89,7 +89,7 @@ var (
 		device.Exp: exp, device.Log: log, device.Sqrt: math.Sqrt, device.Sin: math.Sin, device.Cos: math.Cos,
 		device.Sinh: math.Sinh, device.Cosh: math.Cosh, device.Tanh: math.Tanh, device.Sigmoid: sigmoid, device.Floor: math.Floor,
 	}
-	ofTwo = [...]func(float64, float64) float64{device.Pow: pow, device.Atan2: atan2}
+	ofTwo = [...]func(float64, float64) float64{device.Pow: pow, device.Atan2: atan2, device.TanhSlope: tanhSlope, device.SigmoidSlope: sigmoidSlope}
 )
 
 // On amd64, math.Exp overflows a little too soon, and math.Log and math.Pow misread denormals.
@@ -121,6 +121,9 @@ func pow(x, y float64) float64 {
 func atan2(y, x float64) float64 { return math.Copysign(math.Atan2(y, x), y) }
 
 func sigmoid(v float64) float64 { return 1 / (1 + exp(-v)) }
+
+func tanhSlope(g, y float64) float64    { return g * (1 - float64(y*y)) } // never fused, as in the kernel
+func sigmoidSlope(g, y float64) float64 { return g * (y * (1 - y)) }
 
 func transcendental[T dtype.Number](fn device.Func, dst, a, b []T) {
 	if f := ofOne[fn]; f != nil {

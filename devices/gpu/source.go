@@ -87,7 +87,8 @@ func (s *source) constants(float64s bool) {
 		device.Add: "ADD", device.Sub: "SUB", device.Mul: "MUL", device.Div: "DIV", device.Rem: "REM",
 		device.Max: "MAX", device.Min: "MIN", device.Second: "SECOND",
 		device.Less: "LESS", device.LessEqual: "LESS_EQUAL", device.Equal: "EQUAL",
-		device.Pow: "POW", device.Atan2: "ATAN2", device.Exp: "EXP", device.Log: "LOG", device.Sqrt: "SQRT",
+		device.Pow: "POW", device.Atan2: "ATAN2", device.TanhSlope: "TANH_SLOPE", device.SigmoidSlope: "SIGMOID_SLOPE",
+		device.Exp: "EXP", device.Log: "LOG", device.Sqrt: "SQRT",
 		device.Sin: "SIN", device.Cos: "COS", device.Sinh: "SINH", device.Cosh: "COSH", device.Tanh: "TANH",
 		device.Sigmoid: "SIGMOID", device.Floor: "FLOOR",
 	} {

@@ -142,7 +142,9 @@ const (
 	Equal
 	Pow // this and those below take floats, and treat special values as package math does
 	Atan2
-	Exp // this and those below take one argument
+	TanhSlope    // a·(1 - b²), the gradient where Tanh gave b
+	SigmoidSlope // a·b·(1 - b), likewise
+	Exp          // this and those below take one argument
 	Log
 	Sqrt
 	Sin

@@ -239,6 +239,12 @@ func mapRemFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at in
 func mapAtan2Float32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
+func mapTanhSlopeFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSigmoidSlopeFloat32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
 func mapAddFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
@@ -306,6 +312,12 @@ func mapRemFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at in
 
 //go:noescape
 func mapAtan2Float64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapTanhSlopeFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
+
+//go:noescape
+func mapSigmoidSlopeFloat64(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
 
 //go:noescape
 func mapAddInt32(dst, a, b *byte, n int, singleA, singleB, stream bool) (at int, hard uint64)
@@ -399,29 +411,31 @@ func mapEqualUint8(dst, a, b *byte, n int, singleA, singleB, stream bool) (at in
 
 // Maps has the kernel, or nil, for each function and the dtype of its arguments.
 var Maps = [device.Floor + 1][dtype.Float64 + 1]Map{
-	device.Add:       {dtype.Float32: mapAddFloat32, dtype.Float64: mapAddFloat64, dtype.Int32: mapAddInt32, dtype.Uint32: mapAddInt32, dtype.Int64: mapAddInt64, dtype.Uint64: mapAddInt64, dtype.Uint8: mapAddUint8, dtype.Bool: mapAddUint8},
-	device.Atan2:     {dtype.Float32: mapAtan2Float32, dtype.Float64: mapAtan2Float64},
-	device.Cos:       {dtype.Float32: mapCosFloat32, dtype.Float64: mapCosFloat64},
-	device.Cosh:      {dtype.Float32: mapCoshFloat32, dtype.Float64: mapCoshFloat64},
-	device.Div:       {dtype.Float32: mapDivFloat32, dtype.Float64: mapDivFloat64, dtype.Int32: mapDivInt32, dtype.Int64: mapDivInt64},
-	device.Equal:     {dtype.Float32: mapEqualFloat32, dtype.Float64: mapEqualFloat64, dtype.Int32: mapEqualInt32, dtype.Uint32: mapEqualInt32, dtype.Int64: mapEqualInt64, dtype.Uint64: mapEqualInt64, dtype.Uint8: mapEqualUint8, dtype.Bool: mapEqualUint8},
-	device.Exp:       {dtype.Float32: mapExpFloat32, dtype.Float64: mapExpFloat64},
-	device.Floor:     {dtype.Float32: mapFloorFloat32, dtype.Float64: mapFloorFloat64},
-	device.Less:      {dtype.Float32: mapLessFloat32, dtype.Float64: mapLessFloat64, dtype.Int32: mapLessInt32, dtype.Int64: mapLessInt64, dtype.Uint8: mapLessUint8, dtype.Bool: mapLessUint8},
-	device.LessEqual: {dtype.Float32: mapLessEqualFloat32, dtype.Float64: mapLessEqualFloat64, dtype.Int32: mapLessEqualInt32, dtype.Int64: mapLessEqualInt64, dtype.Uint8: mapLessEqualUint8, dtype.Bool: mapLessEqualUint8},
-	device.Log:       {dtype.Float32: mapLogFloat32, dtype.Float64: mapLogFloat64},
-	device.Max:       {dtype.Float32: mapMaxFloat32, dtype.Float64: mapMaxFloat64, dtype.Int32: mapMaxInt32, dtype.Int64: mapMaxInt64, dtype.Uint8: mapMaxUint8, dtype.Bool: mapMaxUint8},
-	device.Min:       {dtype.Float32: mapMinFloat32, dtype.Float64: mapMinFloat64, dtype.Int32: mapMinInt32, dtype.Int64: mapMinInt64, dtype.Uint8: mapMinUint8, dtype.Bool: mapMinUint8},
-	device.Mul:       {dtype.Float32: mapMulFloat32, dtype.Float64: mapMulFloat64, dtype.Int32: mapMulInt32, dtype.Uint32: mapMulInt32, dtype.Int64: mapMulInt64, dtype.Uint64: mapMulInt64},
-	device.Pow:       {dtype.Float32: mapPowFloat32, dtype.Float64: mapPowFloat64},
-	device.Rem:       {dtype.Float32: mapRemFloat32, dtype.Float64: mapRemFloat64, dtype.Int32: mapRemInt32, dtype.Int64: mapRemInt64},
-	device.Second:    {dtype.Float32: mapSecondFloat32, dtype.Float64: mapSecondFloat64, dtype.Int32: mapSecondInt32, dtype.Uint32: mapSecondInt32, dtype.Int64: mapSecondInt64, dtype.Uint64: mapSecondInt64, dtype.Uint8: mapSecondUint8, dtype.Bool: mapSecondUint8},
-	device.Sigmoid:   {dtype.Float32: mapSigmoidFloat32, dtype.Float64: mapSigmoidFloat64},
-	device.Sin:       {dtype.Float32: mapSinFloat32, dtype.Float64: mapSinFloat64},
-	device.Sinh:      {dtype.Float32: mapSinhFloat32, dtype.Float64: mapSinhFloat64},
-	device.Sqrt:      {dtype.Float32: mapSqrtFloat32, dtype.Float64: mapSqrtFloat64},
-	device.Sub:       {dtype.Float32: mapSubFloat32, dtype.Float64: mapSubFloat64, dtype.Int32: mapSubInt32, dtype.Uint32: mapSubInt32, dtype.Int64: mapSubInt64, dtype.Uint64: mapSubInt64, dtype.Uint8: mapSubUint8, dtype.Bool: mapSubUint8},
-	device.Tanh:      {dtype.Float32: mapTanhFloat32, dtype.Float64: mapTanhFloat64},
+	device.Add:          {dtype.Float32: mapAddFloat32, dtype.Float64: mapAddFloat64, dtype.Int32: mapAddInt32, dtype.Uint32: mapAddInt32, dtype.Int64: mapAddInt64, dtype.Uint64: mapAddInt64, dtype.Uint8: mapAddUint8, dtype.Bool: mapAddUint8},
+	device.Atan2:        {dtype.Float32: mapAtan2Float32, dtype.Float64: mapAtan2Float64},
+	device.Cos:          {dtype.Float32: mapCosFloat32, dtype.Float64: mapCosFloat64},
+	device.Cosh:         {dtype.Float32: mapCoshFloat32, dtype.Float64: mapCoshFloat64},
+	device.Div:          {dtype.Float32: mapDivFloat32, dtype.Float64: mapDivFloat64, dtype.Int32: mapDivInt32, dtype.Int64: mapDivInt64},
+	device.Equal:        {dtype.Float32: mapEqualFloat32, dtype.Float64: mapEqualFloat64, dtype.Int32: mapEqualInt32, dtype.Uint32: mapEqualInt32, dtype.Int64: mapEqualInt64, dtype.Uint64: mapEqualInt64, dtype.Uint8: mapEqualUint8, dtype.Bool: mapEqualUint8},
+	device.Exp:          {dtype.Float32: mapExpFloat32, dtype.Float64: mapExpFloat64},
+	device.Floor:        {dtype.Float32: mapFloorFloat32, dtype.Float64: mapFloorFloat64},
+	device.Less:         {dtype.Float32: mapLessFloat32, dtype.Float64: mapLessFloat64, dtype.Int32: mapLessInt32, dtype.Int64: mapLessInt64, dtype.Uint8: mapLessUint8, dtype.Bool: mapLessUint8},
+	device.LessEqual:    {dtype.Float32: mapLessEqualFloat32, dtype.Float64: mapLessEqualFloat64, dtype.Int32: mapLessEqualInt32, dtype.Int64: mapLessEqualInt64, dtype.Uint8: mapLessEqualUint8, dtype.Bool: mapLessEqualUint8},
+	device.Log:          {dtype.Float32: mapLogFloat32, dtype.Float64: mapLogFloat64},
+	device.Max:          {dtype.Float32: mapMaxFloat32, dtype.Float64: mapMaxFloat64, dtype.Int32: mapMaxInt32, dtype.Int64: mapMaxInt64, dtype.Uint8: mapMaxUint8, dtype.Bool: mapMaxUint8},
+	device.Min:          {dtype.Float32: mapMinFloat32, dtype.Float64: mapMinFloat64, dtype.Int32: mapMinInt32, dtype.Int64: mapMinInt64, dtype.Uint8: mapMinUint8, dtype.Bool: mapMinUint8},
+	device.Mul:          {dtype.Float32: mapMulFloat32, dtype.Float64: mapMulFloat64, dtype.Int32: mapMulInt32, dtype.Uint32: mapMulInt32, dtype.Int64: mapMulInt64, dtype.Uint64: mapMulInt64},
+	device.Pow:          {dtype.Float32: mapPowFloat32, dtype.Float64: mapPowFloat64},
+	device.Rem:          {dtype.Float32: mapRemFloat32, dtype.Float64: mapRemFloat64, dtype.Int32: mapRemInt32, dtype.Int64: mapRemInt64},
+	device.Second:       {dtype.Float32: mapSecondFloat32, dtype.Float64: mapSecondFloat64, dtype.Int32: mapSecondInt32, dtype.Uint32: mapSecondInt32, dtype.Int64: mapSecondInt64, dtype.Uint64: mapSecondInt64, dtype.Uint8: mapSecondUint8, dtype.Bool: mapSecondUint8},
+	device.Sigmoid:      {dtype.Float32: mapSigmoidFloat32, dtype.Float64: mapSigmoidFloat64},
+	device.SigmoidSlope: {dtype.Float32: mapSigmoidSlopeFloat32, dtype.Float64: mapSigmoidSlopeFloat64},
+	device.Sin:          {dtype.Float32: mapSinFloat32, dtype.Float64: mapSinFloat64},
+	device.Sinh:         {dtype.Float32: mapSinhFloat32, dtype.Float64: mapSinhFloat64},
+	device.Sqrt:         {dtype.Float32: mapSqrtFloat32, dtype.Float64: mapSqrtFloat64},
+	device.Sub:          {dtype.Float32: mapSubFloat32, dtype.Float64: mapSubFloat64, dtype.Int32: mapSubInt32, dtype.Uint32: mapSubInt32, dtype.Int64: mapSubInt64, dtype.Uint64: mapSubInt64, dtype.Uint8: mapSubUint8, dtype.Bool: mapSubUint8},
+	device.Tanh:         {dtype.Float32: mapTanhFloat32, dtype.Float64: mapTanhFloat64},
+	device.TanhSlope:    {dtype.Float32: mapTanhSlopeFloat32, dtype.Float64: mapTanhSlopeFloat64},
 }
 
 // Select8 takes each element from yes or no. It is like a [Map] that never stops.

@@ -5652,6 +5652,480 @@ l18:
 	VZEROUPPER
 	RET
 
+// func mapTanhSlopeFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapTanhSlopeFloat32(SB), NOSPLIT, $256-56
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+32, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l1
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l1:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+32, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l2
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTD (SI), Z0
+	VMOVUPS      Z0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l2:
+	MOVQ $+0, R8
+	CMPQ CX, $+16
+	JLT  l7
+
+l3:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Y2
+	ADDQ       DI, SI
+	VMOVUPS    (SI), Y3
+	ADDQ       DI, SI
+
+l4:
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z4
+	VPBROADCASTQ constants<>+688(SB), Z3
+	VMULPD       Z2, Z2, Z2
+	VMULPD       Z4, Z4, Z4
+	VSUBPD       Z2, Z3, Z2
+	VSUBPD       Z4, Z3, Z3
+	VMULPD       Z2, Z0, Z0
+	VMULPD       Z3, Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	CMPQ         CX, $+16
+	JLT          l8
+	CMPB         stream+34(FP), $+0
+	JNE          l6
+	PREFETCHT0   2048(AX)
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+
+l5:
+	ADDQ $+64, AX
+	ADDQ $-16, CX
+	CMPQ CX, $+16
+	JGE  l3
+
+l7:
+	CMPQ        CX, $+0
+	JEQ         l9
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        BX, DX
+	VMOVDQU32.Z (DX), K2, Y1
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU32.Z (SI), K1, Y2
+	ADDQ        DI, SI
+	VMOVDQU32.Z (SI), K2, Y3
+	ADDQ        DI, SI
+	JMP         l4
+
+l6:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	JMP      l5
+
+l8:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K2, 32(AX)
+	BZHIQ     CX, R8, R8
+
+l9:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+16, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l10
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l10:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+16, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l11
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTD (SI), Y0
+	VMOVUPS      Y0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l11:
+	MOVQ $+0, R8
+	CMPQ CX, $+8
+	JLT  l16
+
+l12:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), X0
+	ADDQ       BX, DX
+	VMOVUPS    (DX), X1
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), X2
+	ADDQ       DI, SI
+	VMOVUPS    (SI), X3
+	ADDQ       DI, SI
+
+l13:
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y4
+	VPBROADCASTQ constants<>+688(SB), Y3
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y4, Y4, Y4
+	VSUBPD       Y2, Y3, Y2
+	VSUBPD       Y4, Y3, Y3
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y3, Y1, Y1
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	CMPQ         CX, $+8
+	JLT          l17
+	CMPB         stream+34(FP), $+0
+	JNE          l15
+	PREFETCHT0   2048(AX)
+	VMOVUPS      X0, (AX)
+	VMOVUPS      X1, 16(AX)
+
+l14:
+	ADDQ $+32, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l12
+
+l16:
+	CMPQ       CX, $+0
+	JEQ        l18
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X0
+	VMASKMOVPS (DX), X0, X0
+	ADDQ       BX, DX
+	VMOVUPS    16(R9), X1
+	VMASKMOVPS (DX), X1, X1
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X2
+	VMASKMOVPS (SI), X2, X2
+	ADDQ       DI, SI
+	VMOVUPS    16(R9), X3
+	VMASKMOVPS (SI), X3, X3
+	ADDQ       DI, SI
+	JMP        l13
+
+l15:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	JMP      l14
+
+l17:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), BX
+	LEAQ       (BX)(DX*4), DX
+	VMOVUPS    (DX), X2
+	VMASKMOVPS X0, X2, (AX)
+	VMOVUPS    16(DX), X0
+	VMASKMOVPS X1, X0, 16(AX)
+	BZHIQ      CX, R8, R8
+
+l18:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapSigmoidSlopeFloat32(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapSigmoidSlopeFloat32(SB), NOSPLIT, $256-56
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+32, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l1
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l1:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+32, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l2
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTD (SI), Z0
+	VMOVUPS      Z0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l2:
+	MOVQ $+0, R8
+	CMPQ CX, $+16
+	JLT  l7
+
+l3:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Y2
+	ADDQ       DI, SI
+	VMOVUPS    (SI), Y3
+	ADDQ       DI, SI
+
+l4:
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z5
+	VPBROADCASTQ constants<>+688(SB), Z3
+	VSUBPD       Z2, Z3, Z4
+	VSUBPD       Z5, Z3, Z3
+	VMULPD       Z4, Z2, Z2
+	VMULPD       Z3, Z5, Z3
+	VMULPD       Z2, Z0, Z0
+	VMULPD       Z3, Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	CMPQ         CX, $+16
+	JLT          l8
+	CMPB         stream+34(FP), $+0
+	JNE          l6
+	PREFETCHT0   2048(AX)
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+
+l5:
+	ADDQ $+64, AX
+	ADDQ $-16, CX
+	CMPQ CX, $+16
+	JGE  l3
+
+l7:
+	CMPQ        CX, $+0
+	JEQ         l9
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU32.Z (DX), K1, Y0
+	ADDQ        BX, DX
+	VMOVDQU32.Z (DX), K2, Y1
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU32.Z (SI), K1, Y2
+	ADDQ        DI, SI
+	VMOVDQU32.Z (SI), K2, Y3
+	ADDQ        DI, SI
+	JMP         l4
+
+l6:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	JMP      l5
+
+l8:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	VMOVDQU32 Y0, K1, (AX)
+	VMOVDQU32 Y1, K2, 32(AX)
+	BZHIQ     CX, R8, R8
+
+l9:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+16, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l10
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l10:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+16, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l11
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTD (SI), Y0
+	VMOVUPS      Y0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l11:
+	MOVQ $+0, R8
+	CMPQ CX, $+8
+	JLT  l16
+
+l12:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), X0
+	ADDQ       BX, DX
+	VMOVUPS    (DX), X1
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), X2
+	ADDQ       DI, SI
+	VMOVUPS    (SI), X3
+	ADDQ       DI, SI
+
+l13:
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y5
+	VPBROADCASTQ constants<>+688(SB), Y3
+	VSUBPD       Y2, Y3, Y4
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y3, Y5, Y3
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y3, Y1, Y1
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	CMPQ         CX, $+8
+	JLT          l17
+	CMPB         stream+34(FP), $+0
+	JNE          l15
+	PREFETCHT0   2048(AX)
+	VMOVUPS      X0, (AX)
+	VMOVUPS      X1, 16(AX)
+
+l14:
+	ADDQ $+32, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l12
+
+l16:
+	CMPQ       CX, $+0
+	JEQ        l18
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X0
+	VMASKMOVPS (DX), X0, X0
+	ADDQ       BX, DX
+	VMOVUPS    16(R9), X1
+	VMASKMOVPS (DX), X1, X1
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*4), R9
+	VMOVUPS    (R9), X2
+	VMASKMOVPS (SI), X2, X2
+	ADDQ       DI, SI
+	VMOVUPS    16(R9), X3
+	VMASKMOVPS (SI), X3, X3
+	ADDQ       DI, SI
+	JMP        l13
+
+l15:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	JMP      l14
+
+l17:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), BX
+	LEAQ       (BX)(DX*4), DX
+	VMOVUPS    (DX), X2
+	VMASKMOVPS X0, X2, (AX)
+	VMOVUPS    16(DX), X0
+	VMASKMOVPS X1, X0, 16(AX)
+	BZHIQ      CX, R8, R8
+
+l18:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
 // func mapAddFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
 TEXT ·mapAddFloat64(SB), NOSPLIT, $256-56
 	CMPB         ·Active+0(SB), $+2
@@ -11708,6 +12182,462 @@ l17:
 	LEAQ       (BX)(DX*8), DX
 	VMOVUPS    (DX), Y1
 	VMASKMOVPS Y0, Y1, (AX)
+	BZHIQ      CX, R8, R8
+
+l18:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapTanhSlopeFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapTanhSlopeFloat64(SB), NOSPLIT, $256-56
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+64, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l1
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l1:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+64, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l2
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTQ (SI), Z0
+	VMOVUPS      Z0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l2:
+	MOVQ $+0, R8
+	CMPQ CX, $+16
+	JLT  l7
+
+l3:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Z2
+	ADDQ       DI, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Z3
+	ADDQ       DI, SI
+
+l4:
+	VPBROADCASTQ constants<>+688(SB), Z4
+	VMULPD       Z2, Z2, Z2
+	VMULPD       Z3, Z3, Z3
+	VSUBPD       Z2, Z4, Z2
+	VSUBPD       Z3, Z4, Z3
+	VMULPD       Z2, Z0, Z0
+	VMULPD       Z3, Z1, Z1
+	CMPQ         CX, $+16
+	JLT          l8
+	CMPB         stream+34(FP), $+0
+	JNE          l6
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+
+l5:
+	ADDQ $+128, AX
+	ADDQ $-16, CX
+	CMPQ CX, $+16
+	JGE  l3
+
+l7:
+	CMPQ        CX, $+0
+	JEQ         l9
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
+	VMOVDQU64.Z (DX), K2, Z1
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU64.Z (SI), K1, Z2
+	ADDQ        DI, SI
+	VMOVDQU64.Z (SI), K2, Z3
+	ADDQ        DI, SI
+	JMP         l4
+
+l6:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	JMP      l5
+
+l8:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K2, 64(AX)
+	BZHIQ     CX, R8, R8
+
+l9:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+32, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l10
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l10:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+32, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l11
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTQ (SI), Y0
+	VMOVUPS      Y0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l11:
+	MOVQ $+0, R8
+	CMPQ CX, $+8
+	JLT  l16
+
+l12:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Y2
+	ADDQ       DI, SI
+	VMOVUPS    (SI), Y3
+	ADDQ       DI, SI
+
+l13:
+	VPBROADCASTQ constants<>+688(SB), Y4
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y3, Y3, Y3
+	VSUBPD       Y2, Y4, Y2
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y3, Y1, Y1
+	CMPQ         CX, $+8
+	JLT          l17
+	CMPB         stream+34(FP), $+0
+	JNE          l15
+	PREFETCHT0   2048(AX)
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+
+l14:
+	ADDQ $+64, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l12
+
+l16:
+	CMPQ       CX, $+0
+	JEQ        l18
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y0
+	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
+	VMOVUPS    32(R9), Y1
+	VMASKMOVPS (DX), Y1, Y1
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y2
+	VMASKMOVPS (SI), Y2, Y2
+	ADDQ       DI, SI
+	VMOVUPS    32(R9), Y3
+	VMASKMOVPS (SI), Y3, Y3
+	ADDQ       DI, SI
+	JMP        l13
+
+l15:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	JMP      l14
+
+l17:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), BX
+	LEAQ       (BX)(DX*8), DX
+	VMOVUPS    (DX), Y2
+	VMASKMOVPS Y0, Y2, (AX)
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y1, Y0, 32(AX)
+	BZHIQ      CX, R8, R8
+
+l18:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
+// func mapSigmoidSlopeFloat64(dst *byte, a *byte, b *byte, n int, singleA bool, singleB bool, stream bool) (at int, hard uint64)
+TEXT ·mapSigmoidSlopeFloat64(SB), NOSPLIT, $256-56
+	CMPB         ·Active+0(SB), $+2
+	JNE          avx2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+64, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l1
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l1:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+64, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l2
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTQ (SI), Z0
+	VMOVUPS      Z0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l2:
+	MOVQ $+0, R8
+	CMPQ CX, $+16
+	JLT  l7
+
+l3:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z0
+	ADDQ       BX, DX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Z2
+	ADDQ       DI, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Z3
+	ADDQ       DI, SI
+
+l4:
+	VPBROADCASTQ constants<>+688(SB), Z4
+	VSUBPD       Z2, Z4, Z5
+	VSUBPD       Z3, Z4, Z4
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z4, Z3, Z3
+	VMULPD       Z2, Z0, Z0
+	VMULPD       Z3, Z1, Z1
+	CMPQ         CX, $+16
+	JLT          l8
+	CMPB         stream+34(FP), $+0
+	JNE          l6
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+
+l5:
+	ADDQ $+128, AX
+	ADDQ $-16, CX
+	CMPQ CX, $+16
+	JGE  l3
+
+l7:
+	CMPQ        CX, $+0
+	JEQ         l9
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU64.Z (DX), K1, Z0
+	ADDQ        BX, DX
+	VMOVDQU64.Z (DX), K2, Z1
+	ADDQ        BX, DX
+	MOVQ        $-1, R9
+	BZHIQ       CX, R9, R9
+	KMOVQ       R9, K1
+	KSHIFTRQ    $+8, K1, K2
+	VMOVDQU64.Z (SI), K1, Z2
+	ADDQ        DI, SI
+	VMOVDQU64.Z (SI), K2, Z3
+	ADDQ        DI, SI
+	JMP         l4
+
+l6:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	JMP      l5
+
+l8:
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVQ     DX, K1
+	KSHIFTRQ  $+8, K1, K2
+	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K2, 64(AX)
+	BZHIQ     CX, R8, R8
+
+l9:
+	MOVQ n+24(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	MOVQ R8, hard+48(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         $+32, BX
+	CMPB         singleA+32(FP), $+0
+	JEQ          l10
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $+0, BX
+
+l10:
+	MOVQ         b+16(FP), SI
+	MOVQ         $+32, DI
+	CMPB         singleB+33(FP), $+0
+	JEQ          l11
+	LEAQ         128(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTQ (SI), Y0
+	VMOVUPS      Y0, (DI)
+	MOVQ         DI, SI
+	MOVQ         $+0, DI
+
+l11:
+	MOVQ $+0, R8
+	CMPQ CX, $+8
+	JLT  l16
+
+l12:
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y0
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y1
+	ADDQ       BX, DX
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Y2
+	ADDQ       DI, SI
+	VMOVUPS    (SI), Y3
+	ADDQ       DI, SI
+
+l13:
+	VPBROADCASTQ constants<>+688(SB), Y4
+	VSUBPD       Y2, Y4, Y5
+	VSUBPD       Y3, Y4, Y4
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y3, Y1, Y1
+	CMPQ         CX, $+8
+	JLT          l17
+	CMPB         stream+34(FP), $+0
+	JNE          l15
+	PREFETCHT0   2048(AX)
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+
+l14:
+	ADDQ $+64, AX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  l12
+
+l16:
+	CMPQ       CX, $+0
+	JEQ        l18
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y0
+	VMASKMOVPS (DX), Y0, Y0
+	ADDQ       BX, DX
+	VMOVUPS    32(R9), Y1
+	VMASKMOVPS (DX), Y1, Y1
+	ADDQ       BX, DX
+	MOVQ       CX, R9
+	NEGQ       R9
+	LEAQ       constants<>+256(SB), R10
+	LEAQ       (R10)(R9*8), R9
+	VMOVUPS    (R9), Y2
+	VMASKMOVPS (SI), Y2, Y2
+	ADDQ       DI, SI
+	VMOVUPS    32(R9), Y3
+	VMASKMOVPS (SI), Y3, Y3
+	ADDQ       DI, SI
+	JMP        l13
+
+l15:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	JMP      l14
+
+l17:
+	MOVQ       CX, DX
+	NEGQ       DX
+	LEAQ       constants<>+256(SB), BX
+	LEAQ       (BX)(DX*8), DX
+	VMOVUPS    (DX), Y2
+	VMASKMOVPS Y0, Y2, (AX)
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y1, Y0, 32(AX)
 	BZHIQ      CX, R8, R8
 
 l18:

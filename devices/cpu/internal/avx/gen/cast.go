@@ -18,7 +18,6 @@ func castKernels() {
 		}
 	}
 	casts.close("has the kernel, or nil, that gives one dtype from another. It ignores b, and leaves\nevery value that does not fit, among others.")
-	randomKernels()
 }
 
 // cast finds a value hard if it may not fit.

@@ -113,6 +113,14 @@ func shortTanh(x vector) vector {
 	return f64.div(above, f64.add(above, f64.sub(even, odd)))
 }
 
+func tanhSlope(v []vector) (vector, verdict) {
+	return f64.mul(v[0], f64.sub(f64.all(1), f64.mul(v[1], v[1]))), nil
+}
+
+func sigmoidSlope(v []vector) (vector, verdict) {
+	return f64.mul(v[0], f64.mul(v[1], f64.sub(f64.all(1), v[1]))), nil
+}
+
 // nearOverflow is a little less than the logarithm of the greatest float64.
 const nearOverflow = 700
 

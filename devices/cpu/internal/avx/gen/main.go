@@ -31,6 +31,7 @@ var families = []struct {
 	{"search", searchKernels},
 	{"map", mapKernels},
 	{"cast", castKernels},
+	{"random", randomKernels},
 	{"spread", spreadKernels},
 	{"fold", foldKernels},
 	{"matmul", matMulKernels},

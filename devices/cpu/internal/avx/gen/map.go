@@ -10,7 +10,7 @@ const (
 var numbers = []lanes{f32, f64, i32, i64, u8}
 
 // How many vectors a function takes at a turn, in AVX-512 and in AVX2. The registers set the limit.
-var singly, thrice, often = [2]int{1, 1}, [2]int{3, 1}, [2]int{6, 2}
+var singly, twice, thrice, often = [2]int{1, 1}, [2]int{2, 2}, [2]int{3, 1}, [2]int{6, 2}
 
 func mapKernels() {
 	maps := newTable("Maps", "[device.Floor + 1][dtype.Float64 + 1]", "Map", mapSignature,
@@ -73,6 +73,7 @@ func mapKernels() {
 			{"Exp", 1, p.exp, often}, {"Tanh", 1, p.tanh, often}, {"Sigmoid", 1, p.sigmoid, often}, {"Log", 1, p.log, byPrecision},
 			{"Sin", 1, p.sin, byPrecision}, {"Cos", 1, p.cos, byPrecision}, {"Pow", 2, p.pow, singly},
 			{"Sinh", 1, p.sinh, singly}, {"Cosh", 1, p.cosh, singly}, {"Rem", 2, remainder, singly}, {"Atan2", 2, p.atan2, singly},
+			{"TanhSlope", 2, tanhSlope, twice}, {"SigmoidSlope", 2, sigmoidSlope, twice},
 		} {
 			add(f.name, f.arity, f64, f.vectors, t.size, inFloat64(t, f.formula))
 		}
