@@ -5,48 +5,39 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/tensorrepl/tensorrepl/devices/cpu"
 )
 
-// tasks runs work on all cores. A panic comes back in wait: that of the earliest task, so that the first
-// fault in a file is the one reported.
-type tasks struct {
-	group   errgroup.Group
-	started int
-
+// firstPanic keeps the panic of the earliest task, so that the first fault in a file is the one reported.
+type firstPanic struct {
 	mu       sync.Mutex
 	panicked any
 	culprit  int
 }
 
-func (t *tasks) start(work func()) {
-	if t.started++; t.started == 1 {
-		t.group.SetLimit(runtime.GOMAXPROCS(0))
-	}
-	index := t.started
-	t.group.Go(func() error {
-		defer func() {
-			r := recover()
-			t.mu.Lock()
-			defer t.mu.Unlock()
-			if r != nil && (t.panicked == nil || index < t.culprit) {
-				t.panicked, t.culprit = r, index
-			}
-		}()
-		work()
-		return nil
-	})
+func (p *firstPanic) run(task int, work func()) {
+	defer func() {
+		r := recover()
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if r != nil && (p.panicked == nil || task < p.culprit) {
+			p.panicked, p.culprit = r, task
+		}
+	}()
+	work()
 }
 
-func (t *tasks) failed() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.panicked != nil
+// before reports whether an earlier task has failed.
+func (p *firstPanic) before(task int) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.panicked != nil && p.culprit < task
 }
 
-func (t *tasks) wait() {
-	_ = t.group.Wait() // tasks panic rather than return errors
-	if t.panicked != nil {
-		panic(t.panicked)
+func (p *firstPanic) raise() {
+	if p.panicked != nil {
+		panic(p.panicked)
 	}
 }
 
@@ -56,9 +47,36 @@ func Each(n int, work func(i int)) {
 		work(0)
 		return
 	}
-	var t tasks
-	for i := 0; i < n && !t.failed(); i++ {
-		t.start(func() { work(i) })
+	var failure firstPanic
+	cpu.Each(n, func(i int) {
+		if !failure.before(i) {
+			failure.run(i, func() { work(i) })
+		}
+	})
+	failure.raise()
+}
+
+// tasks is [Each] for work that is started as it turns up.
+type tasks struct {
+	group   errgroup.Group
+	started int
+	failure firstPanic
+}
+
+func (t *tasks) start(work func()) {
+	if t.started++; t.started == 1 {
+		t.group.SetLimit(runtime.GOMAXPROCS(0))
 	}
-	t.wait()
+	index := t.started
+	t.group.Go(func() error {
+		t.failure.run(index, work)
+		return nil
+	})
+}
+
+func (t *tasks) failed() bool { return t.failure.before(t.started + 1) }
+
+func (t *tasks) wait() {
+	_ = t.group.Wait() // tasks panic rather than return errors
+	t.failure.raise()
 }

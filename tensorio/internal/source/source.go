@@ -26,7 +26,7 @@ const (
 	bytesPerByte = 100
 	// One thread reads enough at a time to repay starting it and, of a large file, enough that two seldom fault in
 	// the same huge page.
-	leastRead, mostRead = 1 << 20, 16 << 20
+	leastRead, mostRead = 256 << 10, 16 << 20
 )
 
 // File is a file being read. Its methods are safe for concurrent use.
@@ -116,8 +116,7 @@ func (f *File) Bytes(at, n int, what string) []byte {
 // Fill reads len(dst) bytes at a position, on all cores if they are many.
 func (f *File) Fill(dst []byte, at int, what string) {
 	f.Require(at, len(dst), what)
-	shares := max(min(len(dst)/leastRead, runtime.GOMAXPROCS(0)), 1)
-	readSize := min(len(dst)/shares+1, mostRead)
+	readSize := min(max(len(dst)/runtime.GOMAXPROCS(0)+1, leastRead), mostRead)
 	Each((len(dst)+readSize-1)/readSize, func(i int) {
 		f.watch.Check()
 		part := dst[i*readSize : min((i+1)*readSize, len(dst))]
