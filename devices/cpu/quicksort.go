@@ -14,10 +14,13 @@ type word interface{ int32 | int }
 
 // sortWords puts words in ascending order, in place. The result does not depend on how the work was shared.
 func sortWords[W word](words []W) {
-	if len(words) <= networkSize[W]() {
+	switch tries := 2 * bits.Len(uint(len(words))); {
+	case len(words) <= networkSize[W]():
 		sortFew(words)
-	} else {
-		quicksort(words, 2*bits.Len(uint(len(words))))
+	case len(words) <= grain(8):
+		quicksort(words, tries)
+	default:
+		sortShared(words, tries)
 	}
 }
 
@@ -29,26 +32,23 @@ func quicksort[W word](words []W, tries int) {
 			slices.Sort(words)
 			return
 		}
-		pivot := pivotOf(words)
-		lows := partition(words, pivot)
-		switch {
-		case lows == 0 && pivot == greatestWord[W]():
-			return
-		case lows == 0: // the pivot is the least, so all its copies can be put in their places
-			lows = partition(words, pivot+1)
-		case len(words) > grain(8):
-			sortSides([2][]W{words[:lows], words[lows:]}, tries-1)
-			return
-		default:
-			quicksort(words[:lows], tries-1)
-		}
-		words = words[lows:]
+		var lows []W
+		lows, words = divide(words, partition[W])
+		quicksort(lows, tries-1)
 	}
 	sortFew(words)
 }
 
-func sortSides[W word](sides [2][]W, tries int) {
-	parallel(len(sides), 1, func(side, _ int) { quicksort(sides[side], tries) })
+// divide partitions words, and returns the two sides that remain to be sorted.
+func divide[W word](words []W, partition func(words []W, pivot W) int) (lows, highs []W) {
+	pivot := pivotOf(words)
+	if n := partition(words, pivot); n > 0 {
+		return words[:n], words[n:]
+	}
+	if pivot == greatestWord[W]() {
+		return nil, nil
+	}
+	return nil, words[partition(words, pivot+1):] // the pivot is the least, so all its copies go to their places
 }
 
 func greatestWord[W word]() W { return W(int(math.MaxInt) >> (64 - 8*sizeOf[W]())) }
