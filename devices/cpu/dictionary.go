@@ -56,14 +56,18 @@ func (b *batch) load(n int, c *column, first int, seed maphash.Seed) {
 	}
 }
 
-// fetch gives each key a tag, which is a hash in the high half of a word, and reads the slot most likely to be its own.
-func (b *batch) fetch(n int, t *table, s *secret) {
+// hash gives each key a tag, which is a hash in the high half of a word.
+func (b *batch) hash(n int, s *secret) {
 	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴ divided by the golden ratio
 	kept := hashBits &^ entryBits
 	for i, head := range b.heads[:n] {
 		hi, lo := bits.Mul64(uint64(head)^s.head, uint64(b.tails[i])^s.tail)
 		b.tags[i] = (hi ^ lo) * golden & kept
 	}
+}
+
+// fetch reads the slot most likely to be each key's own.
+func (b *batch) fetch(n int, t *table) {
 	slots, shift := t.slots, t.shift&63
 	for i, tag := range b.tags[:n] {
 		b.slots[i] = slots[tag>>shift]
@@ -135,7 +139,7 @@ func newTable(n int) (t table) {
 		t = table{entries: unsafe.Slice((*entry)(unsafe.Pointer(&room[0])), n)[:1], slots: slots, release: func() { release(room); release(slots) }}
 	}
 	t.entries[0], t.shift = entry{tail: isLong + 1}, uint(64-power)
-	clear(t.slots)
+	share(len(t.slots), grain(4), t.slots, func(slots []uint64, lo, hi int) { clear(slots[lo:hi]) })
 	return t
 }
 
@@ -176,7 +180,8 @@ func (d *dictionary) lookUp(ids []int, b *batch, from *column, position func(i i
 	if add && len(d.entries)+len(ids) > cap(d.entries) {
 		d.grow()
 	}
-	b.fetch(len(ids), &d.table, &d.secret)
+	b.hash(len(ids), &d.secret)
+	b.fetch(len(ids), &d.table)
 	slots, entries := d.slots, d.entries
 	for _, i := range b.match(ids, entries, uint64(bit(add))) {
 		key, tag := entry{b.heads[i], b.tails[i], position(int(i))}, b.tags[i]

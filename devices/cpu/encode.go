@@ -11,8 +11,8 @@ import (
 func keyStep(keys device.Keys) int { return grain(32 + keys.Values.Size()/max(keys.Len(), 1)) }
 
 // dictionaryOf returns the dictionary of some keys, and sets their ids.
-func dictionaryOf(ids []int, keys device.Keys, first, expected int, s secret) *dictionary {
-	d := &dictionary{newTable(expected + 1), s, columnOf(keys)}
+func dictionaryOf(ids []int, keys device.Keys, first int, s secret) *dictionary {
+	d := &dictionary{newTable(min(len(ids)+1, 1<<13)), s, columnOf(keys)}
 	serial(len(ids), keyStep(keys), func(lo, hi int) { d.lookUpRange(ids[lo:hi], d.source, first+lo, true) })
 	return d
 }
@@ -25,7 +25,7 @@ func (host) Encode(dst device.Buffer, keys device.Keys) (firsts device.Buffer) {
 	parts := make([]*dictionary, max((len(ids)+stretch-1)/stretch, 1))
 	parallel(len(parts), 1, func(k, _ int) {
 		mine := ids[k*stretch : min(k*stretch+stretch, len(ids))]
-		parts[k] = dictionaryOf(mine, keys, k*stretch, min(len(mine), 1<<13-1), s)
+		parts[k] = dictionaryOf(mine, keys, k*stretch, s)
 	})
 	all := parts[0]
 	for k := 1; k < len(parts); k++ {
@@ -46,23 +46,4 @@ func (host) Encode(dst device.Buffer, keys device.Keys) (firsts device.Buffer) {
 	}
 	all.release()
 	return firsts
-}
-
-func (host) Find(dst device.Buffer, known, keys device.Keys) {
-	ids := scratch[int](known.Len())
-	d, from := dictionaryOf(ids, known, 0, min(known.Len(), device.MostKeys), newSecret()), columnOf(keys)
-	release(ids)
-	parallel(dst.Len(), keyStep(keys), func(lo, hi int) {
-		out := view[int](dst)[lo:hi]
-		d.lookUpRange(out, from, lo, false)
-		if len(d.keys()) == known.Len() {
-			return // with no duplicates, an id is a position
-		}
-		for i, id := range out {
-			if id >= 0 {
-				out[i] = d.keys()[id].position
-			}
-		}
-	})
-	d.release()
 }
