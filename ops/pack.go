@@ -59,7 +59,7 @@ func Unpack(packed *ragged.Tensor) *ragged.Tensor {
 	_, occupied := device.Extent(sizes, device.Buffer{})
 	ranks.Device().Map(device.Min, ranks, ranks, constant(ranks, occupied)) // the empty ones share a length
 	offsets := device.Scan(lookUp(exceeding(sizes, occupied+1), ranks))
-	sequences := array.NewLevel(offsets, schedule{&RankTable{order: order, offsets: offsets}, bounds}.fromSteps(data))
+	sequences := array.NewLevel(offsets, schedule{&RankTable{order: order, offsets: offsets, entries: data.Len()}, bounds}.fromSteps(data))
 	if slices.Contains(a.Names(), "is_null") {
 		flags := operand{"is_null", member("is_null")}
 		checkOutline(op, operand{"the batch", sequences}, flags, 0)

@@ -14,6 +14,7 @@ import (
 type RankTable struct {
 	order   device.Buffer // the sequence at each rank
 	offsets device.Buffer // of the ranked level, in its original order
+	entries int           // in all its sequences
 	outline *array.Array  // the ranked level and those above it, with nothing under them
 }
 
@@ -28,23 +29,25 @@ func Rank(x *ragged.Tensor, level int) *RankTable {
 
 func rankTable(a *array.Array, level int) *RankTable {
 	sequences := a.Under(level)
-	offsets := sequences.Offsets()
-	return &RankTable{longestFirst(offsets), offsets, a.WithUnder(level+1, blanks(a.Device(), sequences.Child().Len()))}
+	t := &RankTable{offsets: sequences.Offsets(), entries: sequences.Child().Len()}
+	t.order, t.outline = t.longestFirst(), a.WithUnder(level+1, blanks(a.Device(), t.entries))
+	return t
 }
 
 // longestFirst sorts the sequences by their negated lengths.
-func longestFirst(offsets device.Buffer) device.Buffer {
-	if !isSparse(offsets) {
-		return stableOrder(sub(offsets.Starts(), offsets.Ends()))
+func (t *RankTable) longestFirst() device.Buffer {
+	starts, ends := t.offsets.Starts(), t.offsets.Ends()
+	if !t.isSparse() {
+		return stableOrder(sub(starts, ends))
 	}
-	order, occupied := device.Partition(device.Occupied(offsets)) // which leaves the empty ones in their places
+	order, occupied := device.Partition(device.Occupied(t.offsets)) // which leaves the empty ones in their places
 	some := order.Slice(0, occupied)
-	order.Device().Join(some, []device.Buffer{lookUp(some, stableOrder(sub(lookUp(offsets, some), lookUp(offsets.Ends(), some))))})
+	order.Device().Join(some, []device.Buffer{lookUp(some, stableOrder(sub(lookUp(starts, some), lookUp(ends, some))))})
 	return order
 }
 
 // isSparse reports whether sequences outnumber their entries, so that a plan does well to pass the empty ones by.
-func isSparse(offsets device.Buffer) bool { return total(offsets) < offsets.Len()-1 }
+func (t *RankTable) isSparse() bool { return t.entries < t.offsets.Len()-1 }
 
 // blanks returns n entries that take no memory.
 func blanks(dev device.Backend, n int) *array.Array { return array.NewRecord(dev, n, nil, nil) }

@@ -16,7 +16,7 @@ type schedule struct {
 
 func (t *RankTable) schedule(op fault.Op) schedule {
 	var lengths device.Buffer
-	if isSparse(t.offsets) {
+	if t.isSparse() {
 		occupied := sort.Search(t.Len(), func(rank int) bool {
 			_, length := t.Entry(rank)
 			return length == 0
@@ -52,7 +52,7 @@ func (s schedule) sources() device.Buffer {
 
 // places is the inverse of sources.
 func (s schedule) places() device.Buffer {
-	if isSparse(s.offsets) {
+	if s.isSparse() {
 		return device.Inverse(s.sources())
 	}
 	// An entry lies as far into its step as its sequence is ranked.

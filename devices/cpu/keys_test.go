@@ -45,6 +45,24 @@ func checkDictionary[K comparable](t trial, keys device.Keys, names []K) {
 	expect(t, found, func(dst device.Buffer) { Device.Find(dst, keys.Slice(0, known), keys) })
 }
 
+func TestFindAmongNarrowIntegers(t *testing.T) {
+	onEveryPath(t, func(t trial) {
+		least, span := []int{math.MinInt, -5, math.MaxInt - 50}[t.IntN(3)], 1+t.IntN(50)
+		known, keys := make([]int, t.size()), make([]int, t.size())
+		for i := range known {
+			known[i] = least + t.IntN(span)
+		}
+		found := make([]int, len(keys))
+		for i := range keys {
+			keys[i] = least + t.IntN(span+6) - 3 // which may wrap around
+			found[i] = slices.Index(known, keys[i])
+		}
+		expect(t, found, func(dst device.Buffer) {
+			Device.Find(dst, device.Keys{Values: place(t, known)}, device.Keys{Values: place(t, keys)})
+		})
+	})
+}
+
 func checkNumberDictionary[T dtype.Number](t trial, n int) {
 	type name struct {
 		value T

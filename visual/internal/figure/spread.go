@@ -45,12 +45,7 @@ func Distribute(name string, lengths device.Buffer) Distribution {
 		d.batchSize = max(n/4, 2) // one batch would waste the same in any order
 	}
 	d.shortest, d.longest = device.Extent(lengths, device.Buffer{})
-	if d.longest < n {
-		d.lengths, d.below = device.Iota(dev, d.longest+1, 0, 1), device.Scan(device.Count(lengths, d.longest+1))
-	} else {
-		d.lengths, d.below = dev.Alloc(dtype.Int64, n), device.Iota(dev, n+1, 0, 1)
-		dev.SortValues(d.lengths, lengths, device.Iota(dev, 2, 0, n), false)
-	}
+	d.lengths, d.below = tallied(lengths, d.longest)
 	d.total = weigh(d.lengths, d.below)
 	batches := scene.RunOffsets(lengths, d.batchSize)
 	unsorted := weigh(device.Reduce(device.Greatest, lengths, batches, 1), batches)
@@ -62,6 +57,22 @@ func Distribute(name string, lengths device.Buffer) Distribution {
 	sorted := -weigh(d.lengths, longer)
 	d.paddings = [2]padding{{"unsorted", unsorted, unsorted - d.total}, {"sorted", sorted, sorted - d.total}}
 	return d
+}
+
+// tallied returns rising lengths, and the offsets of the sequences that have them. It counts the short ones, and
+// sorts the long ones, which are few beside their entries.
+func tallied(lengths device.Buffer, longest int) (rising, below device.Buffer) {
+	const long = 1 << 10
+	dev := lengths.Device()
+	if longest < long {
+		return device.Iota(dev, longest+1, 0, 1), device.Scan(device.Count(lengths, longest+1))
+	}
+	counts := device.CountBy(lengths, long+1, func(part device.Buffer) device.Buffer { return device.MapConstant(device.Min, part, long) })
+	isLong := device.Map(device.LessEqual, device.Constant(dev, dtype.Int64, long), lengths)
+	rest := device.Rows(dev.Compact(device.Buffer{}, isLong, device.Buffer{})).Move(1, lengths)
+	sorted := dev.Alloc(dtype.Int64, rest.Len())
+	dev.SortValues(sorted, rest, device.Iota(dev, 2, 0, rest.Len()), false)
+	return device.Join(device.Iota(dev, long, 0, 1), sorted), device.Scan(device.Join(counts.Slice(0, long), device.Iota(dev, rest.Len(), 1, 0)))
 }
 
 // weigh adds up the lengths, each times the step that offsets take there.
