@@ -131,11 +131,13 @@ func repeated(entries *array.Array, offsets device.Buffer) *array.Array {
 
 // repeatedEvenly returns each entry so many times.
 func repeatedEvenly(entries *array.Array, times int) *array.Array {
+	const many = 1 << 12 // entries, whose offsets are then worth keeping in the cache
 	dev, n := entries.Device(), entries.Len()
+	if n < many || times == 0 || entries.Width() == 0 {
+		return repeated(entries, evenOffsets(dev, n, times))
+	}
 	expanded := func(rows device.Buffer, width int) device.Buffer {
-		if device.Product(rows.Len(), times) == 0 {
-			return rows.Slice(0, 0)
-		}
+		device.Product(rows.Len(), times)
 		return device.ByRows(dev, rows.DType(), n, width*times, func(p device.Piece) device.Buffer {
 			some := p.Rows(rows)
 			return device.Expand(some, evenOffsets(some.Device(), some.Len()/width, times), some.Len()*times)

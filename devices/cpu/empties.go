@@ -1,8 +1,7 @@
 package cpu
 
 import (
-	"math/bits"
-
+	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
@@ -19,23 +18,21 @@ type nonEmpty struct {
 	all  int
 }
 
-// findNonEmpty passes over empty sequences 64 at a time. All that comes of its result lives in memory.
+// findNonEmpty allocates its result, and all that comes of it, in memory.
 func findNonEmpty(memory *arena, offsets []int) nonEmpty {
-	const batch = 64 * 64
 	n, count := len(offsets)-1, 0
-	words, flags := view[uint64](memory.Alloc(dtype.Uint64, (n+63)/64)), memory.Alloc(dtype.Bool, batch)
-	for lo := 0; lo < n; lo += batch {
-		size := min(batch, n-lo)
-		apply(device.Less, flags.Slice(0, size), bufferOf(offsets[lo:][:size]), bufferOf(offsets[lo+1:][:size]), false)
-		for at := 0; at < size; at += 64 {
-			word := packBools(view[uint8](flags)[at:size])
-			words[(lo+at)/64], count = word, count+bits.OnesCount64(word)
+	room := memory.Alloc(dtype.Int64, min(n, offsets[n]-offsets[0])+1)
+	list := view[int](room)
+	if avx.Enabled() {
+		count = avx.NonEmpty(&list[0], &offsets[0], n)
+	} else {
+		for s, end := range offsets[1:] {
+			list[count] = s
+			count += int(uint(offsets[s]-end) >> 63)
 		}
 	}
-	list := memory.Alloc(dtype.Int64, count+1)
-	listBits(view[int](list), words, 0)
-	view[int](list)[count] = n
-	return nonEmpty{list, n}
+	list[count] = n
+	return nonEmpty{room.Slice(0, count+1), n}
 }
 
 // rows returns their rows of a buffer that has one for every sequence.

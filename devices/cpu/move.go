@@ -111,6 +111,9 @@ func (numbers[T]) take(dst device.Buffer, sources []device.Buffer, runs device.R
 	})
 }
 
+// cachedBytes is about what a core's own cache holds.
+const cachedBytes = 1 << 20
+
 // lookUp is a take from one source.
 type lookUp[T dtype.Number] struct {
 	out, data []T
@@ -121,7 +124,10 @@ type lookUp[T dtype.Number] struct {
 func (job lookUp[T]) fill(lo, hi int) {
 	out, last := job.out[lo:hi], len(job.data)-1
 	if avx.Enabled() {
-		avx.LookUp(start(out), start(job.data), &job.rows[lo], len(out), job.shift, last, sizeOf[T]())
+		// The processor fetches ahead by itself where the rows lie close together.
+		span := job.rows[hi-1] - job.rows[lo]
+		scattered := last*sizeOf[T]() > cachedBytes && max(span, -span) > 4*len(out)
+		avx.LookUp(start(out), start(job.data), &job.rows[lo], len(out), job.shift, last, sizeOf[T](), scattered)
 		return
 	}
 	for i, row := range job.rows[lo:hi] {

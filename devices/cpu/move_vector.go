@@ -27,6 +27,9 @@ func copyBlock(dst, src []byte, stream bool) {
 // longRuns reports whether runs that come to so many bytes are worth writing past the cache one by one.
 func longRuns(bytes, runs int) bool { return bytes >= 8*cacheLine*runs }
 
+// briefRuns reports whether few of such runs are likely to be over half a cache line.
+func briefRuns(bytes, runs int) bool { return bytes <= cacheLine/4*runs }
+
 // ahead returns how many of such runs make about 4 KB, which is how far to prefetch.
 func ahead(bytes, runs int) int { return min(4096*runs/bytes+1, 64) }
 
@@ -52,7 +55,7 @@ func (j *joiner) add(piece []byte) {
 
 func (j *joiner) flush() {
 	if size := j.bounds[j.n]; size > 0 {
-		avx.CopyRuns(start(j.out), &j.addresses[0], &j.bounds[0], j.n, 0, 0, 0, 1, ahead(size, j.n), j.stream)
+		avx.CopyRuns(start(j.out), &j.addresses[0], &j.bounds[0], j.n, 0, 0, 0, 1, ahead(size, j.n), j.stream, briefRuns(size, j.n))
 		j.out = j.out[size:]
 	}
 	j.n = 0
@@ -86,7 +89,7 @@ func (job runCopy) copyRuns(out []byte, starts, bounds []int) {
 		avx.TakeRows(&out[0], &starts[0], len(starts), low, high, last.first, size, distance, job.stream)
 		endTask(job.stream)
 	} else {
-		avx.CopyRuns(&out[0], &starts[0], unsafe.SliceData(bounds), len(starts), low, high, last.first, size, distance, job.stream)
+		avx.CopyRuns(&out[0], &starts[0], unsafe.SliceData(bounds), len(starts), low, high, last.first, size, distance, job.stream, briefRuns(len(out), len(starts)))
 	}
 	runtime.KeepAlive(job.sources)
 }

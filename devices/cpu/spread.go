@@ -90,7 +90,7 @@ func expand(room, rows device.Buffer, offsets []int, width int) {
 	}
 	filled := offsets[done] - offsets[0]
 	if done > 0 {
-		avx.Expand(addressIn(room, 0), addressIn(rows, 0), &offsets[0], done, rowBytes, filled*rowBytes <= 16*done)
+		avx.Expand(addressIn(room, 0), addressIn(rows, 0), &offsets[0], done, rowBytes, briefRuns(filled*rowBytes, done))
 	}
 	if done < n {
 		kernelsOf(rows.DType()).expand(room.Slice(filled*width, room.Len()), rows.Slice(done*width, n*width), offsets[done:], width)

@@ -378,24 +378,15 @@ l3:
 	ADDQ      $+512, CX
 
 l4:
+	CMPQ DX, $+0
+	JNE  l6
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l5
+	JGE  l7
 
-l6:
-	MOVQ    R11, R12
-	ADDQ    $+512, DI
-	CMPQ    DX, $+0
-	JEQ     l7
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l7:
+l8:
+	ADDQ       $+512, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -456,22 +447,103 @@ l7:
 	VADDPD     Z16, Z15, Z15
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l6
+	JLT        l8
+
+l7:
+	JMP l5
+
+l6:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l9
+
+l10:
+	LEAQ       12(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z0, Z0
+	VMOVUPS    32(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z1, Z1
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z2, Z2
+	VMOVUPS    96(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z3, Z3
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z4, Z4
+	VMOVUPS    160(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z5, Z5
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z6, Z6
+	VMOVUPS    224(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z7, Z7
+	PREFETCHT0 256(DI)
+	VMOVUPS    256(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z8, Z8
+	VMOVUPS    288(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z9, Z9
+	PREFETCHT0 320(DI)
+	VMOVUPS    320(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z10, Z10
+	VMOVUPS    352(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z11, Z11
+	PREFETCHT0 384(DI)
+	VMOVUPS    384(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z12, Z12
+	VMOVUPS    416(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z13, Z13
+	PREFETCHT0 448(DI)
+	VMOVUPS    448(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z14, Z14
+	VMOVUPS    480(R12), Y16
+	VCVTPS2PD  Y16, Z16
+	VADDPD     Z16, Z15, Z15
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l10
+
+l9:
+	NOP
 
 l5:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l8
+	JEQ        l11
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X16, X16, X16
 	VCVTSI2SDQ R11, X16, X16
 	CMPB       kind+64(FP), $+2
-	JNE        l9
+	JNE        l12
 	VSQRTSD    X16, X16, X16
 
-l9:
+l12:
 	VPBROADCASTQ X16, Z16
 	VDIVPD       Z16, Z0, Z0
 	VDIVPD       Z16, Z1, Z1
@@ -490,7 +562,7 @@ l9:
 	VDIVPD       Z16, Z14, Z14
 	VDIVPD       Z16, Z15, Z15
 
-l8:
+l11:
 	VCVTPD2PS Z0, Y0
 	VMOVUPS   Y0, (AX)
 	VCVTPD2PS Z1, Y0
@@ -531,9 +603,9 @@ l8:
 
 l2:
 	CMPQ R10, $+64
-	JLT  l10
+	JLT  l13
 
-l11:
+l14:
 	MOVQ      R9, R11
 	SUBQ      SI, R11
 	VPXORD    X0, X0, X0
@@ -545,7 +617,7 @@ l11:
 	VMOVAPS   Z0, Z6
 	VMOVAPS   Z0, Z7
 	CMPQ      CX, $+0
-	JEQ       l12
+	JEQ       l15
 	VMOVUPS   (CX), Y0
 	VCVTPS2PD Y0, Z0
 	VMOVUPS   32(CX), Y1
@@ -564,25 +636,16 @@ l11:
 	VCVTPS2PD Y7, Z7
 	ADDQ      $+256, CX
 
-l12:
+l15:
+	CMPQ DX, $+0
+	JNE  l17
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l13
+	JGE  l18
 
-l14:
-	MOVQ    R11, R12
-	ADDQ    $+256, DI
-	CMPQ    DX, $+0
-	JEQ     l15
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l15:
+l19:
+	ADDQ       $+256, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -615,22 +678,75 @@ l15:
 	VADDPD     Z8, Z7, Z7
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l14
+	JLT        l19
 
-l13:
+l18:
+	JMP l16
+
+l17:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l20
+
+l21:
+	LEAQ       12(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y8
+	VCVTPS2PD  Y8, Z8
+	VADDPD     Z8, Z0, Z0
+	VMOVUPS    32(R12), Y8
+	VCVTPS2PD  Y8, Z8
+	VADDPD     Z8, Z1, Z1
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Y8
+	VCVTPS2PD  Y8, Z8
+	VADDPD     Z8, Z2, Z2
+	VMOVUPS    96(R12), Y8
+	VCVTPS2PD  Y8, Z8
+	VADDPD     Z8, Z3, Z3
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Y8
+	VCVTPS2PD  Y8, Z8
+	VADDPD     Z8, Z4, Z4
+	VMOVUPS    160(R12), Y8
+	VCVTPS2PD  Y8, Z8
+	VADDPD     Z8, Z5, Z5
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Y8
+	VCVTPS2PD  Y8, Z8
+	VADDPD     Z8, Z6, Z6
+	VMOVUPS    224(R12), Y8
+	VCVTPS2PD  Y8, Z8
+	VADDPD     Z8, Z7, Z7
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l21
+
+l20:
+	NOP
+
+l16:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l16
+	JEQ        l22
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X8, X8, X8
 	VCVTSI2SDQ R11, X8, X8
 	CMPB       kind+64(FP), $+2
-	JNE        l17
+	JNE        l23
 	VSQRTSD    X8, X8, X8
 
-l17:
+l23:
 	VPBROADCASTQ X8, Z8
 	VDIVPD       Z8, Z0, Z0
 	VDIVPD       Z8, Z1, Z1
@@ -641,7 +757,7 @@ l17:
 	VDIVPD       Z8, Z6, Z6
 	VDIVPD       Z8, Z7, Z7
 
-l16:
+l22:
 	VCVTPD2PS Z0, Y0
 	VMOVUPS   Y0, (AX)
 	VCVTPD2PS Z1, Y0
@@ -662,13 +778,13 @@ l16:
 	ADDQ      $+256, R8
 	ADDQ      $-64, R10
 	CMPQ      R10, $+64
-	JGE       l11
+	JGE       l14
 
-l10:
+l13:
 	CMPQ R10, $+32
-	JLT  l18
+	JLT  l24
 
-l19:
+l25:
 	MOVQ      R9, R11
 	SUBQ      SI, R11
 	VPXORD    X0, X0, X0
@@ -676,7 +792,7 @@ l19:
 	VMOVAPS   Z0, Z2
 	VMOVAPS   Z0, Z3
 	CMPQ      CX, $+0
-	JEQ       l20
+	JEQ       l26
 	VMOVUPS   (CX), Y0
 	VCVTPS2PD Y0, Z0
 	VMOVUPS   32(CX), Y1
@@ -687,25 +803,16 @@ l19:
 	VCVTPS2PD Y3, Z3
 	ADDQ      $+128, CX
 
-l20:
+l26:
+	CMPQ DX, $+0
+	JNE  l28
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l21
+	JGE  l29
 
-l22:
-	MOVQ    R11, R12
-	ADDQ    $+128, DI
-	CMPQ    DX, $+0
-	JEQ     l23
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l23:
+l30:
+	ADDQ       $+128, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -724,29 +831,68 @@ l23:
 	VADDPD     Z4, Z3, Z3
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l22
+	JLT        l30
 
-l21:
+l29:
+	JMP l27
+
+l28:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l31
+
+l32:
+	LEAQ       16(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y4
+	VCVTPS2PD  Y4, Z4
+	VADDPD     Z4, Z0, Z0
+	VMOVUPS    32(R12), Y4
+	VCVTPS2PD  Y4, Z4
+	VADDPD     Z4, Z1, Z1
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Y4
+	VCVTPS2PD  Y4, Z4
+	VADDPD     Z4, Z2, Z2
+	VMOVUPS    96(R12), Y4
+	VCVTPS2PD  Y4, Z4
+	VADDPD     Z4, Z3, Z3
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l32
+
+l31:
+	NOP
+
+l27:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l24
+	JEQ        l33
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X4, X4, X4
 	VCVTSI2SDQ R11, X4, X4
 	CMPB       kind+64(FP), $+2
-	JNE        l25
+	JNE        l34
 	VSQRTSD    X4, X4, X4
 
-l25:
+l34:
 	VPBROADCASTQ X4, Z4
 	VDIVPD       Z4, Z0, Z0
 	VDIVPD       Z4, Z1, Z1
 	VDIVPD       Z4, Z2, Z2
 	VDIVPD       Z4, Z3, Z3
 
-l24:
+l33:
 	VCVTPD2PS Z0, Y0
 	VMOVUPS   Y0, (AX)
 	VCVTPD2PS Z1, Y0
@@ -759,44 +905,35 @@ l24:
 	ADDQ      $+128, R8
 	ADDQ      $-32, R10
 	CMPQ      R10, $+32
-	JGE       l19
+	JGE       l25
 
-l18:
+l24:
 	CMPQ R10, $+16
-	JLT  l26
+	JLT  l35
 
-l27:
+l36:
 	MOVQ      R9, R11
 	SUBQ      SI, R11
 	VPXORD    X0, X0, X0
 	VMOVAPS   Z0, Z1
 	CMPQ      CX, $+0
-	JEQ       l28
+	JEQ       l37
 	VMOVUPS   (CX), Y0
 	VCVTPS2PD Y0, Z0
 	VMOVUPS   32(CX), Y1
 	VCVTPS2PD Y1, Z1
 	ADDQ      $+64, CX
 
-l28:
+l37:
+	CMPQ DX, $+0
+	JNE  l39
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l29
+	JGE  l40
 
-l30:
-	MOVQ    R11, R12
-	ADDQ    $+64, DI
-	CMPQ    DX, $+0
-	JEQ     l31
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l31:
+l41:
+	ADDQ       $+64, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -808,27 +945,59 @@ l31:
 	VADDPD     Z2, Z1, Z1
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l30
+	JLT        l41
 
-l29:
+l40:
+	JMP l38
+
+l39:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l42
+
+l43:
+	LEAQ       32(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y2
+	VCVTPS2PD  Y2, Z2
+	VADDPD     Z2, Z0, Z0
+	VMOVUPS    32(R12), Y2
+	VCVTPS2PD  Y2, Z2
+	VADDPD     Z2, Z1, Z1
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l43
+
+l42:
+	NOP
+
+l38:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l32
+	JEQ        l44
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X2, X2, X2
 	VCVTSI2SDQ R11, X2, X2
 	CMPB       kind+64(FP), $+2
-	JNE        l33
+	JNE        l45
 	VSQRTSD    X2, X2, X2
 
-l33:
+l45:
 	VPBROADCASTQ X2, Z2
 	VDIVPD       Z2, Z0, Z0
 	VDIVPD       Z2, Z1, Z1
 
-l32:
+l44:
 	VCVTPD2PS Z0, Y0
 	VMOVUPS   Y0, (AX)
 	VCVTPD2PS Z1, Y0
@@ -837,41 +1006,32 @@ l32:
 	ADDQ      $+64, R8
 	ADDQ      $-16, R10
 	CMPQ      R10, $+16
-	JGE       l27
-
-l26:
-	CMPQ R10, $+8
-	JLT  l34
+	JGE       l36
 
 l35:
+	CMPQ R10, $+8
+	JLT  l46
+
+l47:
 	MOVQ      R9, R11
 	SUBQ      SI, R11
 	VPXORD    X0, X0, X0
 	CMPQ      CX, $+0
-	JEQ       l36
+	JEQ       l48
 	VMOVUPS   (CX), Y0
 	VCVTPS2PD Y0, Z0
 	ADDQ      $+32, CX
 
-l36:
+l48:
+	CMPQ DX, $+0
+	JNE  l50
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l37
+	JGE  l51
 
-l38:
-	MOVQ    R11, R12
-	ADDQ    $+32, DI
-	CMPQ    DX, $+0
-	JEQ     l39
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l39:
+l52:
+	ADDQ       $+32, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -880,37 +1040,66 @@ l39:
 	VADDPD     Z1, Z0, Z0
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l38
+	JLT        l52
 
-l37:
+l51:
+	JMP l49
+
+l50:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l53
+
+l54:
+	LEAQ       64(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y1
+	VCVTPS2PD  Y1, Z1
+	VADDPD     Z1, Z0, Z0
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l54
+
+l53:
+	NOP
+
+l49:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l40
+	JEQ        l55
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
 	CMPB       kind+64(FP), $+2
-	JNE        l41
+	JNE        l56
 	VSQRTSD    X1, X1, X1
 
-l41:
+l56:
 	VPBROADCASTQ X1, Z1
 	VDIVPD       Z1, Z0, Z0
 
-l40:
+l55:
 	VCVTPD2PS Z0, Y0
 	VMOVUPS   Y0, (AX)
 	ADDQ      $+32, AX
 	ADDQ      $+32, R8
 	ADDQ      $-8, R10
 	CMPQ      R10, $+8
-	JGE       l35
+	JGE       l47
 
-l34:
+l46:
 	CMPQ        R10, $+0
-	JEQ         l42
+	JEQ         l57
 	MOVQ        $-1, R11
 	BZHIQ       R10, R11, R11
 	KMOVQ       R11, K1
@@ -919,30 +1108,21 @@ l34:
 	SUBQ        SI, R11
 	VPXORD      X0, X0, X0
 	CMPQ        CX, $+0
-	JEQ         l43
+	JEQ         l58
 	VMOVDQU32.Z (CX), K1, Y0
 	VCVTPS2PD   Y0, Z0
 	ADDQ        R10, CX
 
-l43:
+l58:
+	CMPQ DX, $+0
+	JNE  l60
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l44
+	JGE  l61
 
-l45:
-	MOVQ    R11, R12
-	ADDQ    R10, DI
-	CMPQ    DX, $+0
-	JEQ     l46
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l46:
+l62:
+	ADDQ        R10, DI
+	MOVQ        R11, R12
 	IMULQ       BX, R12
 	ADDQ        R8, R12
 	PREFETCHT0  (DI)
@@ -951,33 +1131,62 @@ l46:
 	VADDPD      Z1, Z0, Z0
 	ADDQ        $+1, R11
 	CMPQ        R11, R9
-	JLT         l45
+	JLT         l62
 
-l44:
+l61:
+	JMP l59
+
+l60:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l63
+
+l64:
+	LEAQ        64(R11), DI
+	CMPQ        DI, ordered+40(FP)
+	CMOVQGT     ordered+40(FP), DI
+	MOVQ        (DX)(DI*8), DI
+	IMULQ       BX, DI
+	ADDQ        R8, DI
+	MOVQ        (DX)(R11*8), R12
+	IMULQ       BX, R12
+	ADDQ        R8, R12
+	PREFETCHT0  (DI)
+	VMOVDQU32.Z (R12), K1, Y1
+	VCVTPS2PD   Y1, Z1
+	VADDPD      Z1, Z0, Z0
+	ADDQ        $+1, R11
+	CMPQ        R11, R9
+	JLT         l64
+
+l63:
+	NOP
+
+l59:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l47
+	JEQ        l65
 	MOVQ       R11, SI
 	CMPQ       SI, $+0
 	CMOVQEQ    constants<>+0(SB), SI
 	VPXORD     X1, X1, X1
 	VCVTSI2SDQ SI, X1, X1
 	CMPB       kind+64(FP), $+2
-	JNE        l48
+	JNE        l66
 	VSQRTSD    X1, X1, X1
 
-l48:
+l66:
 	VPBROADCASTQ X1, Z1
 	VDIVPD       Z1, Z0, Z0
 
-l47:
+l65:
 	VCVTPD2PS Z0, Y0
 	VMOVDQU32 Y0, K1, (AX)
 	ADDQ      R10, AX
 	ADDQ      R10, R8
 
-l42:
+l57:
 	MOVQ R9, SI
 	DECQ sequences+48(FP)
 	JNE  l1
@@ -995,7 +1204,7 @@ avx2:
 	MOVQ  src+8(FP), DI
 	LEAQ  16384(DI), DI
 
-l49:
+l67:
 	MOVQ offsets+24(FP), R8
 	MOVQ 8(R8), R9
 	SUBQ (R8), R9
@@ -1004,9 +1213,9 @@ l49:
 	MOVQ width+56(FP), R10
 	LEAQ (SI)(R9*1), R9
 	CMPQ R10, $+32
-	JLT  l50
+	JLT  l68
 
-l51:
+l69:
 	MOVQ      R9, R11
 	SUBQ      SI, R11
 	VPXOR     X0, X0, X0
@@ -1018,7 +1227,7 @@ l51:
 	VMOVAPS   Y0, Y6
 	VMOVAPS   Y0, Y7
 	CMPQ      CX, $+0
-	JEQ       l52
+	JEQ       l70
 	VMOVUPS   (CX), X0
 	VCVTPS2PD X0, Y0
 	VMOVUPS   16(CX), X1
@@ -1037,25 +1246,16 @@ l51:
 	VCVTPS2PD X7, Y7
 	ADDQ      $+128, CX
 
-l52:
+l70:
+	CMPQ DX, $+0
+	JNE  l72
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l53
+	JGE  l73
 
-l54:
-	MOVQ    R11, R12
-	ADDQ    $+128, DI
-	CMPQ    DX, $+0
-	JEQ     l55
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l55:
+l74:
+	ADDQ       $+128, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -1086,22 +1286,73 @@ l55:
 	VADDPD     Y8, Y7, Y7
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l54
+	JLT        l74
 
-l53:
+l73:
+	JMP l71
+
+l72:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l75
+
+l76:
+	LEAQ       12(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), X8
+	VCVTPS2PD  X8, Y8
+	VADDPD     Y8, Y0, Y0
+	VMOVUPS    16(R12), X8
+	VCVTPS2PD  X8, Y8
+	VADDPD     Y8, Y1, Y1
+	VMOVUPS    32(R12), X8
+	VCVTPS2PD  X8, Y8
+	VADDPD     Y8, Y2, Y2
+	VMOVUPS    48(R12), X8
+	VCVTPS2PD  X8, Y8
+	VADDPD     Y8, Y3, Y3
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), X8
+	VCVTPS2PD  X8, Y8
+	VADDPD     Y8, Y4, Y4
+	VMOVUPS    80(R12), X8
+	VCVTPS2PD  X8, Y8
+	VADDPD     Y8, Y5, Y5
+	VMOVUPS    96(R12), X8
+	VCVTPS2PD  X8, Y8
+	VADDPD     Y8, Y6, Y6
+	VMOVUPS    112(R12), X8
+	VCVTPS2PD  X8, Y8
+	VADDPD     Y8, Y7, Y7
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l76
+
+l75:
+	NOP
+
+l71:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l56
+	JEQ        l77
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X8, X8, X8
 	VCVTSI2SDQ R11, X8, X8
 	CMPB       kind+64(FP), $+2
-	JNE        l57
+	JNE        l78
 	VSQRTSD    X8, X8, X8
 
-l57:
+l78:
 	VPBROADCASTQ X8, Y8
 	VDIVPD       Y8, Y0, Y0
 	VDIVPD       Y8, Y1, Y1
@@ -1112,7 +1363,7 @@ l57:
 	VDIVPD       Y8, Y6, Y6
 	VDIVPD       Y8, Y7, Y7
 
-l56:
+l77:
 	VCVTPD2PSY Y0, X0
 	VMOVUPS    X0, (AX)
 	VCVTPD2PSY Y1, X0
@@ -1133,13 +1384,13 @@ l56:
 	ADDQ       $+128, R8
 	ADDQ       $-32, R10
 	CMPQ       R10, $+32
-	JGE        l51
+	JGE        l69
 
-l50:
+l68:
 	CMPQ R10, $+16
-	JLT  l58
+	JLT  l79
 
-l59:
+l80:
 	MOVQ      R9, R11
 	SUBQ      SI, R11
 	VPXOR     X0, X0, X0
@@ -1147,7 +1398,7 @@ l59:
 	VMOVAPS   Y0, Y2
 	VMOVAPS   Y0, Y3
 	CMPQ      CX, $+0
-	JEQ       l60
+	JEQ       l81
 	VMOVUPS   (CX), X0
 	VCVTPS2PD X0, Y0
 	VMOVUPS   16(CX), X1
@@ -1158,25 +1409,16 @@ l59:
 	VCVTPS2PD X3, Y3
 	ADDQ      $+64, CX
 
-l60:
+l81:
+	CMPQ DX, $+0
+	JNE  l83
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l61
+	JGE  l84
 
-l62:
-	MOVQ    R11, R12
-	ADDQ    $+64, DI
-	CMPQ    DX, $+0
-	JEQ     l63
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l63:
+l85:
+	ADDQ       $+64, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -1194,29 +1436,67 @@ l63:
 	VADDPD     Y4, Y3, Y3
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l62
+	JLT        l85
 
-l61:
+l84:
+	JMP l82
+
+l83:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l86
+
+l87:
+	LEAQ       16(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), X4
+	VCVTPS2PD  X4, Y4
+	VADDPD     Y4, Y0, Y0
+	VMOVUPS    16(R12), X4
+	VCVTPS2PD  X4, Y4
+	VADDPD     Y4, Y1, Y1
+	VMOVUPS    32(R12), X4
+	VCVTPS2PD  X4, Y4
+	VADDPD     Y4, Y2, Y2
+	VMOVUPS    48(R12), X4
+	VCVTPS2PD  X4, Y4
+	VADDPD     Y4, Y3, Y3
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l87
+
+l86:
+	NOP
+
+l82:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l64
+	JEQ        l88
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X4, X4, X4
 	VCVTSI2SDQ R11, X4, X4
 	CMPB       kind+64(FP), $+2
-	JNE        l65
+	JNE        l89
 	VSQRTSD    X4, X4, X4
 
-l65:
+l89:
 	VPBROADCASTQ X4, Y4
 	VDIVPD       Y4, Y0, Y0
 	VDIVPD       Y4, Y1, Y1
 	VDIVPD       Y4, Y2, Y2
 	VDIVPD       Y4, Y3, Y3
 
-l64:
+l88:
 	VCVTPD2PSY Y0, X0
 	VMOVUPS    X0, (AX)
 	VCVTPD2PSY Y1, X0
@@ -1229,44 +1509,35 @@ l64:
 	ADDQ       $+64, R8
 	ADDQ       $-16, R10
 	CMPQ       R10, $+16
-	JGE        l59
+	JGE        l80
 
-l58:
+l79:
 	CMPQ R10, $+8
-	JLT  l66
+	JLT  l90
 
-l67:
+l91:
 	MOVQ      R9, R11
 	SUBQ      SI, R11
 	VPXOR     X0, X0, X0
 	VMOVAPS   Y0, Y1
 	CMPQ      CX, $+0
-	JEQ       l68
+	JEQ       l92
 	VMOVUPS   (CX), X0
 	VCVTPS2PD X0, Y0
 	VMOVUPS   16(CX), X1
 	VCVTPS2PD X1, Y1
 	ADDQ      $+32, CX
 
-l68:
+l92:
+	CMPQ DX, $+0
+	JNE  l94
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l69
+	JGE  l95
 
-l70:
-	MOVQ    R11, R12
-	ADDQ    $+32, DI
-	CMPQ    DX, $+0
-	JEQ     l71
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l71:
+l96:
+	ADDQ       $+32, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -1278,27 +1549,59 @@ l71:
 	VADDPD     Y2, Y1, Y1
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l70
+	JLT        l96
 
-l69:
+l95:
+	JMP l93
+
+l94:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l97
+
+l98:
+	LEAQ       32(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), X2
+	VCVTPS2PD  X2, Y2
+	VADDPD     Y2, Y0, Y0
+	VMOVUPS    16(R12), X2
+	VCVTPS2PD  X2, Y2
+	VADDPD     Y2, Y1, Y1
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l98
+
+l97:
+	NOP
+
+l93:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l72
+	JEQ        l99
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X2, X2, X2
 	VCVTSI2SDQ R11, X2, X2
 	CMPB       kind+64(FP), $+2
-	JNE        l73
+	JNE        l100
 	VSQRTSD    X2, X2, X2
 
-l73:
+l100:
 	VPBROADCASTQ X2, Y2
 	VDIVPD       Y2, Y0, Y0
 	VDIVPD       Y2, Y1, Y1
 
-l72:
+l99:
 	VCVTPD2PSY Y0, X0
 	VMOVUPS    X0, (AX)
 	VCVTPD2PSY Y1, X0
@@ -1307,41 +1610,32 @@ l72:
 	ADDQ       $+32, R8
 	ADDQ       $-8, R10
 	CMPQ       R10, $+8
-	JGE        l67
+	JGE        l91
 
-l66:
+l90:
 	CMPQ R10, $+4
-	JLT  l74
+	JLT  l101
 
-l75:
+l102:
 	MOVQ      R9, R11
 	SUBQ      SI, R11
 	VPXOR     X0, X0, X0
 	CMPQ      CX, $+0
-	JEQ       l76
+	JEQ       l103
 	VMOVUPS   (CX), X0
 	VCVTPS2PD X0, Y0
 	ADDQ      $+16, CX
 
-l76:
+l103:
+	CMPQ DX, $+0
+	JNE  l105
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l77
+	JGE  l106
 
-l78:
-	MOVQ    R11, R12
-	ADDQ    $+16, DI
-	CMPQ    DX, $+0
-	JEQ     l79
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l79:
+l107:
+	ADDQ       $+16, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -1350,37 +1644,66 @@ l79:
 	VADDPD     Y1, Y0, Y0
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l78
+	JLT        l107
 
-l77:
+l106:
+	JMP l104
+
+l105:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l108
+
+l109:
+	LEAQ       64(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), X1
+	VCVTPS2PD  X1, Y1
+	VADDPD     Y1, Y0, Y0
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l109
+
+l108:
+	NOP
+
+l104:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l80
+	JEQ        l110
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
 	CMPB       kind+64(FP), $+2
-	JNE        l81
+	JNE        l111
 	VSQRTSD    X1, X1, X1
 
-l81:
+l111:
 	VPBROADCASTQ X1, Y1
 	VDIVPD       Y1, Y0, Y0
 
-l80:
+l110:
 	VCVTPD2PSY Y0, X0
 	VMOVUPS    X0, (AX)
 	ADDQ       $+16, AX
 	ADDQ       $+16, R8
 	ADDQ       $-4, R10
 	CMPQ       R10, $+4
-	JGE        l75
+	JGE        l102
 
-l74:
+l101:
 	CMPQ       R10, $+0
-	JEQ        l82
+	JEQ        l112
 	MOVQ       R10, R11
 	NEGQ       R11
 	LEAQ       constants<>+264(SB), R12
@@ -1390,31 +1713,22 @@ l74:
 	SUBQ       SI, R12
 	VPXOR      X0, X0, X0
 	CMPQ       CX, $+0
-	JEQ        l83
+	JEQ        l113
 	VMOVUPS    (R11), X0
 	VMASKMOVPS (CX), X0, X0
 	VCVTPS2PD  X0, Y0
 	ADDQ       R10, CX
 
-l83:
+l113:
+	CMPQ DX, $+0
+	JNE  l115
 	MOVQ SI, R12
 	CMPQ R12, R9
-	JGE  l84
+	JGE  l116
 
-l85:
-	MOVQ    R12, R13
-	ADDQ    R10, DI
-	CMPQ    DX, $+0
-	JEQ     l86
-	LEAQ    12(R12), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R12*8), R13
-
-l86:
+l117:
+	ADDQ       R10, DI
+	MOVQ       R12, R13
 	IMULQ      BX, R13
 	ADDQ       R8, R13
 	PREFETCHT0 (DI)
@@ -1424,37 +1738,67 @@ l86:
 	VADDPD     Y1, Y0, Y0
 	ADDQ       $+1, R12
 	CMPQ       R12, R9
-	JLT        l85
+	JLT        l117
 
-l84:
+l116:
+	JMP l114
+
+l115:
+	MOVQ SI, R12
+	CMPQ R12, R9
+	JGE  l118
+
+l119:
+	LEAQ       64(R12), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R12*8), R13
+	IMULQ      BX, R13
+	ADDQ       R8, R13
+	PREFETCHT0 (DI)
+	VMOVUPS    (R11), X1
+	VMASKMOVPS (R13), X1, X1
+	VCVTPS2PD  X1, Y1
+	VADDPD     Y1, Y0, Y0
+	ADDQ       $+1, R12
+	CMPQ       R12, R9
+	JLT        l119
+
+l118:
+	NOP
+
+l114:
 	MOVQ       R9, R12
 	SUBQ       SI, R12
 	CMPB       kind+64(FP), $+0
-	JEQ        l87
+	JEQ        l120
 	MOVQ       R12, SI
 	CMPQ       SI, $+0
 	CMOVQEQ    constants<>+0(SB), SI
 	VPXOR      X1, X1, X1
 	VCVTSI2SDQ SI, X1, X1
 	CMPB       kind+64(FP), $+2
-	JNE        l88
+	JNE        l121
 	VSQRTSD    X1, X1, X1
 
-l88:
+l121:
 	VPBROADCASTQ X1, Y1
 	VDIVPD       Y1, Y0, Y0
 
-l87:
+l120:
 	VCVTPD2PSY Y0, X0
 	VMOVUPS    (R11), X1
 	VMASKMOVPS X0, X1, (AX)
 	ADDQ       R10, AX
 	ADDQ       R10, R8
 
-l82:
+l112:
 	MOVQ R9, SI
 	DECQ sequences+48(FP)
-	JNE  l49
+	JNE  l67
 	VZEROUPPER
 	RET
 
@@ -1811,8 +2155,8 @@ l3:
 	JGE          l4
 
 l5:
-	MOVQ         R9, R10
 	ADDQ         $+512, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -1965,8 +2309,8 @@ l7:
 	JGE          l8
 
 l9:
-	MOVQ         R9, R10
 	ADDQ         $+256, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -2061,8 +2405,8 @@ l11:
 	JGE          l12
 
 l13:
-	MOVQ         R9, R10
 	ADDQ         $+128, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -2128,8 +2472,8 @@ l15:
 	JGE          l16
 
 l17:
-	MOVQ         R9, R10
 	ADDQ         $+64, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -2183,8 +2527,8 @@ l14:
 	JGE          l19
 
 l20:
-	MOVQ         R9, R10
 	ADDQ         R8, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -2265,8 +2609,8 @@ l23:
 	JGE          l24
 
 l25:
-	MOVQ         R9, R10
 	ADDQ         $+256, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -2415,8 +2759,8 @@ l27:
 	JGE          l28
 
 l29:
-	MOVQ         R9, R10
 	ADDQ         $+128, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -2509,8 +2853,8 @@ l31:
 	JGE          l32
 
 l33:
-	MOVQ         R9, R10
 	ADDQ         $+64, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -2575,8 +2919,8 @@ l35:
 	JGE          l36
 
 l37:
-	MOVQ         R9, R10
 	ADDQ         $+32, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -2631,8 +2975,8 @@ l34:
 	JGE          l39
 
 l40:
-	MOVQ         R10, R11
 	ADDQ         R8, BX
+	MOVQ         R10, R11
 	IMULQ        CX, R11
 	ADDQ         SI, R11
 	PREFETCHT0   (BX)
@@ -3021,8 +3365,8 @@ l3:
 	JGE          l4
 
 l5:
-	MOVQ         R9, R10
 	ADDQ         $+512, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -3175,8 +3519,8 @@ l7:
 	JGE          l8
 
 l9:
-	MOVQ         R9, R10
 	ADDQ         $+256, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -3271,8 +3615,8 @@ l11:
 	JGE          l12
 
 l13:
-	MOVQ         R9, R10
 	ADDQ         $+128, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -3338,8 +3682,8 @@ l15:
 	JGE          l16
 
 l17:
-	MOVQ         R9, R10
 	ADDQ         $+64, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -3393,8 +3737,8 @@ l14:
 	JGE          l19
 
 l20:
-	MOVQ         R9, R10
 	ADDQ         R8, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -3475,8 +3819,8 @@ l23:
 	JGE          l24
 
 l25:
-	MOVQ         R9, R10
 	ADDQ         $+256, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -3625,8 +3969,8 @@ l27:
 	JGE          l28
 
 l29:
-	MOVQ         R9, R10
 	ADDQ         $+128, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -3719,8 +4063,8 @@ l31:
 	JGE          l32
 
 l33:
-	MOVQ         R9, R10
 	ADDQ         $+64, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -3785,8 +4129,8 @@ l35:
 	JGE          l36
 
 l37:
-	MOVQ         R9, R10
 	ADDQ         $+32, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -3841,8 +4185,8 @@ l34:
 	JGE          l39
 
 l40:
-	MOVQ         R10, R11
 	ADDQ         R8, BX
+	MOVQ         R10, R11
 	IMULQ        CX, R11
 	ADDQ         SI, R11
 	PREFETCHT0   (BX)
@@ -4220,24 +4564,15 @@ l3:
 	ADDQ    $+1024, CX
 
 l4:
+	CMPQ DX, $+0
+	JNE  l6
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l5
+	JGE  l7
 
-l6:
-	MOVQ    R11, R12
-	ADDQ    $+1024, DI
-	CMPQ    DX, $+0
-	JEQ     l7
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l7:
+l8:
+	ADDQ       $+1024, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -4290,22 +4625,95 @@ l7:
 	VADDPD     Z16, Z15, Z15
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l6
+	JLT        l8
+
+l7:
+	JMP l5
+
+l6:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l9
+
+l10:
+	LEAQ       12(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z16
+	VADDPD     Z16, Z0, Z0
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Z16
+	VADDPD     Z16, Z1, Z1
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Z16
+	VADDPD     Z16, Z2, Z2
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Z16
+	VADDPD     Z16, Z3, Z3
+	PREFETCHT0 256(DI)
+	VMOVUPS    256(R12), Z16
+	VADDPD     Z16, Z4, Z4
+	PREFETCHT0 320(DI)
+	VMOVUPS    320(R12), Z16
+	VADDPD     Z16, Z5, Z5
+	PREFETCHT0 384(DI)
+	VMOVUPS    384(R12), Z16
+	VADDPD     Z16, Z6, Z6
+	PREFETCHT0 448(DI)
+	VMOVUPS    448(R12), Z16
+	VADDPD     Z16, Z7, Z7
+	PREFETCHT0 512(DI)
+	VMOVUPS    512(R12), Z16
+	VADDPD     Z16, Z8, Z8
+	PREFETCHT0 576(DI)
+	VMOVUPS    576(R12), Z16
+	VADDPD     Z16, Z9, Z9
+	PREFETCHT0 640(DI)
+	VMOVUPS    640(R12), Z16
+	VADDPD     Z16, Z10, Z10
+	PREFETCHT0 704(DI)
+	VMOVUPS    704(R12), Z16
+	VADDPD     Z16, Z11, Z11
+	PREFETCHT0 768(DI)
+	VMOVUPS    768(R12), Z16
+	VADDPD     Z16, Z12, Z12
+	PREFETCHT0 832(DI)
+	VMOVUPS    832(R12), Z16
+	VADDPD     Z16, Z13, Z13
+	PREFETCHT0 896(DI)
+	VMOVUPS    896(R12), Z16
+	VADDPD     Z16, Z14, Z14
+	PREFETCHT0 960(DI)
+	VMOVUPS    960(R12), Z16
+	VADDPD     Z16, Z15, Z15
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l10
+
+l9:
+	NOP
 
 l5:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l8
+	JEQ        l11
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X16, X16, X16
 	VCVTSI2SDQ R11, X16, X16
 	CMPB       kind+64(FP), $+2
-	JNE        l9
+	JNE        l12
 	VSQRTSD    X16, X16, X16
 
-l9:
+l12:
 	VPBROADCASTQ X16, Z16
 	VDIVPD       Z16, Z0, Z0
 	VDIVPD       Z16, Z1, Z1
@@ -4324,7 +4732,7 @@ l9:
 	VDIVPD       Z16, Z14, Z14
 	VDIVPD       Z16, Z15, Z15
 
-l8:
+l11:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4349,9 +4757,9 @@ l8:
 
 l2:
 	CMPQ R10, $+64
-	JLT  l10
+	JLT  l13
 
-l11:
+l14:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXORD  X0, X0, X0
@@ -4363,7 +4771,7 @@ l11:
 	VMOVAPS Z0, Z6
 	VMOVAPS Z0, Z7
 	CMPQ    CX, $+0
-	JEQ     l12
+	JEQ     l15
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
@@ -4374,25 +4782,16 @@ l11:
 	VMOVUPS 448(CX), Z7
 	ADDQ    $+512, CX
 
-l12:
+l15:
+	CMPQ DX, $+0
+	JNE  l17
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l13
+	JGE  l18
 
-l14:
-	MOVQ    R11, R12
-	ADDQ    $+512, DI
-	CMPQ    DX, $+0
-	JEQ     l15
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l15:
+l19:
+	ADDQ       $+512, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -4421,22 +4820,71 @@ l15:
 	VADDPD     Z8, Z7, Z7
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l14
+	JLT        l19
 
-l13:
+l18:
+	JMP l16
+
+l17:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l20
+
+l21:
+	LEAQ       12(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z8
+	VADDPD     Z8, Z0, Z0
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Z8
+	VADDPD     Z8, Z1, Z1
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Z8
+	VADDPD     Z8, Z2, Z2
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Z8
+	VADDPD     Z8, Z3, Z3
+	PREFETCHT0 256(DI)
+	VMOVUPS    256(R12), Z8
+	VADDPD     Z8, Z4, Z4
+	PREFETCHT0 320(DI)
+	VMOVUPS    320(R12), Z8
+	VADDPD     Z8, Z5, Z5
+	PREFETCHT0 384(DI)
+	VMOVUPS    384(R12), Z8
+	VADDPD     Z8, Z6, Z6
+	PREFETCHT0 448(DI)
+	VMOVUPS    448(R12), Z8
+	VADDPD     Z8, Z7, Z7
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l21
+
+l20:
+	NOP
+
+l16:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l16
+	JEQ        l22
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X8, X8, X8
 	VCVTSI2SDQ R11, X8, X8
 	CMPB       kind+64(FP), $+2
-	JNE        l17
+	JNE        l23
 	VSQRTSD    X8, X8, X8
 
-l17:
+l23:
 	VPBROADCASTQ X8, Z8
 	VDIVPD       Z8, Z0, Z0
 	VDIVPD       Z8, Z1, Z1
@@ -4447,7 +4895,7 @@ l17:
 	VDIVPD       Z8, Z6, Z6
 	VDIVPD       Z8, Z7, Z7
 
-l16:
+l22:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4460,13 +4908,13 @@ l16:
 	ADDQ    $+512, R8
 	ADDQ    $-64, R10
 	CMPQ    R10, $+64
-	JGE     l11
+	JGE     l14
 
-l10:
+l13:
 	CMPQ R10, $+32
-	JLT  l18
+	JLT  l24
 
-l19:
+l25:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXORD  X0, X0, X0
@@ -4474,32 +4922,23 @@ l19:
 	VMOVAPS Z0, Z2
 	VMOVAPS Z0, Z3
 	CMPQ    CX, $+0
-	JEQ     l20
+	JEQ     l26
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
 	VMOVUPS 192(CX), Z3
 	ADDQ    $+256, CX
 
-l20:
+l26:
+	CMPQ DX, $+0
+	JNE  l28
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l21
+	JGE  l29
 
-l22:
-	MOVQ    R11, R12
-	ADDQ    $+256, DI
-	CMPQ    DX, $+0
-	JEQ     l23
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l23:
+l30:
+	ADDQ       $+256, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -4516,29 +4955,66 @@ l23:
 	VADDPD     Z4, Z3, Z3
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l22
+	JLT        l30
 
-l21:
+l29:
+	JMP l27
+
+l28:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l31
+
+l32:
+	LEAQ       16(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z4
+	VADDPD     Z4, Z0, Z0
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Z4
+	VADDPD     Z4, Z1, Z1
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Z4
+	VADDPD     Z4, Z2, Z2
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Z4
+	VADDPD     Z4, Z3, Z3
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l32
+
+l31:
+	NOP
+
+l27:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l24
+	JEQ        l33
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X4, X4, X4
 	VCVTSI2SDQ R11, X4, X4
 	CMPB       kind+64(FP), $+2
-	JNE        l25
+	JNE        l34
 	VSQRTSD    X4, X4, X4
 
-l25:
+l34:
 	VPBROADCASTQ X4, Z4
 	VDIVPD       Z4, Z0, Z0
 	VDIVPD       Z4, Z1, Z1
 	VDIVPD       Z4, Z2, Z2
 	VDIVPD       Z4, Z3, Z3
 
-l24:
+l33:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4547,42 +5023,33 @@ l24:
 	ADDQ    $+256, R8
 	ADDQ    $-32, R10
 	CMPQ    R10, $+32
-	JGE     l19
+	JGE     l25
 
-l18:
+l24:
 	CMPQ R10, $+16
-	JLT  l26
+	JLT  l35
 
-l27:
+l36:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXORD  X0, X0, X0
 	VMOVAPS Z0, Z1
 	CMPQ    CX, $+0
-	JEQ     l28
+	JEQ     l37
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	ADDQ    $+128, CX
 
-l28:
+l37:
+	CMPQ DX, $+0
+	JNE  l39
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l29
+	JGE  l40
 
-l30:
-	MOVQ    R11, R12
-	ADDQ    $+128, DI
-	CMPQ    DX, $+0
-	JEQ     l31
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l31:
+l41:
+	ADDQ       $+128, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -4593,67 +5060,89 @@ l31:
 	VADDPD     Z2, Z1, Z1
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l30
+	JLT        l41
 
-l29:
+l40:
+	JMP l38
+
+l39:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l42
+
+l43:
+	LEAQ       32(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z2
+	VADDPD     Z2, Z0, Z0
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Z2
+	VADDPD     Z2, Z1, Z1
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l43
+
+l42:
+	NOP
+
+l38:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l32
+	JEQ        l44
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X2, X2, X2
 	VCVTSI2SDQ R11, X2, X2
 	CMPB       kind+64(FP), $+2
-	JNE        l33
+	JNE        l45
 	VSQRTSD    X2, X2, X2
 
-l33:
+l45:
 	VPBROADCASTQ X2, Z2
 	VDIVPD       Z2, Z0, Z0
 	VDIVPD       Z2, Z1, Z1
 
-l32:
+l44:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    $+128, AX
 	ADDQ    $+128, R8
 	ADDQ    $-16, R10
 	CMPQ    R10, $+16
-	JGE     l27
-
-l26:
-	CMPQ R10, $+8
-	JLT  l34
+	JGE     l36
 
 l35:
+	CMPQ R10, $+8
+	JLT  l46
+
+l47:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXORD  X0, X0, X0
 	CMPQ    CX, $+0
-	JEQ     l36
+	JEQ     l48
 	VMOVUPS (CX), Z0
 	ADDQ    $+64, CX
 
-l36:
+l48:
+	CMPQ DX, $+0
+	JNE  l50
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l37
+	JGE  l51
 
-l38:
-	MOVQ    R11, R12
-	ADDQ    $+64, DI
-	CMPQ    DX, $+0
-	JEQ     l39
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l39:
+l52:
+	ADDQ       $+64, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -4661,36 +5150,64 @@ l39:
 	VADDPD     Z1, Z0, Z0
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l38
+	JLT        l52
 
-l37:
+l51:
+	JMP l49
+
+l50:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l53
+
+l54:
+	LEAQ       64(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z1
+	VADDPD     Z1, Z0, Z0
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l54
+
+l53:
+	NOP
+
+l49:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l40
+	JEQ        l55
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXORD     X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
 	CMPB       kind+64(FP), $+2
-	JNE        l41
+	JNE        l56
 	VSQRTSD    X1, X1, X1
 
-l41:
+l56:
 	VPBROADCASTQ X1, Z1
 	VDIVPD       Z1, Z0, Z0
 
-l40:
+l55:
 	VMOVUPS Z0, (AX)
 	ADDQ    $+64, AX
 	ADDQ    $+64, R8
 	ADDQ    $-8, R10
 	CMPQ    R10, $+8
-	JGE     l35
+	JGE     l47
 
-l34:
+l46:
 	CMPQ        R10, $+0
-	JEQ         l42
+	JEQ         l57
 	MOVQ        $-1, R11
 	BZHIQ       R10, R11, R11
 	KMOVQ       R11, K1
@@ -4699,29 +5216,20 @@ l34:
 	SUBQ        SI, R11
 	VPXORD      X0, X0, X0
 	CMPQ        CX, $+0
-	JEQ         l43
+	JEQ         l58
 	VMOVDQU64.Z (CX), K1, Z0
 	ADDQ        R10, CX
 
-l43:
+l58:
+	CMPQ DX, $+0
+	JNE  l60
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l44
+	JGE  l61
 
-l45:
-	MOVQ    R11, R12
-	ADDQ    R10, DI
-	CMPQ    DX, $+0
-	JEQ     l46
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l46:
+l62:
+	ADDQ        R10, DI
+	MOVQ        R11, R12
 	IMULQ       BX, R12
 	ADDQ        R8, R12
 	PREFETCHT0  (DI)
@@ -4729,32 +5237,60 @@ l46:
 	VADDPD      Z1, Z0, Z0
 	ADDQ        $+1, R11
 	CMPQ        R11, R9
-	JLT         l45
+	JLT         l62
 
-l44:
+l61:
+	JMP l59
+
+l60:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l63
+
+l64:
+	LEAQ        64(R11), DI
+	CMPQ        DI, ordered+40(FP)
+	CMOVQGT     ordered+40(FP), DI
+	MOVQ        (DX)(DI*8), DI
+	IMULQ       BX, DI
+	ADDQ        R8, DI
+	MOVQ        (DX)(R11*8), R12
+	IMULQ       BX, R12
+	ADDQ        R8, R12
+	PREFETCHT0  (DI)
+	VMOVDQU64.Z (R12), K1, Z1
+	VADDPD      Z1, Z0, Z0
+	ADDQ        $+1, R11
+	CMPQ        R11, R9
+	JLT         l64
+
+l63:
+	NOP
+
+l59:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l47
+	JEQ        l65
 	MOVQ       R11, SI
 	CMPQ       SI, $+0
 	CMOVQEQ    constants<>+0(SB), SI
 	VPXORD     X1, X1, X1
 	VCVTSI2SDQ SI, X1, X1
 	CMPB       kind+64(FP), $+2
-	JNE        l48
+	JNE        l66
 	VSQRTSD    X1, X1, X1
 
-l48:
+l66:
 	VPBROADCASTQ X1, Z1
 	VDIVPD       Z1, Z0, Z0
 
-l47:
+l65:
 	VMOVDQU64 Z0, K1, (AX)
 	ADDQ      R10, AX
 	ADDQ      R10, R8
 
-l42:
+l57:
 	MOVQ R9, SI
 	DECQ sequences+48(FP)
 	JNE  l1
@@ -4772,7 +5308,7 @@ avx2:
 	MOVQ  src+8(FP), DI
 	LEAQ  16384(DI), DI
 
-l49:
+l67:
 	MOVQ offsets+24(FP), R8
 	MOVQ 8(R8), R9
 	SUBQ (R8), R9
@@ -4781,9 +5317,9 @@ l49:
 	MOVQ width+56(FP), R10
 	LEAQ (SI)(R9*1), R9
 	CMPQ R10, $+32
-	JLT  l50
+	JLT  l68
 
-l51:
+l69:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
@@ -4795,7 +5331,7 @@ l51:
 	VMOVAPS Y0, Y6
 	VMOVAPS Y0, Y7
 	CMPQ    CX, $+0
-	JEQ     l52
+	JEQ     l70
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS 64(CX), Y2
@@ -4806,25 +5342,16 @@ l51:
 	VMOVUPS 224(CX), Y7
 	ADDQ    $+256, CX
 
-l52:
+l70:
+	CMPQ DX, $+0
+	JNE  l72
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l53
+	JGE  l73
 
-l54:
-	MOVQ    R11, R12
-	ADDQ    $+256, DI
-	CMPQ    DX, $+0
-	JEQ     l55
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l55:
+l74:
+	ADDQ       $+256, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -4849,22 +5376,67 @@ l55:
 	VADDPD     Y8, Y7, Y7
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l54
+	JLT        l74
 
-l53:
+l73:
+	JMP l71
+
+l72:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l75
+
+l76:
+	LEAQ       12(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y8
+	VADDPD     Y8, Y0, Y0
+	VMOVUPS    32(R12), Y8
+	VADDPD     Y8, Y1, Y1
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Y8
+	VADDPD     Y8, Y2, Y2
+	VMOVUPS    96(R12), Y8
+	VADDPD     Y8, Y3, Y3
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Y8
+	VADDPD     Y8, Y4, Y4
+	VMOVUPS    160(R12), Y8
+	VADDPD     Y8, Y5, Y5
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Y8
+	VADDPD     Y8, Y6, Y6
+	VMOVUPS    224(R12), Y8
+	VADDPD     Y8, Y7, Y7
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l76
+
+l75:
+	NOP
+
+l71:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l56
+	JEQ        l77
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X8, X8, X8
 	VCVTSI2SDQ R11, X8, X8
 	CMPB       kind+64(FP), $+2
-	JNE        l57
+	JNE        l78
 	VSQRTSD    X8, X8, X8
 
-l57:
+l78:
 	VPBROADCASTQ X8, Y8
 	VDIVPD       Y8, Y0, Y0
 	VDIVPD       Y8, Y1, Y1
@@ -4875,7 +5447,7 @@ l57:
 	VDIVPD       Y8, Y6, Y6
 	VDIVPD       Y8, Y7, Y7
 
-l56:
+l77:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -4888,13 +5460,13 @@ l56:
 	ADDQ    $+256, R8
 	ADDQ    $-32, R10
 	CMPQ    R10, $+32
-	JGE     l51
+	JGE     l69
 
-l50:
+l68:
 	CMPQ R10, $+16
-	JLT  l58
+	JLT  l79
 
-l59:
+l80:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
@@ -4902,32 +5474,23 @@ l59:
 	VMOVAPS Y0, Y2
 	VMOVAPS Y0, Y3
 	CMPQ    CX, $+0
-	JEQ     l60
+	JEQ     l81
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS 64(CX), Y2
 	VMOVUPS 96(CX), Y3
 	ADDQ    $+128, CX
 
-l60:
+l81:
+	CMPQ DX, $+0
+	JNE  l83
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l61
+	JGE  l84
 
-l62:
-	MOVQ    R11, R12
-	ADDQ    $+128, DI
-	CMPQ    DX, $+0
-	JEQ     l63
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l63:
+l85:
+	ADDQ       $+128, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -4942,29 +5505,64 @@ l63:
 	VADDPD     Y4, Y3, Y3
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l62
+	JLT        l85
 
-l61:
+l84:
+	JMP l82
+
+l83:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l86
+
+l87:
+	LEAQ       16(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y4
+	VADDPD     Y4, Y0, Y0
+	VMOVUPS    32(R12), Y4
+	VADDPD     Y4, Y1, Y1
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Y4
+	VADDPD     Y4, Y2, Y2
+	VMOVUPS    96(R12), Y4
+	VADDPD     Y4, Y3, Y3
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l87
+
+l86:
+	NOP
+
+l82:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l64
+	JEQ        l88
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X4, X4, X4
 	VCVTSI2SDQ R11, X4, X4
 	CMPB       kind+64(FP), $+2
-	JNE        l65
+	JNE        l89
 	VSQRTSD    X4, X4, X4
 
-l65:
+l89:
 	VPBROADCASTQ X4, Y4
 	VDIVPD       Y4, Y0, Y0
 	VDIVPD       Y4, Y1, Y1
 	VDIVPD       Y4, Y2, Y2
 	VDIVPD       Y4, Y3, Y3
 
-l64:
+l88:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -4973,42 +5571,33 @@ l64:
 	ADDQ    $+128, R8
 	ADDQ    $-16, R10
 	CMPQ    R10, $+16
-	JGE     l59
+	JGE     l80
 
-l58:
+l79:
 	CMPQ R10, $+8
-	JLT  l66
+	JLT  l90
 
-l67:
+l91:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
 	VMOVAPS Y0, Y1
 	CMPQ    CX, $+0
-	JEQ     l68
+	JEQ     l92
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	ADDQ    $+64, CX
 
-l68:
+l92:
+	CMPQ DX, $+0
+	JNE  l94
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l69
+	JGE  l95
 
-l70:
-	MOVQ    R11, R12
-	ADDQ    $+64, DI
-	CMPQ    DX, $+0
-	JEQ     l71
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l71:
+l96:
+	ADDQ       $+64, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -5018,67 +5607,88 @@ l71:
 	VADDPD     Y2, Y1, Y1
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l70
+	JLT        l96
 
-l69:
+l95:
+	JMP l93
+
+l94:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l97
+
+l98:
+	LEAQ       32(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y2
+	VADDPD     Y2, Y0, Y0
+	VMOVUPS    32(R12), Y2
+	VADDPD     Y2, Y1, Y1
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l98
+
+l97:
+	NOP
+
+l93:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l72
+	JEQ        l99
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X2, X2, X2
 	VCVTSI2SDQ R11, X2, X2
 	CMPB       kind+64(FP), $+2
-	JNE        l73
+	JNE        l100
 	VSQRTSD    X2, X2, X2
 
-l73:
+l100:
 	VPBROADCASTQ X2, Y2
 	VDIVPD       Y2, Y0, Y0
 	VDIVPD       Y2, Y1, Y1
 
-l72:
+l99:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    $+64, AX
 	ADDQ    $+64, R8
 	ADDQ    $-8, R10
 	CMPQ    R10, $+8
-	JGE     l67
+	JGE     l91
 
-l66:
+l90:
 	CMPQ R10, $+4
-	JLT  l74
+	JLT  l101
 
-l75:
+l102:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
 	CMPQ    CX, $+0
-	JEQ     l76
+	JEQ     l103
 	VMOVUPS (CX), Y0
 	ADDQ    $+32, CX
 
-l76:
+l103:
+	CMPQ DX, $+0
+	JNE  l105
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l77
+	JGE  l106
 
-l78:
-	MOVQ    R11, R12
-	ADDQ    $+32, DI
-	CMPQ    DX, $+0
-	JEQ     l79
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l79:
+l107:
+	ADDQ       $+32, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -5086,36 +5696,64 @@ l79:
 	VADDPD     Y1, Y0, Y0
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l78
+	JLT        l107
 
-l77:
+l106:
+	JMP l104
+
+l105:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l108
+
+l109:
+	LEAQ       64(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y1
+	VADDPD     Y1, Y0, Y0
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l109
+
+l108:
+	NOP
+
+l104:
 	MOVQ       R9, R11
 	SUBQ       SI, R11
 	CMPB       kind+64(FP), $+0
-	JEQ        l80
+	JEQ        l110
 	CMPQ       R11, $+0
 	CMOVQEQ    constants<>+0(SB), R11
 	VPXOR      X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
 	CMPB       kind+64(FP), $+2
-	JNE        l81
+	JNE        l111
 	VSQRTSD    X1, X1, X1
 
-l81:
+l111:
 	VPBROADCASTQ X1, Y1
 	VDIVPD       Y1, Y0, Y0
 
-l80:
+l110:
 	VMOVUPS Y0, (AX)
 	ADDQ    $+32, AX
 	ADDQ    $+32, R8
 	ADDQ    $-4, R10
 	CMPQ    R10, $+4
-	JGE     l75
+	JGE     l102
 
-l74:
+l101:
 	CMPQ       R10, $+0
-	JEQ        l82
+	JEQ        l112
 	MOVQ       R10, R11
 	NEGQ       R11
 	LEAQ       constants<>+264(SB), R12
@@ -5125,30 +5763,21 @@ l74:
 	SUBQ       SI, R12
 	VPXOR      X0, X0, X0
 	CMPQ       CX, $+0
-	JEQ        l83
+	JEQ        l113
 	VMOVUPS    (R11), Y0
 	VMASKMOVPS (CX), Y0, Y0
 	ADDQ       R10, CX
 
-l83:
+l113:
+	CMPQ DX, $+0
+	JNE  l115
 	MOVQ SI, R12
 	CMPQ R12, R9
-	JGE  l84
+	JGE  l116
 
-l85:
-	MOVQ    R12, R13
-	ADDQ    R10, DI
-	CMPQ    DX, $+0
-	JEQ     l86
-	LEAQ    12(R12), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R12*8), R13
-
-l86:
+l117:
+	ADDQ       R10, DI
+	MOVQ       R12, R13
 	IMULQ      BX, R13
 	ADDQ       R8, R13
 	PREFETCHT0 (DI)
@@ -5157,36 +5786,65 @@ l86:
 	VADDPD     Y1, Y0, Y0
 	ADDQ       $+1, R12
 	CMPQ       R12, R9
-	JLT        l85
+	JLT        l117
 
-l84:
+l116:
+	JMP l114
+
+l115:
+	MOVQ SI, R12
+	CMPQ R12, R9
+	JGE  l118
+
+l119:
+	LEAQ       64(R12), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R12*8), R13
+	IMULQ      BX, R13
+	ADDQ       R8, R13
+	PREFETCHT0 (DI)
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS (R13), Y1, Y1
+	VADDPD     Y1, Y0, Y0
+	ADDQ       $+1, R12
+	CMPQ       R12, R9
+	JLT        l119
+
+l118:
+	NOP
+
+l114:
 	MOVQ       R9, R12
 	SUBQ       SI, R12
 	CMPB       kind+64(FP), $+0
-	JEQ        l87
+	JEQ        l120
 	MOVQ       R12, SI
 	CMPQ       SI, $+0
 	CMOVQEQ    constants<>+0(SB), SI
 	VPXOR      X1, X1, X1
 	VCVTSI2SDQ SI, X1, X1
 	CMPB       kind+64(FP), $+2
-	JNE        l88
+	JNE        l121
 	VSQRTSD    X1, X1, X1
 
-l88:
+l121:
 	VPBROADCASTQ X1, Y1
 	VDIVPD       Y1, Y0, Y0
 
-l87:
+l120:
 	VMOVUPS    (R11), Y1
 	VMASKMOVPS Y0, Y1, (AX)
 	ADDQ       R10, AX
 	ADDQ       R10, R8
 
-l82:
+l112:
 	MOVQ R9, SI
 	DECQ sequences+48(FP)
-	JNE  l49
+	JNE  l67
 	VZEROUPPER
 	RET
 
@@ -5684,8 +6342,8 @@ l3:
 	JGE          l4
 
 l5:
-	MOVQ         R9, R10
 	ADDQ         $+512, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -5838,8 +6496,8 @@ l7:
 	JGE          l8
 
 l9:
-	MOVQ         R9, R10
 	ADDQ         $+256, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -5934,8 +6592,8 @@ l11:
 	JGE          l12
 
 l13:
-	MOVQ         R9, R10
 	ADDQ         $+128, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -6001,8 +6659,8 @@ l15:
 	JGE          l16
 
 l17:
-	MOVQ         R9, R10
 	ADDQ         $+64, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -6056,8 +6714,8 @@ l14:
 	JGE          l19
 
 l20:
-	MOVQ         R9, R10
 	ADDQ         R8, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -6139,8 +6797,8 @@ l23:
 	JGE          l24
 
 l25:
-	MOVQ         R9, R10
 	ADDQ         $+256, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -6314,8 +6972,8 @@ l27:
 	JGE          l28
 
 l29:
-	MOVQ         R9, R10
 	ADDQ         $+128, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -6421,8 +7079,8 @@ l31:
 	JGE          l32
 
 l33:
-	MOVQ         R9, R10
 	ADDQ         $+64, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -6494,8 +7152,8 @@ l35:
 	JGE          l36
 
 l37:
-	MOVQ         R9, R10
 	ADDQ         $+32, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -6554,8 +7212,8 @@ l34:
 	JGE          l39
 
 l40:
-	MOVQ         R10, R11
 	ADDQ         R8, BX
+	MOVQ         R10, R11
 	IMULQ        CX, R11
 	ADDQ         SI, R11
 	PREFETCHT0   (BX)
@@ -7088,8 +7746,8 @@ l3:
 	JGE          l4
 
 l5:
-	MOVQ         R9, R10
 	ADDQ         $+512, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -7242,8 +7900,8 @@ l7:
 	JGE          l8
 
 l9:
-	MOVQ         R9, R10
 	ADDQ         $+256, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -7338,8 +7996,8 @@ l11:
 	JGE          l12
 
 l13:
-	MOVQ         R9, R10
 	ADDQ         $+128, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -7405,8 +8063,8 @@ l15:
 	JGE          l16
 
 l17:
-	MOVQ         R9, R10
 	ADDQ         $+64, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -7460,8 +8118,8 @@ l14:
 	JGE          l19
 
 l20:
-	MOVQ         R9, R10
 	ADDQ         R8, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -7543,8 +8201,8 @@ l23:
 	JGE          l24
 
 l25:
-	MOVQ         R9, R10
 	ADDQ         $+256, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -7718,8 +8376,8 @@ l27:
 	JGE          l28
 
 l29:
-	MOVQ         R9, R10
 	ADDQ         $+128, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -7825,8 +8483,8 @@ l31:
 	JGE          l32
 
 l33:
-	MOVQ         R9, R10
 	ADDQ         $+64, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -7898,8 +8556,8 @@ l35:
 	JGE          l36
 
 l37:
-	MOVQ         R9, R10
 	ADDQ         $+32, BX
+	MOVQ         R9, R10
 	IMULQ        CX, R10
 	ADDQ         SI, R10
 	PREFETCHT0   (BX)
@@ -7958,8 +8616,8 @@ l34:
 	JGE          l39
 
 l40:
-	MOVQ         R10, R11
 	ADDQ         R8, BX
+	MOVQ         R10, R11
 	IMULQ        CX, R11
 	ADDQ         SI, R11
 	PREFETCHT0   (BX)
@@ -8258,24 +8916,15 @@ l3:
 	ADDQ    $+512, CX
 
 l4:
+	CMPQ DX, $+0
+	JNE  l6
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l5
+	JGE  l7
 
-l6:
-	MOVQ    R11, R12
-	ADDQ    $+512, DI
-	CMPQ    DX, $+0
-	JEQ     l7
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l7:
+l8:
+	ADDQ       $+512, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -8304,7 +8953,56 @@ l7:
 	VPADDD     Z8, Z7, Z7
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l6
+	JLT        l8
+
+l7:
+	JMP l5
+
+l6:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l9
+
+l10:
+	LEAQ       12(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z8
+	VPADDD     Z8, Z0, Z0
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Z8
+	VPADDD     Z8, Z1, Z1
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Z8
+	VPADDD     Z8, Z2, Z2
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Z8
+	VPADDD     Z8, Z3, Z3
+	PREFETCHT0 256(DI)
+	VMOVUPS    256(R12), Z8
+	VPADDD     Z8, Z4, Z4
+	PREFETCHT0 320(DI)
+	VMOVUPS    320(R12), Z8
+	VPADDD     Z8, Z5, Z5
+	PREFETCHT0 384(DI)
+	VMOVUPS    384(R12), Z8
+	VPADDD     Z8, Z6, Z6
+	PREFETCHT0 448(DI)
+	VMOVUPS    448(R12), Z8
+	VPADDD     Z8, Z7, Z7
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l10
+
+l9:
+	NOP
 
 l5:
 	MOVQ    R9, R11
@@ -8325,9 +9023,9 @@ l5:
 
 l2:
 	CMPQ R10, $+64
-	JLT  l8
+	JLT  l11
 
-l9:
+l12:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXORD  X0, X0, X0
@@ -8335,32 +9033,23 @@ l9:
 	VMOVAPS Z0, Z2
 	VMOVAPS Z0, Z3
 	CMPQ    CX, $+0
-	JEQ     l10
+	JEQ     l13
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
 	VMOVUPS 192(CX), Z3
 	ADDQ    $+256, CX
 
-l10:
+l13:
+	CMPQ DX, $+0
+	JNE  l15
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l11
+	JGE  l16
 
-l12:
-	MOVQ    R11, R12
-	ADDQ    $+256, DI
-	CMPQ    DX, $+0
-	JEQ     l13
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l13:
+l17:
+	ADDQ       $+256, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -8377,9 +9066,46 @@ l13:
 	VPADDD     Z4, Z3, Z3
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l12
+	JLT        l17
 
-l11:
+l16:
+	JMP l14
+
+l15:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l18
+
+l19:
+	LEAQ       16(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z4
+	VPADDD     Z4, Z0, Z0
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Z4
+	VPADDD     Z4, Z1, Z1
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Z4
+	VPADDD     Z4, Z2, Z2
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Z4
+	VPADDD     Z4, Z3, Z3
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l19
+
+l18:
+	NOP
+
+l14:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Z0, (AX)
@@ -8390,42 +9116,33 @@ l11:
 	ADDQ    $+256, R8
 	ADDQ    $-64, R10
 	CMPQ    R10, $+64
-	JGE     l9
+	JGE     l12
 
-l8:
+l11:
 	CMPQ R10, $+32
-	JLT  l14
+	JLT  l20
 
-l15:
+l21:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXORD  X0, X0, X0
 	VMOVAPS Z0, Z1
 	CMPQ    CX, $+0
-	JEQ     l16
+	JEQ     l22
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	ADDQ    $+128, CX
 
-l16:
+l22:
+	CMPQ DX, $+0
+	JNE  l24
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l17
+	JGE  l25
 
-l18:
-	MOVQ    R11, R12
-	ADDQ    $+128, DI
-	CMPQ    DX, $+0
-	JEQ     l19
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l19:
+l26:
+	ADDQ       $+128, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -8436,9 +9153,40 @@ l19:
 	VPADDD     Z2, Z1, Z1
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l18
+	JLT        l26
 
-l17:
+l25:
+	JMP l23
+
+l24:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l27
+
+l28:
+	LEAQ       32(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z2
+	VPADDD     Z2, Z0, Z0
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Z2
+	VPADDD     Z2, Z1, Z1
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l28
+
+l27:
+	NOP
+
+l23:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Z0, (AX)
@@ -8447,40 +9195,31 @@ l17:
 	ADDQ    $+128, R8
 	ADDQ    $-32, R10
 	CMPQ    R10, $+32
-	JGE     l15
+	JGE     l21
 
-l14:
+l20:
 	CMPQ R10, $+16
-	JLT  l20
+	JLT  l29
 
-l21:
+l30:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXORD  X0, X0, X0
 	CMPQ    CX, $+0
-	JEQ     l22
+	JEQ     l31
 	VMOVUPS (CX), Z0
 	ADDQ    $+64, CX
 
-l22:
+l31:
+	CMPQ DX, $+0
+	JNE  l33
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l23
+	JGE  l34
 
-l24:
-	MOVQ    R11, R12
-	ADDQ    $+64, DI
-	CMPQ    DX, $+0
-	JEQ     l25
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l25:
+l35:
+	ADDQ       $+64, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -8488,9 +9227,37 @@ l25:
 	VPADDD     Z1, Z0, Z0
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l24
+	JLT        l35
 
-l23:
+l34:
+	JMP l32
+
+l33:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l36
+
+l37:
+	LEAQ       64(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z1
+	VPADDD     Z1, Z0, Z0
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l37
+
+l36:
+	NOP
+
+l32:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Z0, (AX)
@@ -8498,11 +9265,11 @@ l23:
 	ADDQ    $+64, R8
 	ADDQ    $-16, R10
 	CMPQ    R10, $+16
-	JGE     l21
+	JGE     l30
 
-l20:
+l29:
 	CMPQ        R10, $+0
-	JEQ         l26
+	JEQ         l38
 	MOVQ        $-1, R11
 	BZHIQ       R10, R11, R11
 	KMOVQ       R11, K1
@@ -8511,29 +9278,20 @@ l20:
 	SUBQ        SI, R11
 	VPXORD      X0, X0, X0
 	CMPQ        CX, $+0
-	JEQ         l27
+	JEQ         l39
 	VMOVDQU32.Z (CX), K1, Z0
 	ADDQ        R10, CX
 
-l27:
+l39:
+	CMPQ DX, $+0
+	JNE  l41
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l28
+	JGE  l42
 
-l29:
-	MOVQ    R11, R12
-	ADDQ    R10, DI
-	CMPQ    DX, $+0
-	JEQ     l30
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l30:
+l43:
+	ADDQ        R10, DI
+	MOVQ        R11, R12
 	IMULQ       BX, R12
 	ADDQ        R8, R12
 	PREFETCHT0  (DI)
@@ -8541,16 +9299,44 @@ l30:
 	VPADDD      Z1, Z0, Z0
 	ADDQ        $+1, R11
 	CMPQ        R11, R9
-	JLT         l29
+	JLT         l43
 
-l28:
+l42:
+	JMP l40
+
+l41:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l44
+
+l45:
+	LEAQ        64(R11), DI
+	CMPQ        DI, ordered+40(FP)
+	CMOVQGT     ordered+40(FP), DI
+	MOVQ        (DX)(DI*8), DI
+	IMULQ       BX, DI
+	ADDQ        R8, DI
+	MOVQ        (DX)(R11*8), R12
+	IMULQ       BX, R12
+	ADDQ        R8, R12
+	PREFETCHT0  (DI)
+	VMOVDQU32.Z (R12), K1, Z1
+	VPADDD      Z1, Z0, Z0
+	ADDQ        $+1, R11
+	CMPQ        R11, R9
+	JLT         l45
+
+l44:
+	NOP
+
+l40:
 	MOVQ      R9, R11
 	SUBQ      SI, R11
 	VMOVDQU32 Z0, K1, (AX)
 	ADDQ      R10, AX
 	ADDQ      R10, R8
 
-l26:
+l38:
 	MOVQ R9, SI
 	DECQ sequences+48(FP)
 	JNE  l1
@@ -8568,7 +9354,7 @@ avx2:
 	MOVQ  src+8(FP), DI
 	LEAQ  16384(DI), DI
 
-l31:
+l46:
 	MOVQ offsets+24(FP), R8
 	MOVQ 8(R8), R9
 	SUBQ (R8), R9
@@ -8577,9 +9363,9 @@ l31:
 	MOVQ width+56(FP), R10
 	LEAQ (SI)(R9*1), R9
 	CMPQ R10, $+64
-	JLT  l32
+	JLT  l47
 
-l33:
+l48:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
@@ -8591,7 +9377,7 @@ l33:
 	VMOVAPS Y0, Y6
 	VMOVAPS Y0, Y7
 	CMPQ    CX, $+0
-	JEQ     l34
+	JEQ     l49
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS 64(CX), Y2
@@ -8602,25 +9388,16 @@ l33:
 	VMOVUPS 224(CX), Y7
 	ADDQ    $+256, CX
 
-l34:
+l49:
+	CMPQ DX, $+0
+	JNE  l51
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l35
+	JGE  l52
 
-l36:
-	MOVQ    R11, R12
-	ADDQ    $+256, DI
-	CMPQ    DX, $+0
-	JEQ     l37
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l37:
+l53:
+	ADDQ       $+256, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -8645,9 +9422,54 @@ l37:
 	VPADDD     Y8, Y7, Y7
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l36
+	JLT        l53
 
-l35:
+l52:
+	JMP l50
+
+l51:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l54
+
+l55:
+	LEAQ       12(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y8
+	VPADDD     Y8, Y0, Y0
+	VMOVUPS    32(R12), Y8
+	VPADDD     Y8, Y1, Y1
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Y8
+	VPADDD     Y8, Y2, Y2
+	VMOVUPS    96(R12), Y8
+	VPADDD     Y8, Y3, Y3
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Y8
+	VPADDD     Y8, Y4, Y4
+	VMOVUPS    160(R12), Y8
+	VPADDD     Y8, Y5, Y5
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Y8
+	VPADDD     Y8, Y6, Y6
+	VMOVUPS    224(R12), Y8
+	VPADDD     Y8, Y7, Y7
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l55
+
+l54:
+	NOP
+
+l50:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Y0, (AX)
@@ -8662,13 +9484,13 @@ l35:
 	ADDQ    $+256, R8
 	ADDQ    $-64, R10
 	CMPQ    R10, $+64
-	JGE     l33
+	JGE     l48
 
-l32:
+l47:
 	CMPQ R10, $+32
-	JLT  l38
+	JLT  l56
 
-l39:
+l57:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
@@ -8676,32 +9498,23 @@ l39:
 	VMOVAPS Y0, Y2
 	VMOVAPS Y0, Y3
 	CMPQ    CX, $+0
-	JEQ     l40
+	JEQ     l58
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS 64(CX), Y2
 	VMOVUPS 96(CX), Y3
 	ADDQ    $+128, CX
 
-l40:
+l58:
+	CMPQ DX, $+0
+	JNE  l60
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l41
+	JGE  l61
 
-l42:
-	MOVQ    R11, R12
-	ADDQ    $+128, DI
-	CMPQ    DX, $+0
-	JEQ     l43
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l43:
+l62:
+	ADDQ       $+128, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -8716,9 +9529,44 @@ l43:
 	VPADDD     Y4, Y3, Y3
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l42
+	JLT        l62
 
-l41:
+l61:
+	JMP l59
+
+l60:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l63
+
+l64:
+	LEAQ       16(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y4
+	VPADDD     Y4, Y0, Y0
+	VMOVUPS    32(R12), Y4
+	VPADDD     Y4, Y1, Y1
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Y4
+	VPADDD     Y4, Y2, Y2
+	VMOVUPS    96(R12), Y4
+	VPADDD     Y4, Y3, Y3
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l64
+
+l63:
+	NOP
+
+l59:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Y0, (AX)
@@ -8729,42 +9577,33 @@ l41:
 	ADDQ    $+128, R8
 	ADDQ    $-32, R10
 	CMPQ    R10, $+32
-	JGE     l39
+	JGE     l57
 
-l38:
+l56:
 	CMPQ R10, $+16
-	JLT  l44
+	JLT  l65
 
-l45:
+l66:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
 	VMOVAPS Y0, Y1
 	CMPQ    CX, $+0
-	JEQ     l46
+	JEQ     l67
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	ADDQ    $+64, CX
 
-l46:
+l67:
+	CMPQ DX, $+0
+	JNE  l69
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l47
+	JGE  l70
 
-l48:
-	MOVQ    R11, R12
-	ADDQ    $+64, DI
-	CMPQ    DX, $+0
-	JEQ     l49
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l49:
+l71:
+	ADDQ       $+64, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -8774,9 +9613,39 @@ l49:
 	VPADDD     Y2, Y1, Y1
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l48
+	JLT        l71
 
-l47:
+l70:
+	JMP l68
+
+l69:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l72
+
+l73:
+	LEAQ       32(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y2
+	VPADDD     Y2, Y0, Y0
+	VMOVUPS    32(R12), Y2
+	VPADDD     Y2, Y1, Y1
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l73
+
+l72:
+	NOP
+
+l68:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Y0, (AX)
@@ -8785,40 +9654,31 @@ l47:
 	ADDQ    $+64, R8
 	ADDQ    $-16, R10
 	CMPQ    R10, $+16
-	JGE     l45
+	JGE     l66
 
-l44:
+l65:
 	CMPQ R10, $+8
-	JLT  l50
+	JLT  l74
 
-l51:
+l75:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
 	CMPQ    CX, $+0
-	JEQ     l52
+	JEQ     l76
 	VMOVUPS (CX), Y0
 	ADDQ    $+32, CX
 
-l52:
+l76:
+	CMPQ DX, $+0
+	JNE  l78
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l53
+	JGE  l79
 
-l54:
-	MOVQ    R11, R12
-	ADDQ    $+32, DI
-	CMPQ    DX, $+0
-	JEQ     l55
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l55:
+l80:
+	ADDQ       $+32, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -8826,9 +9686,37 @@ l55:
 	VPADDD     Y1, Y0, Y0
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l54
+	JLT        l80
 
-l53:
+l79:
+	JMP l77
+
+l78:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l81
+
+l82:
+	LEAQ       64(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y1
+	VPADDD     Y1, Y0, Y0
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l82
+
+l81:
+	NOP
+
+l77:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Y0, (AX)
@@ -8836,11 +9724,11 @@ l53:
 	ADDQ    $+32, R8
 	ADDQ    $-8, R10
 	CMPQ    R10, $+8
-	JGE     l51
+	JGE     l75
 
-l50:
+l74:
 	CMPQ       R10, $+0
-	JEQ        l56
+	JEQ        l83
 	MOVQ       R10, R11
 	NEGQ       R11
 	LEAQ       constants<>+264(SB), R12
@@ -8850,30 +9738,21 @@ l50:
 	SUBQ       SI, R12
 	VPXOR      X0, X0, X0
 	CMPQ       CX, $+0
-	JEQ        l57
+	JEQ        l84
 	VMOVUPS    (R11), Y0
 	VMASKMOVPS (CX), Y0, Y0
 	ADDQ       R10, CX
 
-l57:
+l84:
+	CMPQ DX, $+0
+	JNE  l86
 	MOVQ SI, R12
 	CMPQ R12, R9
-	JGE  l58
+	JGE  l87
 
-l59:
-	MOVQ    R12, R13
-	ADDQ    R10, DI
-	CMPQ    DX, $+0
-	JEQ     l60
-	LEAQ    12(R12), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R12*8), R13
-
-l60:
+l88:
+	ADDQ       R10, DI
+	MOVQ       R12, R13
 	IMULQ      BX, R13
 	ADDQ       R8, R13
 	PREFETCHT0 (DI)
@@ -8882,9 +9761,38 @@ l60:
 	VPADDD     Y1, Y0, Y0
 	ADDQ       $+1, R12
 	CMPQ       R12, R9
-	JLT        l59
+	JLT        l88
 
-l58:
+l87:
+	JMP l85
+
+l86:
+	MOVQ SI, R12
+	CMPQ R12, R9
+	JGE  l89
+
+l90:
+	LEAQ       64(R12), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R12*8), R13
+	IMULQ      BX, R13
+	ADDQ       R8, R13
+	PREFETCHT0 (DI)
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS (R13), Y1, Y1
+	VPADDD     Y1, Y0, Y0
+	ADDQ       $+1, R12
+	CMPQ       R12, R9
+	JLT        l90
+
+l89:
+	NOP
+
+l85:
 	MOVQ       R9, R12
 	SUBQ       SI, R12
 	VMOVUPS    (R11), Y1
@@ -8892,10 +9800,10 @@ l58:
 	ADDQ       R10, AX
 	ADDQ       R10, R8
 
-l56:
+l83:
 	MOVQ R9, SI
 	DECQ sequences+48(FP)
-	JNE  l31
+	JNE  l46
 	VZEROUPPER
 	RET
 
@@ -9167,8 +10075,8 @@ l3:
 	JGE          l4
 
 l5:
-	MOVQ       R9, R10
 	ADDQ       $+512, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -9236,8 +10144,8 @@ l7:
 	JGE          l8
 
 l9:
-	MOVQ       R9, R10
 	ADDQ       $+256, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -9287,8 +10195,8 @@ l11:
 	JGE          l12
 
 l13:
-	MOVQ       R9, R10
 	ADDQ       $+128, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -9329,8 +10237,8 @@ l15:
 	JGE          l16
 
 l17:
-	MOVQ       R9, R10
 	ADDQ       $+64, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -9369,8 +10277,8 @@ l14:
 	JGE          l19
 
 l20:
-	MOVQ        R9, R10
 	ADDQ        R8, BX
+	MOVQ        R9, R10
 	IMULQ       CX, R10
 	ADDQ        SI, R10
 	PREFETCHT0  (BX)
@@ -9436,8 +10344,8 @@ l23:
 	JGE          l24
 
 l25:
-	MOVQ       R9, R10
 	ADDQ       $+256, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -9501,8 +10409,8 @@ l27:
 	JGE          l28
 
 l29:
-	MOVQ       R9, R10
 	ADDQ       $+128, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -9550,8 +10458,8 @@ l31:
 	JGE          l32
 
 l33:
-	MOVQ       R9, R10
 	ADDQ       $+64, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -9591,8 +10499,8 @@ l35:
 	JGE          l36
 
 l37:
-	MOVQ       R9, R10
 	ADDQ       $+32, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -9632,8 +10540,8 @@ l34:
 	JGE          l39
 
 l40:
-	MOVQ       R10, R11
 	ADDQ       R8, BX
+	MOVQ       R10, R11
 	IMULQ      CX, R11
 	ADDQ       SI, R11
 	PREFETCHT0 (BX)
@@ -9927,8 +10835,8 @@ l3:
 	JGE          l4
 
 l5:
-	MOVQ       R9, R10
 	ADDQ       $+512, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -9996,8 +10904,8 @@ l7:
 	JGE          l8
 
 l9:
-	MOVQ       R9, R10
 	ADDQ       $+256, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -10047,8 +10955,8 @@ l11:
 	JGE          l12
 
 l13:
-	MOVQ       R9, R10
 	ADDQ       $+128, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -10089,8 +10997,8 @@ l15:
 	JGE          l16
 
 l17:
-	MOVQ       R9, R10
 	ADDQ       $+64, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -10129,8 +11037,8 @@ l14:
 	JGE          l19
 
 l20:
-	MOVQ        R9, R10
 	ADDQ        R8, BX
+	MOVQ        R9, R10
 	IMULQ       CX, R10
 	ADDQ        SI, R10
 	PREFETCHT0  (BX)
@@ -10196,8 +11104,8 @@ l23:
 	JGE          l24
 
 l25:
-	MOVQ       R9, R10
 	ADDQ       $+256, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -10261,8 +11169,8 @@ l27:
 	JGE          l28
 
 l29:
-	MOVQ       R9, R10
 	ADDQ       $+128, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -10310,8 +11218,8 @@ l31:
 	JGE          l32
 
 l33:
-	MOVQ       R9, R10
 	ADDQ       $+64, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -10351,8 +11259,8 @@ l35:
 	JGE          l36
 
 l37:
-	MOVQ       R9, R10
 	ADDQ       $+32, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -10392,8 +11300,8 @@ l34:
 	JGE          l39
 
 l40:
-	MOVQ       R10, R11
 	ADDQ       R8, BX
+	MOVQ       R10, R11
 	IMULQ      CX, R11
 	ADDQ       SI, R11
 	PREFETCHT0 (BX)
@@ -10713,24 +11621,15 @@ l3:
 	ADDQ    $+512, CX
 
 l4:
+	CMPQ DX, $+0
+	JNE  l6
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l5
+	JGE  l7
 
-l6:
-	MOVQ    R11, R12
-	ADDQ    $+512, DI
-	CMPQ    DX, $+0
-	JEQ     l7
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l7:
+l8:
+	ADDQ       $+512, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -10759,7 +11658,56 @@ l7:
 	VPADDQ     Z8, Z7, Z7
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l6
+	JLT        l8
+
+l7:
+	JMP l5
+
+l6:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l9
+
+l10:
+	LEAQ       12(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z8
+	VPADDQ     Z8, Z0, Z0
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Z8
+	VPADDQ     Z8, Z1, Z1
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Z8
+	VPADDQ     Z8, Z2, Z2
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Z8
+	VPADDQ     Z8, Z3, Z3
+	PREFETCHT0 256(DI)
+	VMOVUPS    256(R12), Z8
+	VPADDQ     Z8, Z4, Z4
+	PREFETCHT0 320(DI)
+	VMOVUPS    320(R12), Z8
+	VPADDQ     Z8, Z5, Z5
+	PREFETCHT0 384(DI)
+	VMOVUPS    384(R12), Z8
+	VPADDQ     Z8, Z6, Z6
+	PREFETCHT0 448(DI)
+	VMOVUPS    448(R12), Z8
+	VPADDQ     Z8, Z7, Z7
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l10
+
+l9:
+	NOP
 
 l5:
 	MOVQ    R9, R11
@@ -10780,9 +11728,9 @@ l5:
 
 l2:
 	CMPQ R10, $+32
-	JLT  l8
+	JLT  l11
 
-l9:
+l12:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXORD  X0, X0, X0
@@ -10790,32 +11738,23 @@ l9:
 	VMOVAPS Z0, Z2
 	VMOVAPS Z0, Z3
 	CMPQ    CX, $+0
-	JEQ     l10
+	JEQ     l13
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
 	VMOVUPS 192(CX), Z3
 	ADDQ    $+256, CX
 
-l10:
+l13:
+	CMPQ DX, $+0
+	JNE  l15
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l11
+	JGE  l16
 
-l12:
-	MOVQ    R11, R12
-	ADDQ    $+256, DI
-	CMPQ    DX, $+0
-	JEQ     l13
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l13:
+l17:
+	ADDQ       $+256, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -10832,9 +11771,46 @@ l13:
 	VPADDQ     Z4, Z3, Z3
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l12
+	JLT        l17
 
-l11:
+l16:
+	JMP l14
+
+l15:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l18
+
+l19:
+	LEAQ       16(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z4
+	VPADDQ     Z4, Z0, Z0
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Z4
+	VPADDQ     Z4, Z1, Z1
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Z4
+	VPADDQ     Z4, Z2, Z2
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Z4
+	VPADDQ     Z4, Z3, Z3
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l19
+
+l18:
+	NOP
+
+l14:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Z0, (AX)
@@ -10845,42 +11821,33 @@ l11:
 	ADDQ    $+256, R8
 	ADDQ    $-32, R10
 	CMPQ    R10, $+32
-	JGE     l9
+	JGE     l12
 
-l8:
+l11:
 	CMPQ R10, $+16
-	JLT  l14
+	JLT  l20
 
-l15:
+l21:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXORD  X0, X0, X0
 	VMOVAPS Z0, Z1
 	CMPQ    CX, $+0
-	JEQ     l16
+	JEQ     l22
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	ADDQ    $+128, CX
 
-l16:
+l22:
+	CMPQ DX, $+0
+	JNE  l24
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l17
+	JGE  l25
 
-l18:
-	MOVQ    R11, R12
-	ADDQ    $+128, DI
-	CMPQ    DX, $+0
-	JEQ     l19
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l19:
+l26:
+	ADDQ       $+128, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -10891,9 +11858,40 @@ l19:
 	VPADDQ     Z2, Z1, Z1
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l18
+	JLT        l26
 
-l17:
+l25:
+	JMP l23
+
+l24:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l27
+
+l28:
+	LEAQ       32(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z2
+	VPADDQ     Z2, Z0, Z0
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Z2
+	VPADDQ     Z2, Z1, Z1
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l28
+
+l27:
+	NOP
+
+l23:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Z0, (AX)
@@ -10902,40 +11900,31 @@ l17:
 	ADDQ    $+128, R8
 	ADDQ    $-16, R10
 	CMPQ    R10, $+16
-	JGE     l15
+	JGE     l21
 
-l14:
+l20:
 	CMPQ R10, $+8
-	JLT  l20
+	JLT  l29
 
-l21:
+l30:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXORD  X0, X0, X0
 	CMPQ    CX, $+0
-	JEQ     l22
+	JEQ     l31
 	VMOVUPS (CX), Z0
 	ADDQ    $+64, CX
 
-l22:
+l31:
+	CMPQ DX, $+0
+	JNE  l33
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l23
+	JGE  l34
 
-l24:
-	MOVQ    R11, R12
-	ADDQ    $+64, DI
-	CMPQ    DX, $+0
-	JEQ     l25
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l25:
+l35:
+	ADDQ       $+64, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -10943,9 +11932,37 @@ l25:
 	VPADDQ     Z1, Z0, Z0
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l24
+	JLT        l35
 
-l23:
+l34:
+	JMP l32
+
+l33:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l36
+
+l37:
+	LEAQ       64(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Z1
+	VPADDQ     Z1, Z0, Z0
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l37
+
+l36:
+	NOP
+
+l32:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Z0, (AX)
@@ -10953,11 +11970,11 @@ l23:
 	ADDQ    $+64, R8
 	ADDQ    $-8, R10
 	CMPQ    R10, $+8
-	JGE     l21
+	JGE     l30
 
-l20:
+l29:
 	CMPQ        R10, $+0
-	JEQ         l26
+	JEQ         l38
 	MOVQ        $-1, R11
 	BZHIQ       R10, R11, R11
 	KMOVQ       R11, K1
@@ -10966,29 +11983,20 @@ l20:
 	SUBQ        SI, R11
 	VPXORD      X0, X0, X0
 	CMPQ        CX, $+0
-	JEQ         l27
+	JEQ         l39
 	VMOVDQU64.Z (CX), K1, Z0
 	ADDQ        R10, CX
 
-l27:
+l39:
+	CMPQ DX, $+0
+	JNE  l41
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l28
+	JGE  l42
 
-l29:
-	MOVQ    R11, R12
-	ADDQ    R10, DI
-	CMPQ    DX, $+0
-	JEQ     l30
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l30:
+l43:
+	ADDQ        R10, DI
+	MOVQ        R11, R12
 	IMULQ       BX, R12
 	ADDQ        R8, R12
 	PREFETCHT0  (DI)
@@ -10996,16 +12004,44 @@ l30:
 	VPADDQ      Z1, Z0, Z0
 	ADDQ        $+1, R11
 	CMPQ        R11, R9
-	JLT         l29
+	JLT         l43
 
-l28:
+l42:
+	JMP l40
+
+l41:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l44
+
+l45:
+	LEAQ        64(R11), DI
+	CMPQ        DI, ordered+40(FP)
+	CMOVQGT     ordered+40(FP), DI
+	MOVQ        (DX)(DI*8), DI
+	IMULQ       BX, DI
+	ADDQ        R8, DI
+	MOVQ        (DX)(R11*8), R12
+	IMULQ       BX, R12
+	ADDQ        R8, R12
+	PREFETCHT0  (DI)
+	VMOVDQU64.Z (R12), K1, Z1
+	VPADDQ      Z1, Z0, Z0
+	ADDQ        $+1, R11
+	CMPQ        R11, R9
+	JLT         l45
+
+l44:
+	NOP
+
+l40:
 	MOVQ      R9, R11
 	SUBQ      SI, R11
 	VMOVDQU64 Z0, K1, (AX)
 	ADDQ      R10, AX
 	ADDQ      R10, R8
 
-l26:
+l38:
 	MOVQ R9, SI
 	DECQ sequences+48(FP)
 	JNE  l1
@@ -11023,7 +12059,7 @@ avx2:
 	MOVQ  src+8(FP), DI
 	LEAQ  16384(DI), DI
 
-l31:
+l46:
 	MOVQ offsets+24(FP), R8
 	MOVQ 8(R8), R9
 	SUBQ (R8), R9
@@ -11032,9 +12068,9 @@ l31:
 	MOVQ width+56(FP), R10
 	LEAQ (SI)(R9*1), R9
 	CMPQ R10, $+32
-	JLT  l32
+	JLT  l47
 
-l33:
+l48:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
@@ -11046,7 +12082,7 @@ l33:
 	VMOVAPS Y0, Y6
 	VMOVAPS Y0, Y7
 	CMPQ    CX, $+0
-	JEQ     l34
+	JEQ     l49
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS 64(CX), Y2
@@ -11057,25 +12093,16 @@ l33:
 	VMOVUPS 224(CX), Y7
 	ADDQ    $+256, CX
 
-l34:
+l49:
+	CMPQ DX, $+0
+	JNE  l51
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l35
+	JGE  l52
 
-l36:
-	MOVQ    R11, R12
-	ADDQ    $+256, DI
-	CMPQ    DX, $+0
-	JEQ     l37
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l37:
+l53:
+	ADDQ       $+256, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -11100,9 +12127,54 @@ l37:
 	VPADDQ     Y8, Y7, Y7
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l36
+	JLT        l53
 
-l35:
+l52:
+	JMP l50
+
+l51:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l54
+
+l55:
+	LEAQ       12(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y8
+	VPADDQ     Y8, Y0, Y0
+	VMOVUPS    32(R12), Y8
+	VPADDQ     Y8, Y1, Y1
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Y8
+	VPADDQ     Y8, Y2, Y2
+	VMOVUPS    96(R12), Y8
+	VPADDQ     Y8, Y3, Y3
+	PREFETCHT0 128(DI)
+	VMOVUPS    128(R12), Y8
+	VPADDQ     Y8, Y4, Y4
+	VMOVUPS    160(R12), Y8
+	VPADDQ     Y8, Y5, Y5
+	PREFETCHT0 192(DI)
+	VMOVUPS    192(R12), Y8
+	VPADDQ     Y8, Y6, Y6
+	VMOVUPS    224(R12), Y8
+	VPADDQ     Y8, Y7, Y7
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l55
+
+l54:
+	NOP
+
+l50:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Y0, (AX)
@@ -11117,13 +12189,13 @@ l35:
 	ADDQ    $+256, R8
 	ADDQ    $-32, R10
 	CMPQ    R10, $+32
-	JGE     l33
+	JGE     l48
 
-l32:
+l47:
 	CMPQ R10, $+16
-	JLT  l38
+	JLT  l56
 
-l39:
+l57:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
@@ -11131,32 +12203,23 @@ l39:
 	VMOVAPS Y0, Y2
 	VMOVAPS Y0, Y3
 	CMPQ    CX, $+0
-	JEQ     l40
+	JEQ     l58
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS 64(CX), Y2
 	VMOVUPS 96(CX), Y3
 	ADDQ    $+128, CX
 
-l40:
+l58:
+	CMPQ DX, $+0
+	JNE  l60
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l41
+	JGE  l61
 
-l42:
-	MOVQ    R11, R12
-	ADDQ    $+128, DI
-	CMPQ    DX, $+0
-	JEQ     l43
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l43:
+l62:
+	ADDQ       $+128, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -11171,9 +12234,44 @@ l43:
 	VPADDQ     Y4, Y3, Y3
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l42
+	JLT        l62
 
-l41:
+l61:
+	JMP l59
+
+l60:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l63
+
+l64:
+	LEAQ       16(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y4
+	VPADDQ     Y4, Y0, Y0
+	VMOVUPS    32(R12), Y4
+	VPADDQ     Y4, Y1, Y1
+	PREFETCHT0 64(DI)
+	VMOVUPS    64(R12), Y4
+	VPADDQ     Y4, Y2, Y2
+	VMOVUPS    96(R12), Y4
+	VPADDQ     Y4, Y3, Y3
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l64
+
+l63:
+	NOP
+
+l59:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Y0, (AX)
@@ -11184,42 +12282,33 @@ l41:
 	ADDQ    $+128, R8
 	ADDQ    $-16, R10
 	CMPQ    R10, $+16
-	JGE     l39
+	JGE     l57
 
-l38:
+l56:
 	CMPQ R10, $+8
-	JLT  l44
+	JLT  l65
 
-l45:
+l66:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
 	VMOVAPS Y0, Y1
 	CMPQ    CX, $+0
-	JEQ     l46
+	JEQ     l67
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	ADDQ    $+64, CX
 
-l46:
+l67:
+	CMPQ DX, $+0
+	JNE  l69
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l47
+	JGE  l70
 
-l48:
-	MOVQ    R11, R12
-	ADDQ    $+64, DI
-	CMPQ    DX, $+0
-	JEQ     l49
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l49:
+l71:
+	ADDQ       $+64, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -11229,9 +12318,39 @@ l49:
 	VPADDQ     Y2, Y1, Y1
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l48
+	JLT        l71
 
-l47:
+l70:
+	JMP l68
+
+l69:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l72
+
+l73:
+	LEAQ       32(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y2
+	VPADDQ     Y2, Y0, Y0
+	VMOVUPS    32(R12), Y2
+	VPADDQ     Y2, Y1, Y1
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l73
+
+l72:
+	NOP
+
+l68:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Y0, (AX)
@@ -11240,40 +12359,31 @@ l47:
 	ADDQ    $+64, R8
 	ADDQ    $-8, R10
 	CMPQ    R10, $+8
-	JGE     l45
+	JGE     l66
 
-l44:
+l65:
 	CMPQ R10, $+4
-	JLT  l50
+	JLT  l74
 
-l51:
+l75:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VPXOR   X0, X0, X0
 	CMPQ    CX, $+0
-	JEQ     l52
+	JEQ     l76
 	VMOVUPS (CX), Y0
 	ADDQ    $+32, CX
 
-l52:
+l76:
+	CMPQ DX, $+0
+	JNE  l78
 	MOVQ SI, R11
 	CMPQ R11, R9
-	JGE  l53
+	JGE  l79
 
-l54:
-	MOVQ    R11, R12
-	ADDQ    $+32, DI
-	CMPQ    DX, $+0
-	JEQ     l55
-	LEAQ    12(R11), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R11*8), R12
-
-l55:
+l80:
+	ADDQ       $+32, DI
+	MOVQ       R11, R12
 	IMULQ      BX, R12
 	ADDQ       R8, R12
 	PREFETCHT0 (DI)
@@ -11281,9 +12391,37 @@ l55:
 	VPADDQ     Y1, Y0, Y0
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        l54
+	JLT        l80
 
-l53:
+l79:
+	JMP l77
+
+l78:
+	MOVQ SI, R11
+	CMPQ R11, R9
+	JGE  l81
+
+l82:
+	LEAQ       64(R11), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R11*8), R12
+	IMULQ      BX, R12
+	ADDQ       R8, R12
+	PREFETCHT0 (DI)
+	VMOVUPS    (R12), Y1
+	VPADDQ     Y1, Y0, Y0
+	ADDQ       $+1, R11
+	CMPQ       R11, R9
+	JLT        l82
+
+l81:
+	NOP
+
+l77:
 	MOVQ    R9, R11
 	SUBQ    SI, R11
 	VMOVUPS Y0, (AX)
@@ -11291,11 +12429,11 @@ l53:
 	ADDQ    $+32, R8
 	ADDQ    $-4, R10
 	CMPQ    R10, $+4
-	JGE     l51
+	JGE     l75
 
-l50:
+l74:
 	CMPQ       R10, $+0
-	JEQ        l56
+	JEQ        l83
 	MOVQ       R10, R11
 	NEGQ       R11
 	LEAQ       constants<>+264(SB), R12
@@ -11305,30 +12443,21 @@ l50:
 	SUBQ       SI, R12
 	VPXOR      X0, X0, X0
 	CMPQ       CX, $+0
-	JEQ        l57
+	JEQ        l84
 	VMOVUPS    (R11), Y0
 	VMASKMOVPS (CX), Y0, Y0
 	ADDQ       R10, CX
 
-l57:
+l84:
+	CMPQ DX, $+0
+	JNE  l86
 	MOVQ SI, R12
 	CMPQ R12, R9
-	JGE  l58
+	JGE  l87
 
-l59:
-	MOVQ    R12, R13
-	ADDQ    R10, DI
-	CMPQ    DX, $+0
-	JEQ     l60
-	LEAQ    12(R12), DI
-	CMPQ    DI, ordered+40(FP)
-	CMOVQGT ordered+40(FP), DI
-	MOVQ    (DX)(DI*8), DI
-	IMULQ   BX, DI
-	ADDQ    R8, DI
-	MOVQ    (DX)(R12*8), R13
-
-l60:
+l88:
+	ADDQ       R10, DI
+	MOVQ       R12, R13
 	IMULQ      BX, R13
 	ADDQ       R8, R13
 	PREFETCHT0 (DI)
@@ -11337,9 +12466,38 @@ l60:
 	VPADDQ     Y1, Y0, Y0
 	ADDQ       $+1, R12
 	CMPQ       R12, R9
-	JLT        l59
+	JLT        l88
 
-l58:
+l87:
+	JMP l85
+
+l86:
+	MOVQ SI, R12
+	CMPQ R12, R9
+	JGE  l89
+
+l90:
+	LEAQ       64(R12), DI
+	CMPQ       DI, ordered+40(FP)
+	CMOVQGT    ordered+40(FP), DI
+	MOVQ       (DX)(DI*8), DI
+	IMULQ      BX, DI
+	ADDQ       R8, DI
+	MOVQ       (DX)(R12*8), R13
+	IMULQ      BX, R13
+	ADDQ       R8, R13
+	PREFETCHT0 (DI)
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS (R13), Y1, Y1
+	VPADDQ     Y1, Y0, Y0
+	ADDQ       $+1, R12
+	CMPQ       R12, R9
+	JLT        l90
+
+l89:
+	NOP
+
+l85:
 	MOVQ       R9, R12
 	SUBQ       SI, R12
 	VMOVUPS    (R11), Y1
@@ -11347,10 +12505,10 @@ l58:
 	ADDQ       R10, AX
 	ADDQ       R10, R8
 
-l56:
+l83:
 	MOVQ R9, SI
 	DECQ sequences+48(FP)
-	JNE  l31
+	JNE  l46
 	VZEROUPPER
 	RET
 
@@ -11685,8 +12843,8 @@ l3:
 	JGE          l4
 
 l5:
-	MOVQ       R9, R10
 	ADDQ       $+512, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -11754,8 +12912,8 @@ l7:
 	JGE          l8
 
 l9:
-	MOVQ       R9, R10
 	ADDQ       $+256, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -11805,8 +12963,8 @@ l11:
 	JGE          l12
 
 l13:
-	MOVQ       R9, R10
 	ADDQ       $+128, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -11847,8 +13005,8 @@ l15:
 	JGE          l16
 
 l17:
-	MOVQ       R9, R10
 	ADDQ       $+64, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -11887,8 +13045,8 @@ l14:
 	JGE          l19
 
 l20:
-	MOVQ        R9, R10
 	ADDQ        R8, BX
+	MOVQ        R9, R10
 	IMULQ       CX, R10
 	ADDQ        SI, R10
 	PREFETCHT0  (BX)
@@ -11954,8 +13112,8 @@ l23:
 	JGE          l24
 
 l25:
-	MOVQ       R9, R10
 	ADDQ       $+256, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -12027,8 +13185,8 @@ l27:
 	JGE          l28
 
 l29:
-	MOVQ       R9, R10
 	ADDQ       $+128, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -12080,8 +13238,8 @@ l31:
 	JGE          l32
 
 l33:
-	MOVQ       R9, R10
 	ADDQ       $+64, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -12123,8 +13281,8 @@ l35:
 	JGE          l36
 
 l37:
-	MOVQ       R9, R10
 	ADDQ       $+32, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -12165,8 +13323,8 @@ l34:
 	JGE          l39
 
 l40:
-	MOVQ       R10, R11
 	ADDQ       R8, BX
+	MOVQ       R10, R11
 	IMULQ      CX, R11
 	ADDQ       SI, R11
 	PREFETCHT0 (BX)
@@ -12524,8 +13682,8 @@ l3:
 	JGE          l4
 
 l5:
-	MOVQ       R9, R10
 	ADDQ       $+512, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -12593,8 +13751,8 @@ l7:
 	JGE          l8
 
 l9:
-	MOVQ       R9, R10
 	ADDQ       $+256, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -12644,8 +13802,8 @@ l11:
 	JGE          l12
 
 l13:
-	MOVQ       R9, R10
 	ADDQ       $+128, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -12686,8 +13844,8 @@ l15:
 	JGE          l16
 
 l17:
-	MOVQ       R9, R10
 	ADDQ       $+64, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -12726,8 +13884,8 @@ l14:
 	JGE          l19
 
 l20:
-	MOVQ        R9, R10
 	ADDQ        R8, BX
+	MOVQ        R9, R10
 	IMULQ       CX, R10
 	ADDQ        SI, R10
 	PREFETCHT0  (BX)
@@ -12793,8 +13951,8 @@ l23:
 	JGE          l24
 
 l25:
-	MOVQ       R9, R10
 	ADDQ       $+256, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -12866,8 +14024,8 @@ l27:
 	JGE          l28
 
 l29:
-	MOVQ       R9, R10
 	ADDQ       $+128, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -12919,8 +14077,8 @@ l31:
 	JGE          l32
 
 l33:
-	MOVQ       R9, R10
 	ADDQ       $+64, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -12962,8 +14120,8 @@ l35:
 	JGE          l36
 
 l37:
-	MOVQ       R9, R10
 	ADDQ       $+32, BX
+	MOVQ       R9, R10
 	IMULQ      CX, R10
 	ADDQ       SI, R10
 	PREFETCHT0 (BX)
@@ -13004,8 +14162,8 @@ l34:
 	JGE          l39
 
 l40:
-	MOVQ       R10, R11
 	ADDQ       R8, BX
+	MOVQ       R10, R11
 	IMULQ      CX, R11
 	ADDQ       SI, R11
 	PREFETCHT0 (BX)

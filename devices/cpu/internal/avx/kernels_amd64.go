@@ -18,10 +18,10 @@ func Stream(dst, src *byte, size int)
 func EndStream()
 
 // CopyRuns fills out with runs of rows, of one row each if bounds is nil, and prefetches the run that is some ahead.
-// Row r is at low + r*rowBytes if r < split, else at high + r*rowBytes.
+// Row r is at low + r*rowBytes if r < split, else at high + r*rowBytes. Brief is as for [Expand].
 //
 //go:noescape
-func CopyRuns(out *byte, starts, bounds *int, runs int, low, high uintptr, split, rowBytes, ahead int, stream bool)
+func CopyRuns(out *byte, starts, bounds *int, runs int, low, high uintptr, split, rowBytes, ahead int, stream, brief bool)
 
 // Pad copies each sequence into a slot, and makes that up with fill. For AVX2, rowBytes is a multiple of 4.
 // To stream, the slots are whole cache lines.
@@ -35,9 +35,10 @@ func Pad(out, src *byte, offsets *int, sequences, rowBytes, slotBytes int, fill 
 func Extent(values, minus *int, n int) (least, greatest int)
 
 // LookUp sets each of n elements of 1, 2, 4 or 8 bytes to that of src at its start plus shift, or at last if that is not from 0 to last.
+// Scattered is a hint that they are worth prefetching.
 //
 //go:noescape
-func LookUp(out, src *byte, starts *int, n, shift, last, size int)
+func LookUp(out, src *byte, starts *int, n, shift, last, size int, scattered bool)
 
 // TakeRows is [CopyRuns] for one or more single rows, of 1 byte or a multiple of 4. To stream, they are whole cache lines.
 //
@@ -59,6 +60,11 @@ func Progress(out, firsts, offsets *int, sequences, shift, step int)
 //
 //go:noescape
 func Resolve(out, indices, groups, starts, ends *int, sequences int) (faults int)
+
+// NonEmpty lists those of one or more sequences that are not empty.
+//
+//go:noescape
+func NonEmpty(out, offsets *int, sequences int) (count int)
 
 // Scan sets each of n ends to sum plus the lengths up to and including its own.
 //

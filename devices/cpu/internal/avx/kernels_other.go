@@ -16,8 +16,8 @@ func Stream(dst, src *byte, size int) { panic(None) }
 func EndStream() { panic(None) }
 
 // CopyRuns fills out with runs of rows, of one row each if bounds is nil, and prefetches the run that is some ahead.
-// Row r is at low + r*rowBytes if r < split, else at high + r*rowBytes.
-func CopyRuns(out *byte, starts, bounds *int, runs int, low, high uintptr, split, rowBytes, ahead int, stream bool) {
+// Row r is at low + r*rowBytes if r < split, else at high + r*rowBytes. Brief is as for [Expand].
+func CopyRuns(out *byte, starts, bounds *int, runs int, low, high uintptr, split, rowBytes, ahead int, stream, brief bool) {
 	panic(None)
 }
 
@@ -31,7 +31,8 @@ func Pad(out, src *byte, offsets *int, sequences, rowBytes, slotBytes int, fill 
 func Extent(values, minus *int, n int) (least, greatest int) { panic(None) }
 
 // LookUp sets each of n elements of 1, 2, 4 or 8 bytes to that of src at its start plus shift, or at last if that is not from 0 to last.
-func LookUp(out, src *byte, starts *int, n, shift, last, size int) { panic(None) }
+// Scattered is a hint that they are worth prefetching.
+func LookUp(out, src *byte, starts *int, n, shift, last, size int, scattered bool) { panic(None) }
 
 // TakeRows is [CopyRuns] for one or more single rows, of 1 byte or a multiple of 4. To stream, they are whole cache lines.
 func TakeRows(out *byte, starts *int, n int, low, high uintptr, split, rowBytes, ahead int, stream bool) {
@@ -47,6 +48,9 @@ func Progress(out, firsts, offsets *int, sequences, shift, step int) { panic(Non
 
 // Resolve adds to each of one or more groups of indices the start of its sequence. Faults is 0 if all lie within those.
 func Resolve(out, indices, groups, starts, ends *int, sequences int) (faults int) { panic(None) }
+
+// NonEmpty lists those of one or more sequences that are not empty.
+func NonEmpty(out, offsets *int, sequences int) (count int) { panic(None) }
 
 // Scan sets each of n ends to sum plus the lengths up to and including its own.
 func Scan(ends, lengths *int, n, sum int) { panic(None) }

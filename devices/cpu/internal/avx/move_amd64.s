@@ -204,8 +204,8 @@ avx2:
 	VZEROUPPER
 	RET
 
-// func CopyRuns(out *byte, starts *int, bounds *int, runs int, low uintptr, high uintptr, split int, rowBytes int, ahead int, stream bool)
-TEXT ·CopyRuns(SB), NOSPLIT, $0-73
+// func CopyRuns(out *byte, starts *int, bounds *int, runs int, low uintptr, high uintptr, split int, rowBytes int, ahead int, stream bool, brief bool)
+TEXT ·CopyRuns(SB), NOSPLIT, $0-74
 	CMPB ·Active+0(SB), $+2
 	JNE  avx2
 	MOVQ out+0(FP), AX
@@ -228,7 +228,6 @@ l1:
 	IMULQ      BX, R8
 	ADDQ       R9, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
 	MOVQ       (CX)(SI*8), R9
 	MOVQ       low+32(FP), R10
 	CMPQ       R9, split+48(FP)
@@ -248,13 +247,30 @@ l3:
 	PREFETCHT0 2048(AX)
 
 l4:
+	CMPB       brief+73(FP), $+0
+	JEQ        l5
+	CMPQ       R10, $+32
+	JGT        l6
+	MOVQ       $-1, R8
+	BZHIQ      R10, R8, R8
+	KMOVQ      R8, K1
+	VMOVDQU8.Z (R9), K1, Y0
+	VMOVDQU8   Y0, K1, (AX)
+	ADDQ       R10, AX
+	JMP        l2
+
+l6:
+	NOP
+
+l5:
+	PREFETCHT0 64(R8)
 	CMPQ       R10, $+128
-	JLE        l5
+	JLE        l7
 	ADDQ       $+128, R8
 	CMPB       stream+72(FP), $+0
-	JEQ        l7
+	JEQ        l9
 	TESTQ      $+63, AX
-	JEQ        l8
+	JEQ        l10
 	MOVQ       $+0, R11
 	SUBQ       AX, R11
 	ANDQ       $+63, R11
@@ -267,12 +283,12 @@ l4:
 	ADDQ       R11, R9
 	ADDQ       R11, AX
 
-l8:
+l10:
 	LEAQ 2048(R9), R11
 	CMPQ R10, $+2048
-	JLE  l9
+	JLE  l11
 
-l10:
+l12:
 	PREFETCHT0 (R11)
 	VMOVUPS    (R9), Z0
 	VMOVNTPS   Z0, (AX)
@@ -281,13 +297,13 @@ l10:
 	ADDQ       $+64, R11
 	ADDQ       $-64, R10
 	CMPQ       R10, $+2048
-	JGT        l10
+	JGT        l12
 
-l9:
+l11:
 	CMPQ R10, $+64
-	JLT  l11
+	JLT  l13
 
-l12:
+l14:
 	PREFETCHT0 (R8)
 	VMOVUPS    (R9), Z0
 	VMOVNTPS   Z0, (AX)
@@ -296,17 +312,17 @@ l12:
 	ADDQ       $+64, R8
 	ADDQ       $-64, R10
 	CMPQ       R10, $+64
-	JGE        l12
-
-l11:
-	CMPQ R10, $+0
-	JEQ  l2
-	JMP  l6
-
-l7:
-	NOP
+	JGE        l14
 
 l13:
+	CMPQ R10, $+0
+	JEQ  l2
+	JMP  l8
+
+l9:
+	NOP
+
+l15:
 	PREFETCHT0 (R8)
 	VMOVUPS    (R9), Z0
 	PREFETCHT0 2048(AX)
@@ -320,12 +336,12 @@ l13:
 	ADDQ       $+128, R8
 	ADDQ       $-128, R10
 	CMPQ       R10, $+128
-	JGT        l13
+	JGT        l15
 
-l6:
+l8:
 	NOP
 
-l5:
+l7:
 	MOVQ       $+64, R8
 	CMPQ       R8, R10
 	CMOVQGT    R10, R8
@@ -352,10 +368,10 @@ l2:
 	CMPQ SI, DI
 	JLE  l1
 	CMPB stream+72(FP), $+0
-	JEQ  l14
+	JEQ  l16
 	SFENCE
 
-l14:
+l16:
 	VZEROUPPER
 	RET
 
@@ -368,7 +384,7 @@ avx2:
 	MOVQ runs+24(FP), DI
 	SUBQ $+1, DI
 
-l15:
+l17:
 	MOVQ       ahead+64(FP), R8
 	ADDQ       SI, R8
 	CMPQ       R8, DI
@@ -380,7 +396,6 @@ l15:
 	IMULQ      BX, R8
 	ADDQ       R9, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
 	MOVQ       (CX)(SI*8), R9
 	MOVQ       low+32(FP), R10
 	CMPQ       R9, split+48(FP)
@@ -389,24 +404,25 @@ l15:
 	ADDQ       R10, R9
 	MOVQ       BX, R10
 	CMPQ       DX, $+0
-	JEQ        l17
+	JEQ        l19
 	MOVQ       8(DX)(SI*8), R11
 	SUBQ       (DX)(SI*8), R11
 	IMULQ      R11, R10
 
-l17:
+l19:
 	CMPB       stream+72(FP), $+0
-	JNE        l18
+	JNE        l20
 	PREFETCHT0 2048(AX)
 
-l18:
+l20:
+	PREFETCHT0 64(R8)
 	CMPQ       R10, $+128
-	JLE        l19
+	JLE        l21
 	ADDQ       $+128, R8
 	CMPB       stream+72(FP), $+0
-	JEQ        l21
+	JEQ        l23
 	TESTQ      $+63, AX
-	JEQ        l22
+	JEQ        l24
 	MOVQ       $+0, R11
 	SUBQ       AX, R11
 	ANDQ       $+63, R11
@@ -425,32 +441,32 @@ l18:
 	VMOVUPS    32(R12), Y1
 	VMASKMOVPS Y0, Y1, 32(AX)
 	TESTQ      $+3, R11
-	JEQ        l23
+	JEQ        l25
 	MOVQ       R11, R12
 	ANDQ       $-4, R12
 	CMPQ       R12, R11
-	JGE        l24
+	JGE        l26
 
-l25:
+l27:
 	MOVBQZX (R9)(R12*1), R13
 	MOVB    R13, (AX)(R12*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, R11
-	JLT     l25
+	JLT     l27
 
-l24:
+l26:
 	NOP
 
-l23:
+l25:
 	ADDQ R11, R9
 	ADDQ R11, AX
 
-l22:
+l24:
 	LEAQ 2048(R9), R11
 	CMPQ R10, $+2048
-	JLE  l26
+	JLE  l28
 
-l27:
+l29:
 	PREFETCHT0 (R11)
 	VMOVUPS    (R9), Y0
 	VMOVNTPS   Y0, (AX)
@@ -461,13 +477,13 @@ l27:
 	ADDQ       $+64, R11
 	ADDQ       $-64, R10
 	CMPQ       R10, $+2048
-	JGT        l27
+	JGT        l29
 
-l26:
+l28:
 	CMPQ R10, $+64
-	JLT  l28
+	JLT  l30
 
-l29:
+l31:
 	PREFETCHT0 (R8)
 	VMOVUPS    (R9), Y0
 	VMOVNTPS   Y0, (AX)
@@ -478,17 +494,17 @@ l29:
 	ADDQ       $+64, R8
 	ADDQ       $-64, R10
 	CMPQ       R10, $+64
-	JGE        l29
-
-l28:
-	CMPQ R10, $+0
-	JEQ  l16
-	JMP  l20
-
-l21:
-	NOP
+	JGE        l31
 
 l30:
+	CMPQ R10, $+0
+	JEQ  l18
+	JMP  l22
+
+l23:
+	NOP
+
+l32:
 	PREFETCHT0 (R8)
 	VMOVUPS    (R9), Y0
 	PREFETCHT0 2048(AX)
@@ -506,12 +522,12 @@ l30:
 	ADDQ       $+128, R8
 	ADDQ       $-128, R10
 	CMPQ       R10, $+128
-	JGT        l30
+	JGT        l32
 
-l20:
+l22:
 	NOP
 
-l19:
+l21:
 	MOVQ       $+64, R8
 	CMPQ       R8, R10
 	CMOVQGT    R10, R8
@@ -530,27 +546,27 @@ l19:
 	VMOVUPS    32(R11), Y1
 	VMASKMOVPS Y0, Y1, 32(AX)
 	TESTQ      $+3, R8
-	JEQ        l31
+	JEQ        l33
 	MOVQ       R8, R11
 	ANDQ       $-4, R11
 	CMPQ       R11, R8
-	JGE        l32
+	JGE        l34
 
-l33:
+l35:
 	MOVBQZX (R9)(R11*1), R12
 	MOVB    R12, (AX)(R11*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, R8
-	JLT     l33
+	JLT     l35
 
-l32:
+l34:
 	NOP
 
-l31:
+l33:
 	ADDQ       R8, R9
 	ADDQ       R8, AX
 	CMPQ       R10, $+0
-	JEQ        l34
+	JEQ        l36
 	MOVQ       R10, R8
 	SHRQ       $+2, R8
 	NEGQ       R8
@@ -565,38 +581,38 @@ l31:
 	VMOVUPS    32(R8), Y1
 	VMASKMOVPS Y0, Y1, 32(AX)
 	TESTQ      $+3, R10
-	JEQ        l35
+	JEQ        l37
 	MOVQ       R10, R8
 	ANDQ       $-4, R8
 	CMPQ       R8, R10
-	JGE        l36
+	JGE        l38
 
-l37:
+l39:
 	MOVBQZX (R9)(R8*1), R11
 	MOVB    R11, (AX)(R8*1)
 	ADDQ    $+1, R8
 	CMPQ    R8, R10
-	JLT     l37
+	JLT     l39
+
+l38:
+	NOP
+
+l37:
+	ADDQ R10, R9
+	ADDQ R10, AX
 
 l36:
 	NOP
 
-l35:
-	ADDQ R10, R9
-	ADDQ R10, AX
-
-l34:
-	NOP
-
-l16:
+l18:
 	ADDQ $+1, SI
 	CMPQ SI, DI
-	JLE  l15
+	JLE  l17
 	CMPB stream+72(FP), $+0
-	JEQ  l38
+	JEQ  l40
 	SFENCE
 
-l38:
+l40:
 	VZEROUPPER
 	RET
 

@@ -301,6 +301,124 @@ l5:
 	VZEROUPPER
 	RET
 
+// func NonEmpty(out *int, offsets *int, sequences int) (count int)
+TEXT ·NonEmpty(SB), NOSPLIT, $0-32
+	CMPB ·Active+0(SB), $+2
+	JNE  avx2
+	MOVQ out+0(FP), AX
+	MOVQ $+0, CX
+	MOVQ offsets+8(FP), DX
+	MOVQ sequences+16(FP), BX
+	MOVQ $+0, SI
+
+l1:
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l2:
+	MOVQ        R10, R11
+	SUBQ        R8, R11
+	MOVQ        $+8, R12
+	CMPQ        R12, R11
+	CMOVQGT     R11, R12
+	MOVQ        $-1, R11
+	BZHIQ       R12, R11, R11
+	KMOVQ       R11, K1
+	PREFETCHT0  2048(R9)(R8*8)
+	VMOVDQU64.Z (R9)(R8*8), K1, Z0
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z1
+	VPCMPQ      $+1, Z1, Z0, K1
+	KMOVQ       K1, R11
+	SHLXQ       R8, R11, R11
+	ORQ         R11, DI
+	ADDQ        $+8, R8
+	CMPQ        R8, R10
+	JLT         l2
+	CMPQ        DI, $+0
+	JEQ         l3
+
+l4:
+	TZCNTQ DI, R8
+	BLSRQ  DI, DI
+	ADDQ   SI, R8
+	MOVQ   R8, (AX)(CX*8)
+	ADDQ   $+1, CX
+	CMPQ   DI, $+0
+	JNE    l4
+
+l3:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l1
+	MOVQ CX, count+24(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ out+0(FP), AX
+	MOVQ $+0, CX
+	MOVQ offsets+8(FP), DX
+	MOVQ sequences+16(FP), BX
+	MOVQ $+0, SI
+
+l5:
+	MOVQ    $+0, DI
+	MOVQ    $+0, R8
+	MOVQ    BX, R9
+	SUBQ    SI, R9
+	MOVQ    $+64, R10
+	CMPQ    R10, R9
+	CMOVQGT R9, R10
+	LEAQ    (DX)(SI*8), R9
+
+l6:
+	MOVQ       R10, R11
+	SUBQ       R8, R11
+	MOVQ       $+4, R12
+	CMPQ       R12, R11
+	CMOVQGT    R11, R12
+	MOVQ       R12, R11
+	NEGQ       R11
+	LEAQ       constants<>+336(SB), R12
+	LEAQ       (R12)(R11*8), R11
+	PREFETCHT0 2048(R9)(R8*8)
+	VMOVUPS    (R11), Y0
+	VMASKMOVPS (R9)(R8*8), Y0, Y0
+	VMOVUPS    (R11), Y1
+	VMASKMOVPS 8(R9)(R8*8), Y1, Y1
+	VPCMPGTQ   Y0, Y1, Y0
+	VMOVMSKPD  Y0, R11
+	SHLXQ      R8, R11, R11
+	ORQ        R11, DI
+	ADDQ       $+4, R8
+	CMPQ       R8, R10
+	JLT        l6
+	CMPQ       DI, $+0
+	JEQ        l7
+
+l8:
+	TZCNTQ DI, R8
+	BLSRQ  DI, DI
+	ADDQ   SI, R8
+	MOVQ   R8, (AX)(CX*8)
+	ADDQ   $+1, CX
+	CMPQ   DI, $+0
+	JNE    l8
+
+l7:
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  l5
+	MOVQ CX, count+24(FP)
+	VZEROUPPER
+	RET
+
 // func Scan(ends *int, lengths *int, n int, sum int)
 TEXT ·Scan(SB), NOSPLIT, $0-32
 	CMPB         ·Active+0(SB), $+2

@@ -2,8 +2,8 @@
 
 #include "textflag.h"
 
-// func LookUp(out *byte, src *byte, starts *int, n int, shift int, last int, size int)
-TEXT ·LookUp(SB), NOSPLIT, $0-56
+// func LookUp(out *byte, src *byte, starts *int, n int, shift int, last int, size int, scattered bool)
+TEXT ·LookUp(SB), NOSPLIT, $0-57
 	CMPB ·Active+0(SB), $+2
 	JNE  avx2
 	MOVQ out+0(FP), AX
@@ -16,10 +16,92 @@ TEXT ·LookUp(SB), NOSPLIT, $0-56
 	SUBQ $+1, R8
 	CMPQ R8, $+0
 	JNE  l1
-	CMPQ BX, $+8
-	JLT  l2
+	CMPB scattered+56(FP), $+0
+	JEQ  l2
+	CMPQ BX, $+136
+	JLT  l3
+
+l4:
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2048(AX)
+	MOVQ       1024(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1032(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1040(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1048(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1056(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1064(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1072(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1080(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       (DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, (AX)
+	MOVQ       8(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 1(AX)
+	MOVQ       16(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 2(AX)
+	MOVQ       24(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 3(AX)
+	MOVQ       32(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 4(AX)
+	MOVQ       40(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 5(AX)
+	MOVQ       48(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 6(AX)
+	MOVQ       56(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 7(AX)
+	ADDQ       $+64, DX
+	ADDQ       $+8, AX
+	ADDQ       $-8, BX
+	CMPQ       BX, $+136
+	JGE        l4
 
 l3:
+	NOP
+
+l2:
+	CMPQ BX, $+8
+	JLT  l5
+
+l6:
 	PREFETCHT0 2048(DX)
 	PREFETCHT0 2048(AX)
 	MOVQ       (DX), R8
@@ -74,13 +156,13 @@ l3:
 	ADDQ       $+8, AX
 	ADDQ       $-8, BX
 	CMPQ       BX, $+8
-	JGE        l3
-
-l2:
-	CMPQ BX, $+0
-	JEQ  l4
+	JGE        l6
 
 l5:
+	CMPQ BX, $+0
+	JEQ  l7
+
+l8:
 	MOVQ    (DX), R8
 	ADDQ    SI, R8
 	CMPQ    R8, DI
@@ -91,20 +173,102 @@ l5:
 	ADDQ    $+1, AX
 	ADDQ    $-1, BX
 	CMPQ    BX, $+0
-	JNE     l5
+	JNE     l8
 
-l4:
+l7:
 	NOP
 
 l1:
 	MOVQ size+48(FP), R8
 	SUBQ $+2, R8
 	CMPQ R8, $+0
-	JNE  l6
-	CMPQ BX, $+8
-	JLT  l7
+	JNE  l9
+	CMPB scattered+56(FP), $+0
+	JEQ  l10
+	CMPQ BX, $+136
+	JLT  l11
 
-l8:
+l12:
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2048(AX)
+	MOVQ       1024(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1032(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1040(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1048(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1056(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1064(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1072(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1080(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       (DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, (AX)
+	MOVQ       8(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 2(AX)
+	MOVQ       16(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 4(AX)
+	MOVQ       24(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 6(AX)
+	MOVQ       32(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 8(AX)
+	MOVQ       40(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 10(AX)
+	MOVQ       48(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 12(AX)
+	MOVQ       56(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 14(AX)
+	ADDQ       $+64, DX
+	ADDQ       $+16, AX
+	ADDQ       $-8, BX
+	CMPQ       BX, $+136
+	JGE        l12
+
+l11:
+	NOP
+
+l10:
+	CMPQ BX, $+8
+	JLT  l13
+
+l14:
 	PREFETCHT0 2048(DX)
 	PREFETCHT0 2048(AX)
 	MOVQ       (DX), R8
@@ -159,13 +323,13 @@ l8:
 	ADDQ       $+16, AX
 	ADDQ       $-8, BX
 	CMPQ       BX, $+8
-	JGE        l8
+	JGE        l14
 
-l7:
+l13:
 	CMPQ BX, $+0
-	JEQ  l9
+	JEQ  l15
 
-l10:
+l16:
 	MOVQ    (DX), R8
 	ADDQ    SI, R8
 	CMPQ    R8, DI
@@ -176,20 +340,102 @@ l10:
 	ADDQ    $+2, AX
 	ADDQ    $-1, BX
 	CMPQ    BX, $+0
-	JNE     l10
+	JNE     l16
 
-l9:
+l15:
 	NOP
 
-l6:
+l9:
 	MOVQ size+48(FP), R8
 	SUBQ $+4, R8
 	CMPQ R8, $+0
-	JNE  l11
-	CMPQ BX, $+8
-	JLT  l12
+	JNE  l17
+	CMPB scattered+56(FP), $+0
+	JEQ  l18
+	CMPQ BX, $+136
+	JLT  l19
 
-l13:
+l20:
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2048(AX)
+	MOVQ       1024(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1032(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1040(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1048(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1056(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1064(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1072(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1080(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       (DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, (AX)
+	MOVQ       8(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 4(AX)
+	MOVQ       16(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 8(AX)
+	MOVQ       24(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 12(AX)
+	MOVQ       32(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 16(AX)
+	MOVQ       40(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 20(AX)
+	MOVQ       48(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 24(AX)
+	MOVQ       56(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 28(AX)
+	ADDQ       $+64, DX
+	ADDQ       $+32, AX
+	ADDQ       $-8, BX
+	CMPQ       BX, $+136
+	JGE        l20
+
+l19:
+	NOP
+
+l18:
+	CMPQ BX, $+8
+	JLT  l21
+
+l22:
 	PREFETCHT0 2048(DX)
 	PREFETCHT0 2048(AX)
 	MOVQ       (DX), R8
@@ -244,13 +490,13 @@ l13:
 	ADDQ       $+32, AX
 	ADDQ       $-8, BX
 	CMPQ       BX, $+8
-	JGE        l13
+	JGE        l22
 
-l12:
+l21:
 	CMPQ BX, $+0
-	JEQ  l14
+	JEQ  l23
 
-l15:
+l24:
 	MOVQ    (DX), R8
 	ADDQ    SI, R8
 	CMPQ    R8, DI
@@ -261,20 +507,102 @@ l15:
 	ADDQ    $+4, AX
 	ADDQ    $-1, BX
 	CMPQ    BX, $+0
-	JNE     l15
+	JNE     l24
 
-l14:
+l23:
 	NOP
 
-l11:
+l17:
 	MOVQ size+48(FP), R8
 	SUBQ $+8, R8
 	CMPQ R8, $+0
-	JNE  l16
-	CMPQ BX, $+8
-	JLT  l17
+	JNE  l25
+	CMPB scattered+56(FP), $+0
+	JEQ  l26
+	CMPQ BX, $+136
+	JLT  l27
 
-l18:
+l28:
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2048(AX)
+	MOVQ       1024(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1032(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1040(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1048(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1056(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1064(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1072(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1080(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       (DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, (AX)
+	MOVQ       8(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 8(AX)
+	MOVQ       16(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 16(AX)
+	MOVQ       24(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 24(AX)
+	MOVQ       32(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 32(AX)
+	MOVQ       40(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 40(AX)
+	MOVQ       48(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 48(AX)
+	MOVQ       56(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 56(AX)
+	ADDQ       $+64, DX
+	ADDQ       $+64, AX
+	ADDQ       $-8, BX
+	CMPQ       BX, $+136
+	JGE        l28
+
+l27:
+	NOP
+
+l26:
+	CMPQ BX, $+8
+	JLT  l29
+
+l30:
 	PREFETCHT0 2048(DX)
 	PREFETCHT0 2048(AX)
 	MOVQ       (DX), R8
@@ -329,13 +657,13 @@ l18:
 	ADDQ       $+64, AX
 	ADDQ       $-8, BX
 	CMPQ       BX, $+8
-	JGE        l18
+	JGE        l30
 
-l17:
+l29:
 	CMPQ BX, $+0
-	JEQ  l19
+	JEQ  l31
 
-l20:
+l32:
 	MOVQ    (DX), R8
 	ADDQ    SI, R8
 	CMPQ    R8, DI
@@ -346,12 +674,12 @@ l20:
 	ADDQ    $+8, AX
 	ADDQ    $-1, BX
 	CMPQ    BX, $+0
-	JNE     l20
+	JNE     l32
 
-l19:
+l31:
 	NOP
 
-l16:
+l25:
 	VZEROUPPER
 	RET
 
@@ -365,11 +693,93 @@ avx2:
 	MOVQ size+48(FP), R8
 	SUBQ $+1, R8
 	CMPQ R8, $+0
-	JNE  l21
-	CMPQ BX, $+8
-	JLT  l22
+	JNE  l33
+	CMPB scattered+56(FP), $+0
+	JEQ  l34
+	CMPQ BX, $+136
+	JLT  l35
 
-l23:
+l36:
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2048(AX)
+	MOVQ       1024(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1032(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1040(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1048(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1056(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1064(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1072(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       1080(DX), R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       (DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, (AX)
+	MOVQ       8(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 1(AX)
+	MOVQ       16(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 2(AX)
+	MOVQ       24(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 3(AX)
+	MOVQ       32(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 4(AX)
+	MOVQ       40(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 5(AX)
+	MOVQ       48(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 6(AX)
+	MOVQ       56(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVBQZX    (CX)(R8*1), R8
+	MOVB       R8, 7(AX)
+	ADDQ       $+64, DX
+	ADDQ       $+8, AX
+	ADDQ       $-8, BX
+	CMPQ       BX, $+136
+	JGE        l36
+
+l35:
+	NOP
+
+l34:
+	CMPQ BX, $+8
+	JLT  l37
+
+l38:
 	PREFETCHT0 2048(DX)
 	PREFETCHT0 2048(AX)
 	MOVQ       (DX), R8
@@ -424,13 +834,13 @@ l23:
 	ADDQ       $+8, AX
 	ADDQ       $-8, BX
 	CMPQ       BX, $+8
-	JGE        l23
+	JGE        l38
 
-l22:
+l37:
 	CMPQ BX, $+0
-	JEQ  l24
+	JEQ  l39
 
-l25:
+l40:
 	MOVQ    (DX), R8
 	ADDQ    SI, R8
 	CMPQ    R8, DI
@@ -441,20 +851,102 @@ l25:
 	ADDQ    $+1, AX
 	ADDQ    $-1, BX
 	CMPQ    BX, $+0
-	JNE     l25
+	JNE     l40
 
-l24:
+l39:
 	NOP
 
-l21:
+l33:
 	MOVQ size+48(FP), R8
 	SUBQ $+2, R8
 	CMPQ R8, $+0
-	JNE  l26
-	CMPQ BX, $+8
-	JLT  l27
+	JNE  l41
+	CMPB scattered+56(FP), $+0
+	JEQ  l42
+	CMPQ BX, $+136
+	JLT  l43
 
-l28:
+l44:
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2048(AX)
+	MOVQ       1024(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1032(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1040(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1048(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1056(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1064(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1072(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       1080(DX), R8
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       (DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, (AX)
+	MOVQ       8(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 2(AX)
+	MOVQ       16(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 4(AX)
+	MOVQ       24(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 6(AX)
+	MOVQ       32(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 8(AX)
+	MOVQ       40(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 10(AX)
+	MOVQ       48(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 12(AX)
+	MOVQ       56(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVWQZX    (CX)(R8*2), R8
+	MOVW       R8, 14(AX)
+	ADDQ       $+64, DX
+	ADDQ       $+16, AX
+	ADDQ       $-8, BX
+	CMPQ       BX, $+136
+	JGE        l44
+
+l43:
+	NOP
+
+l42:
+	CMPQ BX, $+8
+	JLT  l45
+
+l46:
 	PREFETCHT0 2048(DX)
 	PREFETCHT0 2048(AX)
 	MOVQ       (DX), R8
@@ -509,13 +1001,13 @@ l28:
 	ADDQ       $+16, AX
 	ADDQ       $-8, BX
 	CMPQ       BX, $+8
-	JGE        l28
+	JGE        l46
 
-l27:
+l45:
 	CMPQ BX, $+0
-	JEQ  l29
+	JEQ  l47
 
-l30:
+l48:
 	MOVQ    (DX), R8
 	ADDQ    SI, R8
 	CMPQ    R8, DI
@@ -526,20 +1018,102 @@ l30:
 	ADDQ    $+2, AX
 	ADDQ    $-1, BX
 	CMPQ    BX, $+0
-	JNE     l30
+	JNE     l48
 
-l29:
+l47:
 	NOP
 
-l26:
+l41:
 	MOVQ size+48(FP), R8
 	SUBQ $+4, R8
 	CMPQ R8, $+0
-	JNE  l31
-	CMPQ BX, $+8
-	JLT  l32
+	JNE  l49
+	CMPB scattered+56(FP), $+0
+	JEQ  l50
+	CMPQ BX, $+136
+	JLT  l51
 
-l33:
+l52:
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2048(AX)
+	MOVQ       1024(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1032(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1040(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1048(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1056(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1064(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1072(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       1080(DX), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       (DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, (AX)
+	MOVQ       8(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 4(AX)
+	MOVQ       16(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 8(AX)
+	MOVQ       24(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 12(AX)
+	MOVQ       32(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 16(AX)
+	MOVQ       40(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 20(AX)
+	MOVQ       48(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 24(AX)
+	MOVQ       56(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVLQZX    (CX)(R8*4), R8
+	MOVL       R8, 28(AX)
+	ADDQ       $+64, DX
+	ADDQ       $+32, AX
+	ADDQ       $-8, BX
+	CMPQ       BX, $+136
+	JGE        l52
+
+l51:
+	NOP
+
+l50:
+	CMPQ BX, $+8
+	JLT  l53
+
+l54:
 	PREFETCHT0 2048(DX)
 	PREFETCHT0 2048(AX)
 	MOVQ       (DX), R8
@@ -594,13 +1168,13 @@ l33:
 	ADDQ       $+32, AX
 	ADDQ       $-8, BX
 	CMPQ       BX, $+8
-	JGE        l33
+	JGE        l54
 
-l32:
+l53:
 	CMPQ BX, $+0
-	JEQ  l34
+	JEQ  l55
 
-l35:
+l56:
 	MOVQ    (DX), R8
 	ADDQ    SI, R8
 	CMPQ    R8, DI
@@ -611,20 +1185,102 @@ l35:
 	ADDQ    $+4, AX
 	ADDQ    $-1, BX
 	CMPQ    BX, $+0
-	JNE     l35
+	JNE     l56
 
-l34:
+l55:
 	NOP
 
-l31:
+l49:
 	MOVQ size+48(FP), R8
 	SUBQ $+8, R8
 	CMPQ R8, $+0
-	JNE  l36
-	CMPQ BX, $+8
-	JLT  l37
+	JNE  l57
+	CMPB scattered+56(FP), $+0
+	JEQ  l58
+	CMPQ BX, $+136
+	JLT  l59
 
-l38:
+l60:
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2048(AX)
+	MOVQ       1024(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1032(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1040(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1048(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1056(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1064(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1072(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       1080(DX), R8
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       (DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, (AX)
+	MOVQ       8(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 8(AX)
+	MOVQ       16(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 16(AX)
+	MOVQ       24(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 24(AX)
+	MOVQ       32(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 32(AX)
+	MOVQ       40(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 40(AX)
+	MOVQ       48(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 48(AX)
+	MOVQ       56(DX), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	CMOVQHI    DI, R8
+	MOVQ       (CX)(R8*8), R8
+	MOVQ       R8, 56(AX)
+	ADDQ       $+64, DX
+	ADDQ       $+64, AX
+	ADDQ       $-8, BX
+	CMPQ       BX, $+136
+	JGE        l60
+
+l59:
+	NOP
+
+l58:
+	CMPQ BX, $+8
+	JLT  l61
+
+l62:
 	PREFETCHT0 2048(DX)
 	PREFETCHT0 2048(AX)
 	MOVQ       (DX), R8
@@ -679,13 +1335,13 @@ l38:
 	ADDQ       $+64, AX
 	ADDQ       $-8, BX
 	CMPQ       BX, $+8
-	JGE        l38
+	JGE        l62
 
-l37:
+l61:
 	CMPQ BX, $+0
-	JEQ  l39
+	JEQ  l63
 
-l40:
+l64:
 	MOVQ    (DX), R8
 	ADDQ    SI, R8
 	CMPQ    R8, DI
@@ -696,12 +1352,12 @@ l40:
 	ADDQ    $+8, AX
 	ADDQ    $-1, BX
 	CMPQ    BX, $+0
-	JNE     l40
+	JNE     l64
 
-l39:
+l63:
 	NOP
 
-l36:
+l57:
 	VZEROUPPER
 	RET
 

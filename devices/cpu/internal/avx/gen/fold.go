@@ -233,28 +233,39 @@ func (f fold) rows() {
 					advance(bytes, base)
 				})
 			}
-			row := copyOf(first)
-			while(less(row, end), func() {
-				from := copyOf(row)
-				advance(bytes, ahead)
-				if f.summing {
-					when(nonZero(order), func() {
-						set("MOVQ", element(order, smaller(addressOf(at(row, rowsAhead)), parameter("ordered")), 8), ahead)
-						update("IMULQ", rowBytes, ahead)
-						advance(columns, ahead)
-						set("MOVQ", element(order, row, 8), from)
+			eachRow := func(locate func(row integer) (from integer)) func() {
+				return func() {
+					row := copyOf(first)
+					while(less(row, end), func() {
+						from := locate(row)
+						for i, result := range results {
+							if i*s.bytes%cacheLine == 0 {
+								prefetch(at(ahead, i*s.bytes))
+							}
+							assign(result, f.combine(result, f.widen(s.load(at(from, i*s.bytes)))))
+						}
+						advance(imm(1), row)
 					})
 				}
-				update("IMULQ", rowBytes, from)
-				advance(columns, from)
-				for i, result := range results {
-					if i*s.bytes%cacheLine == 0 {
-						prefetch(at(ahead, i*s.bytes))
-					}
-					assign(result, f.combine(result, f.widen(s.load(at(from, i*s.bytes)))))
-				}
-				advance(imm(1), row)
+			}
+			address := func(row op) integer {
+				r := times(row, rowBytes)
+				advance(columns, r)
+				return r
+			}
+			inSequence := eachRow(func(row integer) integer {
+				advance(bytes, ahead)
+				return address(row)
 			})
+			if f.summing {
+				either(isZero(order), inSequence, eachRow(func(row integer) integer {
+					later := addressOf(at(row, max(rowsAhead, indicesAhead/vectors)))
+					set("MOVQ", address(element(order, smaller(later, parameter("ordered")), 8)), ahead)
+					return address(element(order, row, 8))
+				}))
+			} else {
+				inSequence()
+			}
 			f.divide(minus(end, first), results...)
 			for i, result := range results {
 				s.store(f.narrow(result), at(to, i*s.bytes))

@@ -10,9 +10,9 @@ func moveKernels() {
 		"copies at least 64 bytes past the cache. [EndStream] follows it.", streamBlock)
 	kernel("EndStream", "()",
 		"makes what was written past the cache visible to other threads.", func() { use("SFENCE") })
-	kernel("CopyRuns", "(out *byte, starts, bounds *int, runs int, low, high uintptr, split, rowBytes, ahead int, stream bool)",
+	kernel("CopyRuns", "(out *byte, starts, bounds *int, runs int, low, high uintptr, split, rowBytes, ahead int, stream, brief bool)",
 		"fills out with runs of rows, of one row each if bounds is nil, and prefetches the run that is some ahead.\n"+
-			"Row r is at low + r*rowBytes if r < split, else at high + r*rowBytes.", copyRuns)
+			"Row r is at low + r*rowBytes if r < split, else at high + r*rowBytes. Brief is as for [Expand].", copyRuns)
 	kernel("Pad", "(out, src *byte, offsets *int, sequences, rowBytes, slotBytes int, fill uint64, stream bool)",
 		"copies each sequence into a slot, and makes that up with fill. For AVX2, rowBytes is a multiple of 4.\n"+
 			"To stream, the slots are whole cache lines.", pad)
@@ -76,12 +76,22 @@ func copyRuns() {
 		advance(run, later)
 		ahead := source(smaller(later, lastRun))
 		prefetch(at(ahead, 0))
-		prefetch(at(ahead, cacheLine))
 		from, size, next := source(run), copyOf(rowBytes), newLabel()
 		when(nonZero(bounds), func() {
 			update("IMULQ", minus(element(bounds, run, 8).Offset(8), element(bounds, run, 8)), size)
 		})
 		when(not(flag("stream")), func() { prefetch(at(to, farAhead)) })
+		if avx512 {
+			when(flag("brief"), func() {
+				when(not(greater(size, imm(32))), func() {
+					s := firstItems(size, 1, 32, 1)[0]
+					s.store(s.load(at(from, 0)), at(to, 0))
+					advance(size, to)
+					jump(next)
+				})
+			})
+		}
+		prefetch(at(ahead, cacheLine))
 		long := greater(size, imm(2*cacheLine))
 		when(long, func() {
 			advance(imm(2*cacheLine), ahead)

@@ -5,6 +5,8 @@ func progressKernels() {
 		"fills each of one or more sequences by counting in steps from its first plus shift. Nil firsts are zeros.", progress)
 	kernel("Resolve", "(out, indices, groups, starts, ends *int, sequences int) (faults int)",
 		"adds to each of one or more groups of indices the start of its sequence. Faults is 0 if all lie within those.", resolve)
+	kernel("NonEmpty", "(out, offsets *int, sequences int) (count int)",
+		"lists those of one or more sequences that are not empty.", nonEmpty)
 	kernel("Scan", "(ends, lengths *int, n, sum int)", "sets each of n ends to sum plus the lengths up to and including its own.", scan)
 }
 
@@ -64,6 +66,15 @@ func resolve() {
 		advance(imm(8), groups, starts, ends)
 	})
 	set("MOVQ", i64.bitsOf(i64.negative(faults)), result("faults"))
+}
+
+func nonEmpty() {
+	out, count := argument("out"), copyOf(imm(0))
+	eachOccupied(argument("offsets"), argument("sequences"), func(s integer) {
+		set("MOVQ", s, element(out, count, 8))
+		advance(imm(1), count)
+	})
+	set("MOVQ", count, result("count"))
 }
 
 func scan() {

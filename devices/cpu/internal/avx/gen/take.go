@@ -3,8 +3,9 @@ package main
 import "github.com/mmcloughlin/avo/operand"
 
 func takeKernels() {
-	kernel("LookUp", "(out, src *byte, starts *int, n, shift, last, size int)",
-		"sets each of n elements of 1, 2, 4 or 8 bytes to that of src at its start plus shift, or at last if that is not from 0 to last.", lookUp)
+	kernel("LookUp", "(out, src *byte, starts *int, n, shift, last, size int, scattered bool)",
+		"sets each of n elements of 1, 2, 4 or 8 bytes to that of src at its start plus shift, or at last if that is not from 0 to last.\n"+
+			"Scattered is a hint that they are worth prefetching.", lookUp)
 	kernel("TakeRows", "(out *byte, starts *int, n int, low, high uintptr, split, rowBytes, ahead int, stream bool)",
 		"is [CopyRuns] for one or more single rows, of 1 byte or a multiple of 4. To stream, they are whole cache lines.", takeRows)
 	kernel("Descend", "(firsts, ends, starts *int, n int, low, high uintptr, split, below int)",
@@ -27,12 +28,19 @@ func lookUp() {
 			advance(imm(size*count), to)
 			advance(imm(-count), n)
 		}
-		when(isZero(minus(parameter("size"), imm(size))), func() {
-			while(atLeast(n, imm(round)), func() {
+		rounds := func(ahead int) {
+			while(atLeast(n, imm(round+ahead)), func() {
 				prefetch(at(starts, farAhead))
 				prefetch(at(to, farAhead))
+				for i := range min(round, ahead) {
+					prefetch(element(src, copyOf(at(starts, 8*(ahead+i))), size)) // a shift is seldom large
+				}
 				some(round)
 			})
+		}
+		when(isZero(minus(parameter("size"), imm(size))), func() {
+			when(flag("scattered"), func() { rounds(2 * indicesAhead) })
+			rounds(0)
 			while(nonZero(n), func() { some(1) })
 		})
 	}
