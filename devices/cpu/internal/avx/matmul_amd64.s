@@ -71,9 +71,14 @@ l5:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l6:
+	PREFETCHT0   (R13)
+	ADDQ         $+24, R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -110,7 +115,7 @@ l6:
 	VFMADD231PS  Z27, Z28, Z23
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l6
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -340,9 +345,14 @@ l15:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l16:
+	PREFETCHT0   (R13)
+	ADDQ         $+24, R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -379,7 +389,7 @@ l16:
 	VFMADD231PS  Z27, Z28, Z23
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l16
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -599,9 +609,14 @@ l25:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l26:
+	PREFETCHT0   (R13)
+	ADDQ         $+24, R13
 	VMOVUPS      (R10), Z18
 	VMOVUPS      64(R10), Z19
 	VMOVDQU32.Z  128(R10), K1, Z20
@@ -631,7 +646,7 @@ l26:
 	VFMADD231PS  Z20, Z21, Z17
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l26
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -821,9 +836,14 @@ l35:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l36:
+	PREFETCHT0   (R13)
+	ADDQ         $+24, R13
 	VMOVUPS      (R10), Z12
 	VMOVDQU32.Z  64(R10), K1, Z13
 	VPBROADCASTD (R9)(DX*1), Z14
@@ -846,7 +866,7 @@ l36:
 	VFMADD231PS  Z13, Z14, Z11
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l36
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -1006,9 +1026,14 @@ l45:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l46:
+	PREFETCHT0   (R13)
+	ADDQ         $+24, R13
 	VMOVDQU32.Z  (R10), K1, Z6
 	VPBROADCASTD (R9)(DX*1), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -1024,7 +1049,7 @@ l46:
 	VFMADD231PS  Z6, Z7, Z5
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l46
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -1170,9 +1195,14 @@ l57:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l58:
+	PREFETCHT0   (R13)
+	ADDQ         $+24, R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
 	VPBROADCASTD (R9)(DX*1), Y14
@@ -1195,7 +1225,7 @@ l58:
 	VFMADD231PS  Y13, Y14, Y11
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l58
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -1359,9 +1389,14 @@ l67:
 	MOVQ    columnStep+32(FP), R12
 	MOVQ    bStep+40(FP), R13
 	ADDQ    a+8(FP), R10
-	MOVQ    depth+72(FP), R14
+	MOVQ    rowStep+24(FP), R14
+	IMULQ   $+12, R14
+	ADDQ    R10, R14
+	MOVQ    depth+72(FP), R15
 
 l68:
+	PREFETCHT0   (R14)
+	ADDQ         $+24, R14
 	VMOVUPS      (R11), Y12
 	VMOVUPS      (AX), Y13
 	VMASKMOVPS   32(R11), Y13, Y13
@@ -1385,7 +1420,7 @@ l68:
 	VFMADD231PS  Y13, Y14, Y11
 	ADDQ         R12, R10
 	ADDQ         R13, R11
-	DECQ         R14
+	DECQ         R15
 	JNE          l68
 	MOVQ         CX, DX
 	IMULQ        outStep+48(FP), DX
@@ -1551,9 +1586,14 @@ l77:
 	MOVQ    columnStep+32(FP), R12
 	MOVQ    bStep+40(FP), R13
 	ADDQ    a+8(FP), R10
-	MOVQ    depth+72(FP), R14
+	MOVQ    rowStep+24(FP), R14
+	IMULQ   $+12, R14
+	ADDQ    R10, R14
+	MOVQ    depth+72(FP), R15
 
 l78:
+	PREFETCHT0   (R14)
+	ADDQ         $+24, R14
 	VMOVUPS      (AX), Y6
 	VMASKMOVPS   (R11), Y6, Y6
 	VPBROADCASTD (R10)(BX*1), Y7
@@ -1570,7 +1610,7 @@ l78:
 	VFMADD231PS  Y6, Y7, Y5
 	ADDQ         R12, R10
 	ADDQ         R13, R11
-	DECQ         R14
+	DECQ         R15
 	JNE          l78
 	MOVQ         CX, DX
 	IMULQ        outStep+48(FP), DX
@@ -1908,9 +1948,14 @@ l5:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l6:
+	PREFETCHT0   (R13)
+	ADDQ         $+48, R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -1947,7 +1992,7 @@ l6:
 	VFMADD231PD  Z27, Z28, Z23
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l6
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -2177,9 +2222,14 @@ l15:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l16:
+	PREFETCHT0   (R13)
+	ADDQ         $+48, R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -2216,7 +2266,7 @@ l16:
 	VFMADD231PD  Z27, Z28, Z23
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l16
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -2436,9 +2486,14 @@ l25:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l26:
+	PREFETCHT0   (R13)
+	ADDQ         $+48, R13
 	VMOVUPS      (R10), Z18
 	VMOVUPS      64(R10), Z19
 	VMOVDQU64.Z  128(R10), K1, Z20
@@ -2468,7 +2523,7 @@ l26:
 	VFMADD231PD  Z20, Z21, Z17
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l26
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -2658,9 +2713,14 @@ l35:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l36:
+	PREFETCHT0   (R13)
+	ADDQ         $+48, R13
 	VMOVUPS      (R10), Z12
 	VMOVDQU64.Z  64(R10), K1, Z13
 	VPBROADCASTQ (R9)(DX*1), Z14
@@ -2683,7 +2743,7 @@ l36:
 	VFMADD231PD  Z13, Z14, Z11
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l36
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -2843,9 +2903,14 @@ l45:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l46:
+	PREFETCHT0   (R13)
+	ADDQ         $+48, R13
 	VMOVDQU64.Z  (R10), K1, Z6
 	VPBROADCASTQ (R9)(DX*1), Z7
 	VFMADD231PD  Z6, Z7, Z0
@@ -2861,7 +2926,7 @@ l46:
 	VFMADD231PD  Z6, Z7, Z5
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l46
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -3007,9 +3072,14 @@ l57:
 	MOVQ    columnStep+32(FP), R11
 	MOVQ    bStep+40(FP), R12
 	ADDQ    a+8(FP), R9
-	MOVQ    depth+72(FP), R13
+	MOVQ    rowStep+24(FP), R13
+	IMULQ   $+12, R13
+	ADDQ    R9, R13
+	MOVQ    depth+72(FP), R14
 
 l58:
+	PREFETCHT0   (R13)
+	ADDQ         $+48, R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
 	VPBROADCASTQ (R9)(DX*1), Y14
@@ -3032,7 +3102,7 @@ l58:
 	VFMADD231PD  Y13, Y14, Y11
 	ADDQ         R11, R9
 	ADDQ         R12, R10
-	DECQ         R13
+	DECQ         R14
 	JNE          l58
 	MOVQ         AX, CX
 	IMULQ        outStep+48(FP), CX
@@ -3196,9 +3266,14 @@ l67:
 	MOVQ    columnStep+32(FP), R12
 	MOVQ    bStep+40(FP), R13
 	ADDQ    a+8(FP), R10
-	MOVQ    depth+72(FP), R14
+	MOVQ    rowStep+24(FP), R14
+	IMULQ   $+12, R14
+	ADDQ    R10, R14
+	MOVQ    depth+72(FP), R15
 
 l68:
+	PREFETCHT0   (R14)
+	ADDQ         $+48, R14
 	VMOVUPS      (R11), Y12
 	VMOVUPS      (AX), Y13
 	VMASKMOVPS   32(R11), Y13, Y13
@@ -3222,7 +3297,7 @@ l68:
 	VFMADD231PD  Y13, Y14, Y11
 	ADDQ         R12, R10
 	ADDQ         R13, R11
-	DECQ         R14
+	DECQ         R15
 	JNE          l68
 	MOVQ         CX, DX
 	IMULQ        outStep+48(FP), DX
@@ -3388,9 +3463,14 @@ l77:
 	MOVQ    columnStep+32(FP), R12
 	MOVQ    bStep+40(FP), R13
 	ADDQ    a+8(FP), R10
-	MOVQ    depth+72(FP), R14
+	MOVQ    rowStep+24(FP), R14
+	IMULQ   $+12, R14
+	ADDQ    R10, R14
+	MOVQ    depth+72(FP), R15
 
 l78:
+	PREFETCHT0   (R14)
+	ADDQ         $+48, R14
 	VMOVUPS      (AX), Y6
 	VMASKMOVPS   (R11), Y6, Y6
 	VPBROADCASTQ (R10)(BX*1), Y7
@@ -3407,7 +3487,7 @@ l78:
 	VFMADD231PD  Y6, Y7, Y5
 	ADDQ         R12, R10
 	ADDQ         R13, R11
-	DECQ         R14
+	DECQ         R15
 	JNE          l78
 	MOVQ         CX, DX
 	IMULQ        outStep+48(FP), DX

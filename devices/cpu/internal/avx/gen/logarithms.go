@@ -9,11 +9,15 @@ func exponentOf(x vector) vector {
 	return f64.sub(or(i64.shiftRight(x, 52), f64.all(0x1p52)), f64.all(0x1p52+1023))
 }
 
+// raised returns a number whose exponent is the k of [split].
+func raised(x vector) vector {
+	return i64.add(x, i64.bits(math.Float64bits(1)-math.Float64bits(math.Sqrt2/2)))
+}
+
 // split writes a positive normal number as 2ᵏ(1+f), with 1+f between √½ and √2.
 func split(x vector) (k, f vector) {
-	least := math.Float64bits(math.Sqrt2 / 2)
-	bits := i64.add(x, i64.bits(math.Float64bits(1)-least))
-	return exponentOf(bits), f64.sub(i64.add(and(bits, i64.bits(1<<52-1)), i64.bits(least)), f64.all(1))
+	bits := raised(x)
+	return exponentOf(bits), f64.sub(i64.add(and(bits, i64.bits(1<<52-1)), f64.all(math.Sqrt2/2)), f64.all(1))
 }
 
 // With s = f/(2+f), ln(1+f) = 2s + 2s³/3 + 2s⁵/5 + …. logSeries returns that from the term in s to the given
@@ -24,14 +28,14 @@ func logSeries(sSquared vector, power, terms int) vector {
 
 // shortLog returns the logarithm of a positive float32, to some 7½ bits for each term.
 func shortLog(x vector, terms int) vector {
-	raised := f64.mul(x, f64.all(math.Sqrt2))
-	var k vector // as in split
+	bits := raised(x)
+	var k vector
 	if avx512 {
-		k = compute("VGETEXPPD", raised)
+		k = compute("VGETEXPPD", bits) // split cannot, since the greatest float64s are raised to NaN
 	} else {
-		k = exponentOf(raised)
+		k = exponentOf(bits)
 	}
-	power := and(raised, f64.all(math.Inf(1)))
+	power := and(bits, f64.all(math.Inf(1)))
 	s := f64.div(f64.sub(x, power), f64.add(x, power))
 	return f64.addProduct(f64.mul(k, f64.all(math.Ln2)), s, logSeries(f64.mul(s, s), 1, terms))
 }

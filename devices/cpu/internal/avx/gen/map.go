@@ -38,7 +38,8 @@ func mapKernels() {
 			add(fn, 2, t, singly, t.size, func(v []vector) (vector, verdict) { return f(v[0], v[len(v)-1]), nil })
 		}
 		comparison := func(fn string, r relation) {
-			add(fn, 2, t, singly, 1, func(v []vector) (vector, verdict) { return t.bools(t.compare(r, v[0], v[1])), nil })
+			vectors := [2]int{min(4, t.size), 1} // few results a turn would leave the loop's own cost the greater
+			add(fn, 2, t, vectors, 1, func(v []vector) (vector, verdict) { return t.bools(t.compare(r, v[0], v[1])), nil })
 		}
 		plain("Add", t.add)
 		plain("Sub", t.sub)

@@ -56,7 +56,11 @@ func strip(t lanes, vectors int, last span) {
 		}
 		a, b, columnStep, bStep := times(top, parameter("rowStep")), argument("b"), argument("columnStep"), argument("bStep")
 		advance(parameter("a"), a)
+		next := times(parameter("rowStep"), imm(2*tileRows))
+		advance(a, next)
 		countDown(argument("depth"), func() {
+			prefetch(at(next, 0)) // all of a later tile, if the rows of a are adjacent
+			advance(imm(tileRows*t.size), next)
 			var across []vector
 			for j := range vectors {
 				across = append(across, spanOf(j).load(at(b, j*vectorBytes())))
