@@ -10,10 +10,10 @@ import (
 
 // Take carries out a plan on entries of any type and depth. Positions count through the sources, which
 // have one type, as if they were joined end to end.
-func Take(plan device.Runs, sources ...*Array) *Array { return take(sources, &plan, 1) }
+func Take(plan device.Runs, sources ...*Array) *Array { return take(sources, &plan, device.Buffer{}, 1) }
 
-// take moves runs of width entries each.
-func take(sources []*Array, runs *device.Runs, width int) *Array {
+// take moves runs of width entries each. Origins, if present, says for each run under which single entry it lies.
+func take(sources []*Array, runs *device.Runs, origins device.Buffer, width int) *Array {
 	first := sources[0]
 	out := &Array{kind: first.kind, n: device.Product(runs.Total, width), size: first.size}
 	if flags := validities(sources); flags != nil {
@@ -24,27 +24,30 @@ func take(sources []*Array, runs *device.Runs, width int) *Array {
 	case Leaf:
 		out.data = runs.Move(width, buffers(sources)...)
 		if Traced(sources...) {
-			out.record(trace.Step{Reads: trace.Moved(*runs, width), Pull: untake(*runs, width, lengths(sources))}, sources)
+			out.record(trace.Step{Reads: trace.Moved(*runs, width), Pull: untake(*runs, origins, width, lengths(sources))}, sources)
 		}
 	case Axis:
 		out.data = first.data
-		out.child = take(children(few[:0], sources), runs, device.Product(width, first.size))
+		out.child = take(children(few[:0], sources), runs, origins, device.Product(width, first.size))
 	case Level, Text:
 		sequences, levels := runs.Scaled(width), buffers(sources)
 		below := sequences.Descend(levels...)
 		if out.data = below.Bounds; sequences.Bounds.Present() {
 			out.data = takeOffsets(sequences, below, levels)
 		}
-		out.child = take(children(few[:0], sources), &below, 1)
+		if !runs.Bounds.Present() {
+			origins = runs.Starts
+		}
+		out.child = take(children(few[:0], sources), &below, origins, 1)
 		if trace.Recording() {
 			out.record(trace.Step{Reads: trace.Moved(*runs, width)}, sources)
 		}
 	case Record:
 		if runs.Bounds.Present() && runs.Total < 4*runs.Starts.Len() && len(first.Fields()) > 1 {
-			runs = new(runs.Singly()) // runs this short are quicker spelt out once than read for each field
+			runs, origins = new(runs.Singly()), device.Buffer{} // runs this short are quicker spelt out once than read for each field
 		}
 		out.data = first.data
-		out.parts = first.parts.replaced(func(k int, _ *Array) *Array { return take(fields(sources, k), runs, width) })
+		out.parts = first.parts.replaced(func(k int, _ *Array) *Array { return take(fields(sources, k), runs, origins, width) })
 	}
 	return out
 }

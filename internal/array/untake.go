@@ -7,11 +7,11 @@ import (
 )
 
 // untake is the gradient of every op that moves rows: each row's cotangent is added where the row came from.
-// Sizes counts the elements of each source.
-func untake(runs device.Runs, width int, sizes []int) func(device.Buffer, trace.Inputs) {
+// Sizes counts the elements of each source. Origins is as for take.
+func untake(runs device.Runs, origins device.Buffer, width int, sizes []int) func(device.Buffer, trace.Inputs) {
 	return func(cotangent device.Buffer, inputs trace.Inputs) {
 		dev, size := cotangent.Device(), total(sizes)
-		if joined, ok := moveBack(runs, width, cotangent, size); ok {
+		if joined, ok := moveBack(runs, origins, width, cotangent, size); ok {
 			unjoin(sizes)(joined, inputs)
 			return
 		}
@@ -34,7 +34,7 @@ func untake(runs device.Runs, width int, sizes []int) func(device.Buffer, trace.
 
 // moveBack returns the cotangent of size elements of sources as one more move of runs, with zeros in the gaps between them.
 // It reports false if runs overlap, or if they are so short, or cover so little, that an index for each row costs less.
-func moveBack(runs device.Runs, width int, cotangent device.Buffer, size int) (device.Buffer, bool) {
+func moveBack(runs device.Runs, origins device.Buffer, width int, cotangent device.Buffer, size int) (device.Buffer, bool) {
 	const shortestMean, fewest, leastShare = 6, 4096, 4 // elements in a run, and in all; and one in so many of the sources'
 	dev, n := cotangent.Device(), runs.Starts.Len()
 	if !runs.Bounds.Present() || cotangent.Len() < max(shortestMean*n, fewest, size/leastShare) {
@@ -42,11 +42,11 @@ func moveBack(runs device.Runs, width int, cotangent device.Buffer, size int) (d
 	}
 	places, lengths, starts := runs.Bounds.Starts(), device.Lengths(runs.Bounds), runs.Starts
 	if least, _ := device.LengthRange(starts); least < 0 {
-		keys, order := device.Map(device.Add, starts, starts), dev.Alloc(dtype.Int64, n)
-		dev.Map(device.Add, keys, keys, device.MapConstant(device.Min, lengths, 1)) // an empty run goes before one that starts with it
-		least, greatest := device.Extent(keys, device.Buffer{})
-		dev.Sort(order, keys, least, greatest)
-		places, lengths, starts = device.Rows(order).Move(1, places), device.Rows(order).Move(1, lengths), device.Rows(order).Move(1, starts)
+		order := device.Rows(sourceOrder(starts, lengths, origins))
+		if order.Total < n {
+			return device.Buffer{}, false
+		}
+		places, lengths, starts = order.Move(1, places), order.Move(1, lengths), order.Move(1, starts)
 	}
 	// Gap i comes before run i, and the last one after all.
 	edge := func(row int) device.Buffer { return device.Constant(dev, dtype.Int64, row-runs.Shift) }
@@ -63,4 +63,24 @@ func moveBack(runs device.Runs, width int, cotangent device.Buffer, size int) (d
 		plan := device.Spans(inTurn(device.Iota(dev, n+1, runs.Total, 0), places), inTurn(gaps, lengths))
 		return plan.Move(width, cotangent, device.Filled(dev, cotangent.DType(), widest*width, 0)), true
 	}
+}
+
+// sourceOrder returns the numbers of runs in the order of their starts. Of runs with one origin, it keeps one.
+func sourceOrder(starts, lengths, origins device.Buffer) device.Buffer {
+	const sparsest = 8 // origins that are further apart are quicker sorted than given a place each
+	dev, n := starts.Device(), starts.Len()
+	if least, greatest := device.Extent(origins, device.Buffer{}); origins.Present() && least >= 0 && greatest < sparsest*n {
+		order := device.Iota(dev, greatest+1, -1, 0)
+		dev.Invert(order, origins, 0)
+		if lowest, _ := device.Extent(order, device.Buffer{}); lowest >= 0 {
+			return order
+		}
+		taken := device.Map(device.Less, device.Constant(dev, dtype.Int64, -1), order)
+		return device.Rows(dev.Compact(device.Buffer{}, taken, device.Buffer{})).Move(1, order)
+	}
+	keys, order := device.Map(device.Add, starts, starts), dev.Alloc(dtype.Int64, n)
+	dev.Map(device.Add, keys, keys, device.MapConstant(device.Min, lengths, 1)) // an empty run goes before one that starts with it
+	least, greatest := device.Extent(keys, device.Buffer{})
+	dev.Sort(order, keys, least, greatest)
+	return order
 }
