@@ -3,6 +3,7 @@ package ragged_test
 import (
 	"fmt"
 	"math/big"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
 
@@ -63,5 +65,45 @@ func TestShortAndLongSlicesKeepTheirOrder(t *testing.T) {
 	}
 	if !slices.Equal(ragged.Of(sequences).Data().([]int16), all) {
 		t.Error("the values differ from the slices end to end")
+	}
+}
+
+func TestLongAndShortListsOfRunsKeepTheirOrder(t *testing.T) {
+	type group struct {
+		Runs  [][]int16
+		Words []string
+	}
+	var groups []*group
+	var runs, words []any // which go one by one
+	for _, n := range []int{3, 256, -1, 255, 0, 9000, 1} {
+		if n < 0 {
+			groups = append(groups, nil)
+			continue
+		}
+		g := new(group)
+		for i := range n {
+			size := []int{0, 2, 130, 17}[i%4] + 140_000*(i/8999)
+			g.Runs, g.Words = append(g.Runs, slices.Repeat([]int16{int16(i)}, size)), append(g.Words, strings.Repeat(fmt.Sprint(i%10), 2*size))
+			runs, words = append(runs, g.Runs[i]), append(words, g.Words[i])
+		}
+		groups = append(groups, g)
+	}
+	x := ragged.Of(groups)
+	for name, want := range map[string][]any{"Runs": runs, "Words": words} {
+		if diff := ragged.Diff(ops.Flatten(x.Field(name), 0), ragged.Of(want)); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestALargeSliceFromDataIsTheCallersOwn(t *testing.T) {
+	x := ops.Range(0, 100_000, 1)
+	kept := x.Data().([]int64)[99_000:]
+	for range 3 {
+		runtime.GC()
+		clear(x.Data().([]int64))
+	}
+	if kept[0] != 99_000 || x.Data().([]int64)[5] != 5 {
+		t.Error("clearing one slice changed another, or the tensor")
 	}
 }

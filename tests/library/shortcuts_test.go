@@ -108,3 +108,45 @@ func TestGradientsOfLongRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestStepsOfMostlyEmptySequences(t *testing.T) {
+	for seed, odds := range []int{6, 40, 2000, 1 << 40} {
+		lengths := ops.Maximum(ops.Sub(ops.RandomInts(seed, odds, 500), odds-6), 0)
+		x := ragged.FromLengths(ops.RandomInts(seed, 100, int(ops.Total(lengths).Nested().(int64))), lengths)
+		table, start := ops.Rank(x, 0), ops.Range(0, x.Len(), 1)
+		states, final := ops.Scan(x, 0, start, func(state, input *ragged.Tensor) *ragged.Tensor { return ops.Add(state, input) })
+		for name, pair := range map[string][2]*ragged.Tensor{
+			"Rank":      {ragged.Of(table.Indices()), ops.ArgSort(lengths, ops.Whole, ops.Descending)},
+			"FromSteps": {ops.FromSteps(ops.ToSteps(x, table), table), x},
+			"Unpack":    {ops.Unpack(ops.Pack(x)), x},
+			"states":    {states, ops.Add(ops.CumSum(x, 0), start)},
+			"final":     {final, ops.Add(ops.Sum(x, 0), start)},
+		} {
+			if diff := ragged.Diff(pair[0], pair[1]); diff != "" {
+				t.Errorf("odds of %d, %s: %s", odds, name, diff)
+			}
+		}
+	}
+}
+
+func TestListAddAddsItemsOfEveryKind(t *testing.T) {
+	kinds := []*ragged.Tensor{
+		ragged.Of(int64(3)), ragged.Of([]int64{}), ops.RandomInts(1, 9, 3, 2), ops.RandomInts(2, 9, 500), ops.RandomInts(3, 9, 5000),
+		ragged.Of([][]int64{{1}, {}}), ragged.Of([]any{int64(1), nil}), nil,
+	}
+	for _, n := range []int{1, 8, 2048, 3000} {
+		a := ops.ListResize(ragged.NewList(ragged.Int64, nil), n)
+		b := a
+		for i := range n {
+			if item := kinds[i%len(kinds)]; item != nil {
+				a, b = ops.ListSet(a, i, item), ops.ListSet(b, i, ops.Add(item, i))
+			}
+		}
+		sums := ops.ListAdd(a, b)
+		for i := range n {
+			if (sums.At(i) == nil) != (a.At(i) == nil) || a.At(i) != nil && !ragged.Equal(sums.At(i), ops.Add(a.At(i), b.At(i))) {
+				t.Fatalf("item %d of %d is %v, from %v and %v", i, n, sums.At(i), a.At(i), b.At(i))
+			}
+		}
+	}
+}

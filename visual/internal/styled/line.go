@@ -71,13 +71,19 @@ func Join(parts []Line, separator string) Line {
 
 // Width returns the terminal columns that text takes.
 func Width(text string) int {
-	for i := range len(text) {
-		if text[i] >= 0x80 {
+	width := 0
+	for _, r := range text {
+		if r >= 0x80 && !isDrawing(r) {
 			return uniseg.StringWidth(text)
 		}
+		width++
 	}
-	return len(text)
+	return width
 }
+
+// isDrawing reports whether r is one of the narrow characters that charts and listings are full of. Looking
+// those up would take half the time of a chart.
+func isDrawing(r rune) bool { return '─' <= r && r <= '▟' || r == '×' || r == '–' || r == '…' }
 
 // Width returns the terminal columns that the line takes.
 func (l Line) Width() int {
