@@ -11,19 +11,31 @@ import (
 // This file holds the loops for what most of a large file is. Each stops before anything unusual, and leaves
 // that to the general code. They have few branches that depend on the length of a cell, which would be mispredicted.
 
-// plainRows scans rows of a width that have no quotes, and start with neither a space nor an empty cell.
-// It reports whether there were any.
+// plainRows scans rows of a width that start with neither a space nor an empty cell, and whose quotes enclose
+// neither quotes nor line breaks. It reports whether there were any.
 func (s *scanner) plainRows(width int) bool {
 	text, cells, from := s.Text, s.cells, s.at
-	start, kept := from, len(cells)
+	start, kept, quotes := from, len(cells), 0 // so far in this cell
 scan:
 	for base := from; base+64 < len(text); base += 64 {
 		for marks := marksIn((*[64]byte)(text[base:]), s.delimiter); marks != 0; marks &= marks - 1 {
 			end := base + bits.TrailingZeros64(marks)
-			if end < start { // the second half of \r\n
+			switch {
+			case end < start: // the second half of \r\n
 				continue
+			case text[end] == '"' && s.quotes && (quotes == 1 || end == start):
+				quotes++
+				continue
+			case quotes == 0:
+				cells = append(cells, cell{uint32(start), uint32(end)})
+			case quotes == 1 && text[end] == s.delimiter:
+				continue
+			case quotes == 2 && text[end-1] == '"':
+				cells, quotes = append(cells, cell{uint32(start + 1), uint32(end - 1)}), 0
+			default:
+				break scan
 			}
-			cells, start = append(cells, cell{uint32(start), uint32(end)}), end+1
+			start = end + 1
 			if len(cells)-kept < width {
 				if text[end] != s.delimiter {
 					break scan

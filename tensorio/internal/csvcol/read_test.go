@@ -67,9 +67,10 @@ func TestPlainLoopsAgreeWithGeneralCode(t *testing.T) {
 		mark, most := pick(".", ".", ","), 1+random.IntN(19)
 		text := []byte(strings.Join([]string{"a", "b", "c"}, delimiter) + end)
 		for range 150 {
-			row := []string{pick("", "-") + digits(most), pick("", "-") + pick("0", digits(9)) + mark + pick("", "00") + digits(most), pick("x", "é y")}
+			row := []string{pick("", "-") + digits(most), pick("", "-") + pick("0", digits(9)) + mark + pick("", "00") + digits(most), pick("x", "é y", `"z"`)}
 			if random.IntN(rarity) == 0 {
-				row[random.IntN(3)] = pick("", " ", " 1", "1 ", "NA", "-", "-0", "007", "00.5", "1.", ".5", "1e3", "1.5x", "2:", `"3"`, `"4.5"`, "1.2.3", "\v", "\x8a", end, delimiter)
+				row[random.IntN(3)] = pick("", " ", " 1", "1 ", "NA", "-", "-0", "007", "00.5", "1.", ".5", "1e3", "1.5x", "2:", `"3"`, "1.2.3", "\v", "\x8a", end, delimiter,
+					`"4.5"`, `""`, `"a""b"`, `"""`, `"a" `, `"a"b"`, `5"`, `"a`+delimiter+`b"`, `"a`+end+`b"`)
 			}
 			text = append(text, strings.ToValidUTF8(strings.Join(row, delimiter), "Ċ¢")+end...)
 		}
