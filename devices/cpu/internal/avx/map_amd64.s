@@ -2308,12 +2308,12 @@ l2:
 	VMULPD       Z5, Z3, Z3
 	VMULPD       Z5, Z4, Z4
 	VMULPD       Z5, Z6, Z16
-	VREDUCEPD    $+1, Z0, Z5
-	VREDUCEPD    $+1, Z1, Z8
-	VREDUCEPD    $+1, Z2, Z10
-	VREDUCEPD    $+1, Z3, Z12
-	VREDUCEPD    $+1, Z4, Z14
-	VREDUCEPD    $+1, Z16, Z17
+	VREDUCEPD    $+0, Z0, Z5
+	VREDUCEPD    $+0, Z1, Z8
+	VREDUCEPD    $+0, Z2, Z10
+	VREDUCEPD    $+0, Z3, Z12
+	VREDUCEPD    $+0, Z4, Z14
+	VREDUCEPD    $+0, Z16, Z17
 	VPBROADCASTQ constants<>+528(SB), Z6
 	VPBROADCASTQ constants<>+528(SB), Z9
 	VPBROADCASTQ constants<>+528(SB), Z11
@@ -2369,12 +2369,18 @@ l2:
 	VFMADD213PD  Z7, Z12, Z13
 	VFMADD213PD  Z7, Z14, Z15
 	VFMADD213PD  Z7, Z17, Z18
+	VSUBPD       Z5, Z0, Z0
+	VSUBPD       Z8, Z1, Z1
+	VSUBPD       Z10, Z2, Z2
+	VSUBPD       Z12, Z3, Z3
+	VSUBPD       Z14, Z4, Z4
+	VSUBPD       Z17, Z16, Z5
 	VSCALEFPD    Z0, Z6, Z0
 	VSCALEFPD    Z1, Z9, Z1
 	VSCALEFPD    Z2, Z11, Z2
 	VSCALEFPD    Z3, Z13, Z3
 	VSCALEFPD    Z4, Z15, Z4
-	VSCALEFPD    Z16, Z18, Z5
+	VSCALEFPD    Z5, Z18, Z5
 	VCVTPD2PS    Z0, Y0
 	VCVTPD2PS    Z1, Y1
 	VCVTPD2PS    Z2, Y2
@@ -2487,8 +2493,8 @@ l9:
 	VPBROADCASTQ constants<>+600(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VMINPD       Y2, Y1, Y2
-	VROUNDPD     $+1, Y0, Y1
-	VROUNDPD     $+1, Y2, Y3
+	VROUNDPD     $+0, Y0, Y1
+	VROUNDPD     $+0, Y2, Y3
 	VSUBPD       Y1, Y0, Y0
 	VSUBPD       Y3, Y2, Y5
 	VPBROADCASTQ constants<>+528(SB), Y2
@@ -3002,12 +3008,12 @@ l2:
 	VMULPD       Z5, Z3, Z3
 	VMULPD       Z5, Z4, Z4
 	VMULPD       Z5, Z6, Z16
-	VREDUCEPD    $+1, Z0, Z5
-	VREDUCEPD    $+1, Z1, Z8
-	VREDUCEPD    $+1, Z2, Z10
-	VREDUCEPD    $+1, Z3, Z12
-	VREDUCEPD    $+1, Z4, Z14
-	VREDUCEPD    $+1, Z16, Z17
+	VREDUCEPD    $+0, Z0, Z5
+	VREDUCEPD    $+0, Z1, Z8
+	VREDUCEPD    $+0, Z2, Z10
+	VREDUCEPD    $+0, Z3, Z12
+	VREDUCEPD    $+0, Z4, Z14
+	VREDUCEPD    $+0, Z16, Z17
 	VPBROADCASTQ constants<>+528(SB), Z6
 	VPBROADCASTQ constants<>+528(SB), Z9
 	VPBROADCASTQ constants<>+528(SB), Z11
@@ -3063,12 +3069,18 @@ l2:
 	VFMADD213PD  Z7, Z12, Z13
 	VFMADD213PD  Z7, Z14, Z15
 	VFMADD213PD  Z7, Z17, Z18
+	VSUBPD       Z5, Z0, Z0
+	VSUBPD       Z8, Z1, Z1
+	VSUBPD       Z10, Z2, Z2
+	VSUBPD       Z12, Z3, Z3
+	VSUBPD       Z14, Z4, Z4
+	VSUBPD       Z17, Z16, Z5
 	VSCALEFPD    Z0, Z6, Z0
 	VSCALEFPD    Z1, Z9, Z1
 	VSCALEFPD    Z2, Z11, Z2
 	VSCALEFPD    Z3, Z13, Z3
 	VSCALEFPD    Z4, Z15, Z4
-	VSCALEFPD    Z16, Z18, Z6
+	VSCALEFPD    Z5, Z18, Z6
 	VPBROADCASTQ constants<>+688(SB), Z5
 	VADDPD       Z5, Z0, Z0
 	VADDPD       Z5, Z1, Z1
@@ -3197,8 +3209,8 @@ l9:
 	VPBROADCASTQ constants<>+600(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VMINPD       Y2, Y1, Y2
-	VROUNDPD     $+1, Y0, Y1
-	VROUNDPD     $+1, Y2, Y3
+	VROUNDPD     $+0, Y0, Y1
+	VROUNDPD     $+0, Y2, Y3
 	VSUBPD       Y1, Y0, Y0
 	VSUBPD       Y3, Y2, Y5
 	VPBROADCASTQ constants<>+528(SB), Y2
@@ -4531,7 +4543,7 @@ l4:
 	VMULPD       Z1, Z4, Z3
 	VPBROADCASTQ constants<>+520(SB), Z4
 	VMULPD       Z4, Z3, Z4
-	VREDUCEPD    $+1, Z4, Z5
+	VREDUCEPD    $+0, Z4, Z5
 	VPBROADCASTQ constants<>+528(SB), Z6
 	VPBROADCASTQ constants<>+536(SB), Z7
 	VFMADD213PD  Z7, Z5, Z6
@@ -4547,6 +4559,7 @@ l4:
 	VFMADD213PD  Z7, Z5, Z6
 	VPBROADCASTQ constants<>+584(SB), Z7
 	VFMADD213PD  Z7, Z5, Z6
+	VSUBPD       Z5, Z4, Z4
 	VSCALEFPD    Z4, Z6, Z4
 	VPBROADCASTQ constants<>+616(SB), Z5
 	VANDNPS      Z3, Z5, Z3
@@ -4715,7 +4728,7 @@ l13:
 	VMAXPD       Y4, Y5, Y4
 	VPBROADCASTQ constants<>+600(SB), Y5
 	VMINPD       Y4, Y5, Y4
-	VROUNDPD     $+1, Y4, Y5
+	VROUNDPD     $+0, Y4, Y5
 	VSUBPD       Y5, Y4, Y4
 	VPBROADCASTQ constants<>+528(SB), Y6
 	VPBROADCASTQ constants<>+536(SB), Y7
@@ -5070,7 +5083,7 @@ l2:
 	VANDNPS      Z0, Z1, Z1
 	VPBROADCASTQ constants<>+520(SB), Z2
 	VMULPD       Z2, Z1, Z1
-	VREDUCEPD    $+1, Z1, Z2
+	VREDUCEPD    $+0, Z1, Z2
 	VPBROADCASTQ constants<>+528(SB), Z3
 	VPBROADCASTQ constants<>+536(SB), Z4
 	VFMADD213PD  Z4, Z2, Z3
@@ -5086,6 +5099,7 @@ l2:
 	VFMADD213PD  Z4, Z2, Z3
 	VPBROADCASTQ constants<>+584(SB), Z4
 	VFMADD213PD  Z4, Z2, Z3
+	VSUBPD       Z2, Z1, Z1
 	VSCALEFPD    Z1, Z3, Z1
 	VPBROADCASTQ constants<>+680(SB), Z2
 	VDIVPD       Z1, Z2, Z3
@@ -5165,7 +5179,7 @@ l9:
 	VMAXPD       Y1, Y2, Y1
 	VPBROADCASTQ constants<>+600(SB), Y2
 	VMINPD       Y1, Y2, Y1
-	VROUNDPD     $+1, Y1, Y2
+	VROUNDPD     $+0, Y1, Y2
 	VSUBPD       Y2, Y1, Y1
 	VPBROADCASTQ constants<>+528(SB), Y3
 	VPBROADCASTQ constants<>+536(SB), Y4
@@ -20211,14 +20225,14 @@ DATA constants<>+496(SB)/8, $0x0000000000000000
 DATA constants<>+504(SB)/8, $0x0000000000000000
 DATA constants<>+512(SB)/8, $0x0000000000000001
 DATA constants<>+520(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+528(SB)/8, $0x3ef6b4172bb73585
-DATA constants<>+536(SB)/8, $0x3f22be153679adb5
-DATA constants<>+544(SB)/8, $0x3f5600def2051605
-DATA constants<>+552(SB)/8, $0x3f83b042ec87b9f4
-DATA constants<>+560(SB)/8, $0x3fac6b308b99e309
-DATA constants<>+568(SB)/8, $0x3fcebfbcbf20fced
-DATA constants<>+576(SB)/8, $0x3fe62e4302d0f48f
-DATA constants<>+584(SB)/8, $0x3feffffffff8489e
+DATA constants<>+528(SB)/8, $0x3ef00dc4c3d33fbf
+DATA constants<>+536(SB)/8, $0x3f2446c7dbc199b2
+DATA constants<>+544(SB)/8, $0x3f55d8745a3cec2a
+DATA constants<>+552(SB)/8, $0x3f83b29d8b5593e5
+DATA constants<>+560(SB)/8, $0x3fac6b08dd7007ca
+DATA constants<>+568(SB)/8, $0x3fcebfbe0aa0c6a6
+DATA constants<>+576(SB)/8, $0x3fe62e42fef84cd5
+DATA constants<>+584(SB)/8, $0x3feffffffffa70bc
 DATA constants<>+592(SB)/8, $0xc069000000000000
 DATA constants<>+600(SB)/8, $0x4069000000000000
 DATA constants<>+608(SB)/8, $0x43380000000003ff

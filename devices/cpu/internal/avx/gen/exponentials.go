@@ -59,13 +59,14 @@ func scaled(x, n vector) vector {
 // twoToThe is good enough for a float32.
 func twoToThe(t vector) vector {
 	ofFraction := func(f vector) vector {
-		return series(f, interval{0, 1}, 8, func(i int) float64 { return math.Pow(math.Ln2, float64(i)) * inverseFactorial(i) })
+		return series(f, interval{-0.5, 0.5}, 8, func(i int) float64 { return math.Pow(math.Ln2, float64(i)) * inverseFactorial(i) })
 	}
-	if avx512 { // both instructions round t down, and know what to do with infinities
-		return scaled(ofFraction(compute("VREDUCEPD", imm(down), t)), t)
+	if avx512 { // whose instructions know what to do with infinities
+		f := compute("VREDUCEPD", imm(nearest), t)
+		return scaled(ofFraction(f), f64.sub(t, f))
 	}
 	t = clamped(t, 200)
-	n := f64.round(down, t)
+	n := f64.round(nearest, t)
 	return f64.mul(ofFraction(f64.sub(t, n)), powerOfTwo(n))
 }
 
