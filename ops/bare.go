@@ -1,8 +1,11 @@
 package ops
 
 import (
+	"cmp"
+
 	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
 	"github.com/tensorrepl/tensorrepl/internal/fault"
 	"github.com/tensorrepl/tensorrepl/internal/trace"
 	"github.com/tensorrepl/tensorrepl/ragged"
@@ -12,7 +15,7 @@ import (
 // single elements may be null, in tensors of one structure or as Go scalars. All others, and every misuse but
 // of a dtype, take the long way.
 
-// bareColumn returns the column of v if that has the structure of x, which is bare; or else nil.
+// bareColumn returns the column of v if that and x are such tensors, of one structure; or else nil.
 func bareColumn(x *array.Array, v any) *array.Array {
 	y, _ := v.(*ragged.Tensor)
 	if x == nil || y == nil {
@@ -81,4 +84,29 @@ func (p *barePair) combined(op fault.Op, combine combiner) *ragged.Tensor {
 		right = array.NewLeaf(p.values).Constant()
 	}
 	return tensor(p.x.WithElements(combine(op, operand{"a", p.left}, operand{"b", right}).WithValid(p.valid())))
+}
+
+// chooseBare is [Where] for a bool for each element, if nothing is null or traced.
+func chooseBare(mask, yes, no any) (*ragged.Tensor, bool) {
+	m, _ := mask.(*ragged.Tensor)
+	flags, first, second := bareColumn(tree(m), mask), bareColumn(tree(m), yes), bareColumn(tree(m), no)
+	lead := cmp.Or(first, second)
+	if flags == nil || lead == nil || flags.DType() != dtype.Bool || !isPlain(flags) {
+		return nil, false
+	}
+	valuesOf := func(column *array.Array, v any) (device.Buffer, bool) {
+		if array.IsGoScalar(v) {
+			return array.GoNumber(lead.Device(), lead.DType(), v)
+		}
+		if column == nil {
+			return device.Buffer{}, false
+		}
+		return column.Data(), column.DType() == lead.DType() && isPlain(column)
+	}
+	a, aFits := valuesOf(first, yes)
+	b, bFits := valuesOf(second, no)
+	if !aFits || !bFits {
+		return nil, false
+	}
+	return tensor(tree(m).Refilled(device.Select(flags.Data(), a, b), device.Buffer{})), true
 }

@@ -16,6 +16,9 @@ func Where(mask, yes, no any) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded("Where", func() *ragged.Tensor { return Where(mask, yes, no) }, "mask yes no", mask, yes, no)
 	}
+	if result, ok := chooseBare(mask, yes, no); ok {
+		return result
+	}
 	const op fault.Op = "Where"
 	dev := deviceOf(mask, yes, no)
 	m := operand{"mask", valueOn(op, "mask", dev, mask).WithItems(op, "mask")}
