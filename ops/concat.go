@@ -40,8 +40,13 @@ func concatWithin(op fault.Op, number int, xs []*ragged.Tensor) *ragged.Tensor {
 	if joined, ok := sideBySide(number, xs); ok {
 		return tensor(joined)
 	}
-	levels, groups, pieces := interleave(op, number, xs)
-	first, offsets := levels[0], lookUp(pieces.Offsets(), groups)
+	levels := levelsAlike(op, number, xs)
+	first := levels[0]
+	if offsets, entries, ok := joinSparse(levels); ok {
+		return first.regrouped(offsets, entries)
+	}
+	groups, pieces := interleave(levels)
+	offsets := lookUp(pieces.Offsets(), groups)
 	if pieces.Valid().Present() {
 		first.Array = first.WithValid(device.Reduce(device.Greatest, pieces.Valid(), groups, 1))
 	}
@@ -51,6 +56,20 @@ func concatWithin(op fault.Op, number int, xs []*ragged.Tensor) *ragged.Tensor {
 		}
 		return columns
 	})
+}
+
+// joinSparse joins sequences of which most are empty and none is null, by a plan for only those that hold something.
+func joinSparse(levels []level) (offsets device.Buffer, entries *array.Array, ok bool) {
+	first := levels[0]
+	if slices.ContainsFunc(levels, func(l level) bool { return l.number != l.above || l.Valid().Present() || l.Child().Len() >= l.Len() }) {
+		return offsets, nil, false
+	}
+	offsets = first.Offsets()
+	for _, l := range levels[1:] {
+		offsets = add(offsets, l.Offsets())
+	}
+	plan := grid(trues(device.Occupied(offsets)), len(levels), first.Len())
+	return offsets, array.Take(device.Rows(plan), sequencesOf(levels)...).Child(), true
 }
 
 // sideBySide joins the columns of rows, if those go together and that needs no plan.
@@ -97,19 +116,34 @@ func Stack(level int, xs ...*ragged.Tensor) *ragged.Tensor {
 	if trace.Wanted() {
 		return recorded("Stack", func() *ragged.Tensor { return Stack(level, xs...) }, "level xs", level, slices.Clone(xs))
 	}
-	levels, groups, pieces := interleave("Stack", level, xs)
+	levels := levelsAlike("Stack", level, xs)
+	groups, pieces := interleave(levels)
 	return levels[0].around(array.NewLevel(groups, pieces.Masked(pieces.Valid())))
 }
 
 // interleave takes sequence 0 of each argument, then sequence 1 of each, and so on. Groups bounds each round.
-func interleave(op fault.Op, number int, xs []*ragged.Tensor) (levels []level, groups device.Buffer, pieces *array.Array) {
+func interleave(levels []level) (groups device.Buffer, pieces *array.Array) {
+	dev, n := levels[0].Device(), levels[0].Len()
+	return evenOffsets(dev, n, len(levels)), array.Take(device.Rows(transposition(dev, len(levels), n)), sequencesOf(levels)...)
+}
+
+func sequencesOf(levels []level) []*array.Array {
+	parts := make([]*array.Array, len(levels))
+	for i, l := range levels {
+		parts[i] = l.Array
+	}
+	return parts
+}
+
+// levelsAlike returns one level of each argument, checked to have as many sequences of one type.
+func levelsAlike(op fault.Op, number int, xs []*ragged.Tensor) []level {
 	if number != Columns || len(xs) == 0 {
 		alike(op, xs)
 	}
-	parts := make([]*array.Array, len(xs))
+	levels := make([]level, len(xs))
 	for i, x := range xs {
 		l := levelOf(op, partName(i), x, number)
-		levels, parts[i] = append(levels, l), l.Array
+		levels[i] = l
 		if first := levels[0]; number != Whole {
 			l.x.On(op, l.x.name, first.Device())
 			checkLevels(op, first.x, l.x, max(first.above, l.above))
@@ -119,8 +153,7 @@ func interleave(op fault.Op, number int, xs []*ragged.Tensor) (levels []level, g
 			}
 		}
 	}
-	dev, n := parts[0].Device(), parts[0].Len()
-	return levels, evenOffsets(dev, n, len(xs)), array.Take(device.Rows(transposition(dev, len(xs), n)), parts...)
+	return levels
 }
 
 // partName spares the usual two arguments the cost of building a name that only an error needs.

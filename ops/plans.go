@@ -131,24 +131,15 @@ func repeated(entries *array.Array, offsets device.Buffer) *array.Array {
 
 // repeatedEvenly returns each entry so many times.
 func repeatedEvenly(entries *array.Array, times int) *array.Array {
-	const many = 1 << 12 // entries, whose offsets are then worth keeping in the cache
-	dev, n := entries.Device(), entries.Len()
-	if n < many || times == 0 || entries.Width() == 0 {
+	const few = 16 // more copies fill whole vectors, and then repay their offsets
+	switch dev, n := entries.Device(), entries.Len(); {
+	case times <= few && isPlainLeaf(entries) && entries.DType().Size() >= 4:
+		return array.NewLeaf(device.Stuttered(entries.Data(), times))
+	case times <= few && !isPlain(entries):
+		return array.Take(device.Rows(device.Stuttered(device.Iota(dev, n, 0, 1), times)), entries)
+	default:
 		return repeated(entries, evenOffsets(dev, n, times))
 	}
-	expanded := func(rows device.Buffer, width int) device.Buffer {
-		device.Product(rows.Len(), times)
-		return device.ByRows(dev, rows.DType(), n, width*times, func(p device.Piece) device.Buffer {
-			some := p.Rows(rows)
-			return device.Expand(some, evenOffsets(some.Device(), some.Len()/width, times), some.Len()*times)
-		})
-	}
-	if !isPlain(entries) {
-		return array.Take(device.Rows(expanded(device.Iota(dev, n, 0, 1), 1)), entries)
-	}
-	shape := entries.Dims()
-	shape[0] = device.Product(n, times)
-	return array.NewDense(array.NewLeaf(expanded(entries.Elements().Data(), entries.Width())), shape)
 }
 
 // copies returns n copies of the only entry.

@@ -26,6 +26,10 @@ func (m matrix[T]) from(i, j int) matrix[T] {
 }
 
 func (host) CopyBlock(dst, src device.Buffer, b device.Block) {
+	if b.ColumnStep == 0 && b.DstStep == b.Columns && b.Columns > 0 {
+		done := stutter(dst.Slice(0, b.Rows*b.Columns), src.Slice(0, b.Rows), b.Columns)
+		dst, src, b.Rows = dst.Slice(done*b.Columns, dst.Len()), src.Slice(done, src.Len()), b.Rows-done
+	}
 	if b.Rows == 0 || b.Columns == 0 {
 		return
 	}

@@ -15,6 +15,9 @@ func checkCopyBlock[T dtype.Number](t trial) {
 	if t.IntN(2) == 0 {
 		b.RowStep, b.ColumnStep = 1, b.Rows+t.IntN(3)
 	}
+	if t.IntN(3) == 0 {
+		b.RowStep, b.ColumnStep, b.DstStep = 1, 0, b.Columns
+	}
 	values := numbersOf[T](t, (b.Rows-1)*b.RowStep+(b.Columns-1)*b.ColumnStep+1)
 	want := slices.Repeat([]T{99}, (b.Rows-1)*b.DstStep+b.Columns)
 	for i := range b.Rows {

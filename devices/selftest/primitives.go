@@ -43,7 +43,7 @@ func primitives() []primitive {
 		{"Descend", 2, indices, (*trial).descend},
 		{"Join", 1, always, (*trial).join},
 		{"Move", 2, always, (*trial).move},
-		{"CopyBlock", 2, always, (*trial).copyBlock},
+		{"CopyBlock", 3, always, (*trial).copyBlock},
 		{"Pad", 1, always, (*trial).pad},
 		{"Windows", 1, always, (*trial).windows},
 		{"Map", funcs, computes, (*trial).apply},
@@ -185,6 +185,8 @@ func (t *trial) copyBlock() {
 	b := device.Block{Rows: rows, Columns: width, RowStep: width + 4*t.IntN(2), ColumnStep: 1, DstStep: width + t.IntN(5)}
 	if t.variant == 1 {
 		b.RowStep, b.ColumnStep = 1, rows+t.IntN(3)
+	} else if t.variant == 2 {
+		b.RowStep, b.ColumnStep, b.DstStep = 1, 0, width
 	}
 	values := t.values(max(rows*b.RowStep, width*b.ColumnStep))
 	t.compare(func(s *side) { s.CopyBlock(s.room(t.dtype, rows*b.DstStep), s.put(values), b) })

@@ -112,7 +112,8 @@ type Backend interface {
 	MatMul(dst, a, b Buffer, shape MatMulShape)
 }
 
-// Block says that element (i, j) goes from src[i*RowStep+j*ColumnStep] to dst[i*DstStep+j]. RowStep or ColumnStep is 1.
+// Block says that element (i, j) goes from src[i*RowStep+j*ColumnStep] to dst[i*DstStep+j]. RowStep or ColumnStep is 1,
+// and ColumnStep may be 0.
 type Block struct {
 	Rows, Columns                int
 	RowStep, ColumnStep, DstStep int

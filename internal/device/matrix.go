@@ -27,6 +27,13 @@ func Transposed(matrix Buffer, rows, columns int) Buffer {
 	return dst
 }
 
+// Stuttered returns each element some times in a row.
+func Stuttered(values Buffer, times int) Buffer {
+	dst := values.Device().Alloc(values.DType(), Product(values.Len(), times))
+	values.Device().CopyBlock(dst, values, Block{Rows: values.Len(), Columns: times, RowStep: 1, DstStep: times})
+	return dst
+}
+
 // MatMul returns the product of two matrices.
 func MatMul(a, b Buffer, shape MatMulShape) Buffer {
 	product := a.Device().Alloc(a.DType(), Product(shape.M, shape.N))

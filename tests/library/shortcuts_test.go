@@ -97,6 +97,11 @@ func TestGradientsOfLongRuns(t *testing.T) {
 			"most":        func(x T) T { return ops.Gather(x, ops.Slice(order, ops.Whole, 50, nil)) },
 			"repeats":     func(x T) T { return ops.Gather(x, ops.Div(order, 2)) },
 			"slices":      func(x T) T { return ops.Slice(x, 0, 2, -3) },
+			"far apart": func(x T) T {
+				lengths := ops.PadTo(ops.Chunk(ops.Count(x, 0), ops.Whole, 1), 10, 0).Data()
+				return ops.Gather(ragged.FromLengths(x.Values(), lengths), ops.Mul(order, 10))
+			},
+			"two levels":  func(x T) T { return ops.Stride(ops.Chunk(x, ops.Whole, 7), ops.Whole, -1) },
 			"two sources": func(x T) T { return ops.ConcatSequences(x, x) },
 		} {
 			cotangent := ops.Sin(move(x))

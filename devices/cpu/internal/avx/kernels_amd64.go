@@ -553,6 +553,11 @@ const ExpandSlack = 128
 //go:noescape
 func Expand(out, rows *byte, offsets *int, sequences, rowBytes int, brief bool)
 
+// Permute turns each of one or more vectors of src into some copies, whose words of four bytes are chosen by as many patterns.
+//
+//go:noescape
+func Permute(out, src *byte, patterns *int32, copies, vectors int, stream bool)
+
 // CopyRows copies rows that are some bytes apart. No size is 0, and rowBytes is a multiple of 4.
 //
 //go:noescape

@@ -162,6 +162,9 @@ const ExpandSlack = 128
 // Brief is a hint that few sequences hold over 32 bytes.
 func Expand(out, rows *byte, offsets *int, sequences, rowBytes int, brief bool) { panic(None) }
 
+// Permute turns each of one or more vectors of src into some copies, whose words of four bytes are chosen by as many patterns.
+func Permute(out, src *byte, patterns *int32, copies, vectors int, stream bool) { panic(None) }
+
 // CopyRows copies rows that are some bytes apart. No size is 0, and rowBytes is a multiple of 4.
 func CopyRows(out, src *byte, outStep, srcStep, rows, rowBytes int) { panic(None) }
 

@@ -448,6 +448,117 @@ l25:
 	VZEROUPPER
 	RET
 
+// func Permute(out *byte, src *byte, patterns *int32, copies int, vectors int, stream bool)
+TEXT ·Permute(SB), NOSPLIT, $0-41
+	CMPB  ·Active+0(SB), $+2
+	JNE   avx2
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  $+64, DX
+	MOVQ  copies+24(FP), BX
+	IMULQ DX, BX
+	ADDQ  patterns+16(FP), BX
+	CMPB  stream+40(FP), $+0
+	JEQ   l2
+	MOVQ  vectors+32(FP), DX
+
+l3:
+	PREFETCHT0 2048(CX)
+	MOVQ       patterns+16(FP), SI
+	VMOVUPS    (CX), Z0
+
+l4:
+	VMOVUPS  (SI), Z1
+	VPERMD   Z0, Z1, Z1
+	VMOVNTPS Z1, (AX)
+	ADDQ     $+64, SI
+	ADDQ     $+64, AX
+	CMPQ     SI, BX
+	JLT      l4
+	ADDQ     $+64, CX
+	DECQ     DX
+	JNE      l3
+	JMP      l1
+
+l2:
+	MOVQ vectors+32(FP), DX
+
+l5:
+	PREFETCHT0 2048(CX)
+	MOVQ       patterns+16(FP), SI
+	VMOVUPS    (CX), Z0
+
+l6:
+	VMOVUPS    (SI), Z1
+	VPERMD     Z0, Z1, Z1
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Z1, (AX)
+	ADDQ       $+64, SI
+	ADDQ       $+64, AX
+	CMPQ       SI, BX
+	JLT        l6
+	ADDQ       $+64, CX
+	DECQ       DX
+	JNE        l5
+
+l1:
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ  out+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  $+32, DX
+	MOVQ  copies+24(FP), BX
+	IMULQ DX, BX
+	ADDQ  patterns+16(FP), BX
+	CMPB  stream+40(FP), $+0
+	JEQ   l8
+	MOVQ  vectors+32(FP), DX
+
+l9:
+	PREFETCHT0 2048(CX)
+	MOVQ       patterns+16(FP), SI
+	VMOVUPS    (CX), Y0
+
+l10:
+	VMOVUPS  (SI), Y1
+	VPERMD   Y0, Y1, Y1
+	VMOVNTPS Y1, (AX)
+	ADDQ     $+32, SI
+	ADDQ     $+32, AX
+	CMPQ     SI, BX
+	JLT      l10
+	ADDQ     $+32, CX
+	DECQ     DX
+	JNE      l9
+	JMP      l7
+
+l8:
+	MOVQ vectors+32(FP), DX
+
+l11:
+	PREFETCHT0 2048(CX)
+	MOVQ       patterns+16(FP), SI
+	VMOVUPS    (CX), Y0
+
+l12:
+	VMOVUPS    (SI), Y1
+	VPERMD     Y0, Y1, Y1
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y1, (AX)
+	ADDQ       $+32, SI
+	ADDQ       $+32, AX
+	CMPQ       SI, BX
+	JLT        l12
+	ADDQ       $+32, CX
+	DECQ       DX
+	JNE        l11
+
+l7:
+	VZEROUPPER
+	RET
+
 // func CopyRows(out *byte, src *byte, outStep int, srcStep int, rows int, rowBytes int)
 TEXT ·CopyRows(SB), NOSPLIT, $0-48
 	CMPB  ·Active+0(SB), $+2

@@ -1,10 +1,14 @@
 package main
 
+import "github.com/mmcloughlin/avo/operand"
+
 func spreadKernels() {
 	declare("// ExpandSlack is how many bytes [Expand] may write past its result, which spares it masks and branches.\nconst ExpandSlack = 128\n\n")
 	kernel("Expand", "(out, rows *byte, offsets *int, sequences, rowBytes int, brief bool)",
 		"repeats each of the rows for every row of its sequence. RowBytes is 1 or a multiple of 4.\n"+
 			"Brief is a hint that few sequences hold over 32 bytes.", expand)
+	kernel("Permute", "(out, src *byte, patterns *int32, copies, vectors int, stream bool)",
+		"turns each of one or more vectors of src into some copies, whose words of four bytes are chosen by as many patterns.", permute)
 	kernel("CopyRows", "(out, src *byte, outStep, srcStep, rows, rowBytes int)",
 		"copies rows that are some bytes apart. No size is 0, and rowBytes is a multiple of 4.", copyRows)
 }
@@ -50,6 +54,25 @@ func copyRows() {
 		advance(outStep, to)
 		advance(srcStep, from, ahead)
 	})
+}
+
+func permute() {
+	to, from, end := argument("out"), argument("src"), times(parameter("copies"), copyOf(imm(vectorBytes())))
+	advance(parameter("patterns"), end)
+	all := func(write func(vector, operand.Mem)) func() {
+		return func() {
+			countDown(argument("vectors"), func() {
+				prefetch(at(from, farAhead))
+				pattern, words := argument("patterns"), load(vectorBytes(), at(from, 0))
+				doWhile(less(pattern, end), func() {
+					write(compute("VPERMD", words, load(vectorBytes(), at(pattern, 0))), at(to, 0))
+					advance(imm(vectorBytes()), pattern, to)
+				})
+				advance(imm(vectorBytes()), from)
+			})
+		}
+	}
+	either(flag("stream"), all(stream), all(storeOnward))
 }
 
 func expand() {
