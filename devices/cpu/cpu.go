@@ -38,7 +38,7 @@ func (host) Model() string {
 }
 
 // recycleFrom is the size from which a block is worth a finalizer.
-const recycleFrom = 64 << 10
+const recycleFrom = 32 << 10
 
 // blocks lends the first byte of each block, so any slice of a block keeps it from being reused.
 var blocks = sync.OnceValue(func() *pool.Pool[byte] {

@@ -40,7 +40,13 @@ type scatterJob[Wide, T dtype.Number] struct {
 
 func (job scatterJob[Wide, T]) run() {
 	n := len(job.out)
+	// The number of shares follows the sizes alone, so that results do not depend on the threads, and their sums take
+	// less room than the updates.
+	shares := 1 << bits.Len(uint(min(len(job.updates)/(4*n), len(job.updates)/grain(8), 16)/2))
 	switch {
+	case shares == 1 && sizeOf[Wide]() == sizeOf[T]():
+		job.copyBase()
+		job.add(view[Wide](bufferOf(job.out)), 0, len(job.indices))
 	case n+len(job.updates) <= grain(8):
 		var few [512]Wide
 		sums := slices.Grow(few[:0], n)[:n]
@@ -50,17 +56,21 @@ func (job scatterJob[Wide, T]) run() {
 	case len(job.updates) < n/16:
 		job.runSparse()
 	default:
-		job.runShared()
+		job.runShared(shares)
+	}
+}
+
+func (job scatterJob[Wide, T]) copyBase() {
+	if job.base == nil {
+		share(len(job.out), grain(sizeOf[T]()), job.out, func(out []T, lo, hi int) { clear(out[lo:hi]) })
+	} else {
+		copyBytes(device.Bytes(job.out), device.Bytes(job.base))
 	}
 }
 
 // runSparse widens only the rows that get an update.
 func (job scatterJob[Wide, T]) runSparse() {
-	if job.base == nil {
-		parallel(len(job.out), grain(sizeOf[T]()), func(lo, hi int) { clear(job.out[lo:hi]) })
-	} else {
-		copyBytes(device.Bytes(job.out), device.Bytes(job.base))
-	}
+	job.copyBase()
 	sums := scratch[Wide](len(job.out))
 	defer release(sums)
 	for _, row := range job.indices {
@@ -72,11 +82,9 @@ func (job scatterJob[Wide, T]) runSparse() {
 	}
 }
 
-// runShared sums shares of the updates apart, and then adds up the shares. Their number follows the
-// sizes alone, so that results do not depend on the threads, and their sums take less room than the updates.
-func (job scatterJob[Wide, T]) runShared() {
+// runShared sums shares of the updates apart, and then adds up the shares.
+func (job scatterJob[Wide, T]) runShared(shares int) {
 	n, rows := len(job.out), len(job.indices)
-	shares := 1 << bits.Len(uint(min(len(job.updates)/(4*n), len(job.updates)/grain(8), 16)/2))
 	sums := scratch[Wide](shares * n)
 	defer release(sums)
 	parallel(shares, 1, func(k, _ int) {
