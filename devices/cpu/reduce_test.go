@@ -64,8 +64,11 @@ func checkSumRows[T dtype.Number](t trial) {
 func checkScatterAdd[T dtype.Number](t trial) {
 	width, rows := t.width(), t.size()+1
 	indices, base := make([]int, t.size()), device.Buffer{}
-	if t.IntN(3) == 0 { // a few updates of a large table
+	switch t.IntN(4) {
+	case 0: // a few updates of a large table
 		rows, indices = rows+200, make([]int, t.IntN(12))
+	case 1: // several blocks and chunks
+		width, rows, indices = 1, rows+700, make([]int, t.IntN(1500))
 	}
 	want := make([]T, rows*width)
 	if t.IntN(2) == 0 {

@@ -44,6 +44,8 @@ func (job scatterJob[Wide, T]) run() {
 	// less room than the updates.
 	shares := 1 << bits.Len(uint(min(len(job.updates)/(4*n), len(job.updates)/grain(8), 16)/2))
 	switch {
+	case job.width == 1 && n > 8*grain(8) && n/16 <= len(job.updates) && len(job.updates) <= 2*n:
+		job.runBlocked()
 	case shares == 1 && sizeOf[Wide]() == sizeOf[T]():
 		job.copyBase()
 		job.add(view[Wide](bufferOf(job.out)), 0, len(job.indices))
