@@ -1,19 +1,29 @@
 package ops
 
-import "github.com/tensorrepl/tensorrepl/internal/device"
+import (
+	"math"
 
-// leading returns the positions of the first k values of each sequence in stable descending order. Those lie in the
+	"github.com/tensorrepl/tensorrepl/internal/device"
+	"github.com/tensorrepl/tensorrepl/internal/dtype"
+)
+
+// leading returns the positions of the first k floats of each sequence in stable descending order. Those lie in the
 // k leading chunks, judged by their greatest values, so little of a long sequence is sorted.
 func leading(values, offsets device.Buffer, k int) (positions, bounds device.Buffer) {
 	const chunk = 16
 	if _, longest := device.LengthRange(offsets); longest/(2*chunk) <= k {
-		first := device.Spans(offsets.Starts(), device.MapConstant(device.Min, device.Lengths(offsets), k))
-		return first.Move(1, sequenceOrder(values, offsets, Descending)), first.Bounds
+		return sortedFirst(values, offsets, k)
 	}
 	groups, edges := chunks(offsets, chunk)
 	best, groups := leadingInOrder(device.Reduce(device.Greatest, values, edges, 1), groups, k)
 	kept := chunksAt(edges, best)
 	return leadingAmong(kept, kept.Move(1, values), groups, k)
+}
+
+// sortedFirst is leading by sorting all.
+func sortedFirst(values, offsets device.Buffer, k int) (positions, bounds device.Buffer) {
+	first := device.Spans(offsets.Starts(), device.MapConstant(device.Min, device.Lengths(offsets), k))
+	return first.Move(1, sequenceOrder(values, offsets, Descending)), first.Bounds
 }
 
 // leadingInOrder is leading with the positions ascending, so that ties among what they lead to keep their order.
@@ -30,6 +40,11 @@ func chunksAt(edges, some device.Buffer) device.Runs {
 
 // leadingAmong is leading for the values of kept chunks, of which groups makes sequences. It gives their former positions.
 func leadingAmong(kept device.Runs, values, groups device.Buffer, k int) (positions, bounds device.Buffer) {
-	positions, bounds = leading(values, lookUp(kept.Bounds, groups), k)
-	return lookUp(kept.Indices(), positions), bounds
+	// With k chunks, k values are at least the least of their greatest, so what is below that needs no sorting.
+	floors := device.Reduce(device.Least, device.Reduce(device.Greatest, values, kept.Bounds, 1), groups, 1)
+	none := device.FromBits(values.Device(), values.DType(), dtype.FloatBits(values.DType(), math.Inf(-1)))
+	floors = device.Select(device.MapConstant(device.Less, device.Lengths(groups), k), none, floors)
+	offsets, rest := compacted(kept.Bounds, not(device.Spread(device.Less, values, floors, lookUp(kept.Bounds, groups))))
+	positions, bounds = sortedFirst(lookUp(values, rest), lookUp(offsets, groups), k)
+	return lookUp(device.Spread(device.Add, rest, sub(kept.Starts, kept.Bounds.Starts()), offsets), positions), bounds
 }

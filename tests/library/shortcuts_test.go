@@ -48,6 +48,25 @@ func TestBeamStepIsAStableSortOfAllCandidates(t *testing.T) {
 	}
 }
 
+func TestBeamStepOrdersSpecialValuesAsSortDoes(t *testing.T) {
+	const width = 4
+	for seed, dtype := range []ragged.DType{ragged.Float16, ragged.BFloat16, ragged.Float32, ragged.Float64} {
+		for _, size := range []int{3, 130, 9000} {
+			// The logarithms are NaN about once a source, and the scores often -Inf.
+			scores := ops.Cast(ops.Log(ops.Cast(ops.RandomInts(seed, 3, 8, ops.Var(0, 3)), ragged.Float32)), dtype)
+			draws := ops.Cast(ops.RandomInts(seed+1, 2*size, scores.Values().Len(), size), ragged.Float32)
+			logProbs := ops.WithValues(scores, ops.Cast(ops.Log(ops.Sub(draws, 1)), dtype))
+			sums := ops.Add(logProbs, ops.Reshape(scores, 1))
+			candidates := ragged.FromLengths(sums.Data(), ops.Mul(ops.Count(scores, 0), size))
+			got := ops.BeamStep(ops.Zip("token", 1, "score", scores), logProbs, width, 0)
+			want := ops.Slice(ops.ArgSort(candidates, 0, ops.Descending), 0, 0, width)
+			if diff := ragged.Diff(ops.Add(ops.Mul(got.Field("parent"), size), got.Field("token")), want); diff != "" {
+				t.Errorf("%d tokens in %v: %s", size, dtype, diff)
+			}
+		}
+	}
+}
+
 func TestWindowsAtEveryDistance(t *testing.T) {
 	sequences := [][]int64{{1, 2, 3, 4, 5}, {}, {6}, {7, 8}, {}}
 	for _, start := range []int{math.MinInt / 2, -9, -5, -3, -1, 0, 1, 2, 4, 5, 9, math.MaxInt / 2} {
