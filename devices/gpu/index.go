@@ -47,12 +47,15 @@ func (d *Device) Resolve(dst, indices, groups, offsets device.Buffer) (within bo
 	if dst.Len() == 0 {
 		return true
 	}
+	least, _ := d.Extent(indices, device.Buffer{})
+	lengths := device.Lengths(offsets)
 	if !groups.Present() {
-		groups = device.Iota(d, offsets.Len(), 0, 1)
+		d.Map(device.Add, dst, indices, offsets.Starts())
+		_, excess := d.Extent(indices, lengths)
+		return least >= 0 && excess < 0
 	}
 	d.Spread(device.Add, dst, indices, offsets.Starts(), groups)
-	least, _ := d.Extent(indices, device.Buffer{})
-	return least >= 0 && device.All(device.Spread(device.Less, indices, device.Lengths(offsets), groups))
+	return least >= 0 && device.All(device.Spread(device.Less, indices, lengths, groups))
 }
 
 // Descend implements [device.Backend].

@@ -183,9 +183,10 @@ func (t *trial) move() {
 func (t *trial) copyBlock() {
 	rows, width := t.shape()
 	b := device.Block{Rows: rows, Columns: width, RowStep: width + 4*t.IntN(2), ColumnStep: 1, DstStep: width + t.IntN(5)}
-	if t.variant == 1 {
+	switch t.variant {
+	case 1:
 		b.RowStep, b.ColumnStep = 1, rows+t.IntN(3)
-	} else if t.variant == 2 {
+	case 2:
 		b.RowStep, b.ColumnStep, b.DstStep = 1, 0, width
 	}
 	values := t.values(max(rows*b.RowStep, width*b.ColumnStep))

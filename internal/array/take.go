@@ -10,7 +10,9 @@ import (
 
 // Take carries out a plan on entries of any type and depth. Positions count through the sources, which
 // have one type, as if they were joined end to end.
-func Take(plan device.Runs, sources ...*Array) *Array { return take(sources, &plan, device.Buffer{}, 1) }
+func Take(plan device.Runs, sources ...*Array) *Array {
+	return take(sources, &plan, device.Buffer{}, 1)
+}
 
 // take moves runs of width entries each. Origins, if present, says for each run under which single entry it lies.
 func take(sources []*Array, runs *device.Runs, origins device.Buffer, width int) *Array {
