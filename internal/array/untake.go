@@ -48,21 +48,25 @@ func moveBack(runs device.Runs, origins device.Buffer, width int, cotangent devi
 		}
 		places, lengths, starts = order.Move(1, places), order.Move(1, lengths), order.Move(1, starts)
 	}
+	if cotangent.Len() == size { // so the runs either overlap or leave no gap
+		plan := device.Spans(places, lengths)
+		if least, greatest := device.Extent(plan.Bounds.Starts(), starts); least != runs.Shift || greatest != runs.Shift {
+			return device.Buffer{}, false
+		}
+		return plan.Move(width, cotangent), true
+	}
 	// Gap i comes before run i, and the last one after all.
 	edge := func(row int) device.Buffer { return device.Constant(dev, dtype.Int64, row-runs.Shift) }
 	gaps := device.Map(device.Sub, device.Join(starts, edge(size/width)), device.Join(edge(0), device.Map(device.Add, starts, lengths)))
-	switch narrowest, widest := device.Extent(gaps, device.Buffer{}); {
-	case narrowest < 0:
+	narrowest, widest := device.Extent(gaps, device.Buffer{})
+	if narrowest < 0 {
 		return device.Buffer{}, false
-	case widest == 0:
-		return device.Spans(places, lengths).Move(width, cotangent), true
-	default:
-		inTurn := func(ofGaps, ofRuns device.Buffer) device.Buffer {
-			return device.Transposed(device.Join(ofGaps, ofRuns, ofGaps.Slice(0, 1)), 2, n+1).Slice(0, 2*n+1)
-		}
-		plan := device.Spans(inTurn(device.Iota(dev, n+1, runs.Total, 0), places), inTurn(gaps, lengths))
-		return plan.Move(width, cotangent, device.Filled(dev, cotangent.DType(), widest*width, 0)), true
 	}
+	inTurn := func(ofGaps, ofRuns device.Buffer) device.Buffer {
+		return device.Transposed(device.Join(ofGaps, ofRuns, ofGaps.Slice(0, 1)), 2, n+1).Slice(0, 2*n+1)
+	}
+	plan := device.Spans(inTurn(device.Iota(dev, n+1, runs.Total, 0), places), inTurn(gaps, lengths))
+	return plan.Move(width, cotangent, device.Filled(dev, cotangent.DType(), widest*width, 0)), true
 }
 
 // sourceOrder returns the numbers of runs in the order of their starts. Of runs with one origin, it keeps one.
