@@ -139,7 +139,7 @@ func newTable(n int) (t table) {
 		t = table{entries: unsafe.Slice((*entry)(unsafe.Pointer(&room[0])), n)[:1], slots: slots, release: func() { release(room); release(slots) }}
 	}
 	t.entries[0], t.shift = entry{tail: isLong + 1}, uint(64-power)
-	share(len(t.slots), grain(4), t.slots, func(slots []uint64, lo, hi int) { clear(slots[lo:hi]) })
+	share(len(t.slots), max(grain(8), cachedSlots), t.slots, func(slots []uint64, lo, hi int) { clear(slots[lo:hi]) })
 	return t
 }
 

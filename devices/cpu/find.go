@@ -42,12 +42,17 @@ func findInRange(out, known, keys []int, least int, size uint) {
 	})
 }
 
-// positionsOf returns a dictionary in which the id of a key is the first position that has it. All threads fill it at once.
+// positionsOf returns a dictionary in which the id of a key is the first position that has it.
 func positionsOf(keys device.Keys) *dictionary {
 	device.CheckKeys(keys.Len())
 	d := &dictionary{newTable(keys.Len() + 1), newSecret(), columnOf(keys)}
 	d.entries = d.entries[:keys.Len()+1]
-	parallel(keys.Len(), keyStep(keys), func(lo, hi int) {
+	// Threads that filled a small table together would take each other's cache lines.
+	shared, run := len(d.slots) > cachedSlots, serial
+	if shared {
+		run = parallel
+	}
+	run(keys.Len(), keyStep(keys), func(lo, hi int) {
 		var b batch
 		for ; lo < hi; lo += batchSize {
 			n := min(batchSize, hi-lo)
@@ -58,7 +63,7 @@ func positionsOf(keys device.Keys) *dictionary {
 				b.slots[i] = atomic.LoadUint64(&d.slots[tag>>(d.shift&63)]) // only so that the cache misses overlap
 			}
 			for i, tag := range b.tags[:n] {
-				d.claim(tag | uint64(lo+i+1))
+				d.claim(tag | uint64(lo+i+1), shared)
 			}
 		}
 	})
@@ -66,12 +71,15 @@ func positionsOf(keys device.Keys) *dictionary {
 }
 
 // claim puts a tag and its entry in a slot, unless the slot of an equal key has an earlier entry.
-func (d *dictionary) claim(mine uint64) {
+func (d *dictionary) claim(mine uint64, shared bool) {
 	for at := mine >> (d.shift & 63); ; {
 		switch slot := atomic.LoadUint64(&d.slots[at]); {
 		case slot != 0 && (slot^mine > entryBits || !d.same(d.entries[slot&entryBits], d.entries[mine&entryBits], d.source)):
 			at = (at + 1) & uint64(len(d.slots)-1)
-		case slot != 0 && slot < mine, atomic.CompareAndSwapUint64(&d.slots[at], slot, mine):
+		case slot != 0 && slot < mine, shared && atomic.CompareAndSwapUint64(&d.slots[at], slot, mine):
+			return
+		case !shared:
+			d.slots[at] = mine
 			return
 		}
 	}

@@ -27,7 +27,7 @@ func sortShared[W word](words []W, tries int) {
 			}
 		}
 	}
-	parts, interrupt := append(short, long...), fault.NewWatch()
+	parts, interrupt := slices.Concat(short, long), fault.NewWatch()
 	slices.SortFunc(parts, func(a, b []W) int { return len(b) - len(a) })
 	parallel(len(parts), 1, func(k, _ int) { sortWatched(parts[k], tries, interrupt) })
 }
