@@ -63,7 +63,7 @@ func positionsOf(keys device.Keys) *dictionary {
 				b.slots[i] = atomic.LoadUint64(&d.slots[tag>>(d.shift&63)]) // only so that the cache misses overlap
 			}
 			for i, tag := range b.tags[:n] {
-				d.claim(tag | uint64(lo+i+1), shared)
+				d.claim(tag|uint64(lo+i+1), shared)
 			}
 		}
 	})
