@@ -62,13 +62,14 @@ func (job spreading) fill(dst, whole, rows device.Buffer, offsets []int) {
 			kept := findNonEmpty(memory, offsets)
 			offsets, rows = kept.of(offsets), kept.rows(rows)
 		}
-		if job.fn == device.Second && !job.rowFirst && !job.stream {
-			expand(dst, rows, offsets, width)
-			return
+		inLines := width*t.Size()%cacheLine == 0 && startsLine(view[byte](dst))
+		if job.fn == device.Second && !job.rowFirst && (!job.stream || inLines) {
+			expand(dst, rows, offsets, width, job.stream)
+		} else {
+			repeated := memory.Alloc(t, n+avx.ExpandSlack)
+			expand(repeated, rows, offsets, width, false)
+			job.apply(dst, whole, repeated.Slice(0, n))
 		}
-		repeated := memory.Alloc(t, n+avx.ExpandSlack)
-		expand(repeated, rows, offsets, width)
-		job.apply(dst, whole, repeated.Slice(0, n))
 	}
 	endTask(job.stream)
 }
@@ -81,16 +82,16 @@ func (job spreading) apply(dst, whole, repeated device.Buffer) {
 }
 
 // expand fills the start of room with each of the rows, repeated for its sequence. It may spoil the rest.
-func expand(room, rows device.Buffer, offsets []int, width int) {
+func expand(room, rows device.Buffer, offsets []int, width int, stream bool) {
 	n, rowBytes, done := len(offsets)-1, width*rows.DType().Size(), 0
 	if avx.Enabled() && (rowBytes == 1 || rowBytes%4 == 0) {
-		for done = n; done > 0 && (offsets[done]-offsets[0])*rowBytes+avx.ExpandSlack > room.Size(); {
+		for done = n; !stream && done > 0 && (offsets[done]-offsets[0])*rowBytes+avx.ExpandSlack > room.Size(); {
 			done--
 		}
 	}
 	filled := offsets[done] - offsets[0]
 	if done > 0 {
-		avx.Expand(addressIn(room, 0), addressIn(rows, 0), &offsets[0], done, rowBytes, briefRuns(filled*rowBytes, done))
+		avx.Expand(addressIn(room, 0), addressIn(rows, 0), &offsets[0], done, rowBytes, briefRuns(filled*rowBytes, done), stream)
 	}
 	if done < n {
 		kernelsOf(rows.DType()).expand(room.Slice(filled*width, room.Len()), rows.Slice(done*width, n*width), offsets[done:], width)

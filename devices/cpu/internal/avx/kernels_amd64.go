@@ -548,10 +548,10 @@ func Uniform64(dst *byte, n int, state, kept uint64, stream bool) (at int, hard 
 const ExpandSlack = 128
 
 // Expand repeats each of the rows for every row of its sequence. RowBytes is 1 or a multiple of 4.
-// Brief is a hint that few sequences hold over 32 bytes.
+// Brief is a hint that few sequences hold over 32 bytes. To stream, the rows are whole cache lines.
 //
 //go:noescape
-func Expand(out, rows *byte, offsets *int, sequences, rowBytes int, brief bool)
+func Expand(out, rows *byte, offsets *int, sequences, rowBytes int, brief, stream bool)
 
 // Permute turns each of one or more vectors of src into some copies, whose words of four bytes are chosen by as many patterns.
 //

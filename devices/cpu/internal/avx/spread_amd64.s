@@ -2,8 +2,8 @@
 
 #include "textflag.h"
 
-// func Expand(out *byte, rows *byte, offsets *int, sequences int, rowBytes int, brief bool)
-TEXT ·Expand(SB), NOSPLIT, $0-41
+// func Expand(out *byte, rows *byte, offsets *int, sequences int, rowBytes int, brief bool, stream bool)
+TEXT ·Expand(SB), NOSPLIT, $0-42
 	CMPB ·Active+0(SB), $+2
 	JNE  avx2
 	MOVQ out+0(FP), AX
@@ -172,6 +172,45 @@ l19:
 	JMP        l1
 
 l14:
+	CMPB stream+41(FP), $+0
+	JEQ  l20
+	MOVQ sequences+24(FP), SI
+
+l21:
+	MOVQ  AX, DI
+	MOVQ  8(DX), R8
+	SUBQ  (DX), R8
+	IMULQ BX, R8
+	ADDQ  R8, AX
+	CMPQ  DI, AX
+	JGE   l22
+
+l23:
+	MOVQ CX, R8
+	LEAQ (CX)(BX*1), R9
+	MOVQ BX, R10
+
+l24:
+	PREFETCHT0 (R9)
+	VMOVUPS    (R8), Z0
+	VMOVNTPS   Z0, (DI)
+	ADDQ       $+64, DI
+	ADDQ       $+64, R8
+	ADDQ       $+64, R9
+	ADDQ       $-64, R10
+	CMPQ       R10, $+0
+	JNE        l24
+	CMPQ       DI, AX
+	JLT        l23
+
+l22:
+	ADDQ BX, CX
+	ADDQ $+8, DX
+	DECQ SI
+	JNE  l21
+	JMP  l1
+
+l20:
 	MOVQ  BX, SI
 	SUBQ  $+1, SI
 	ANDQ  $-64, SI
@@ -183,7 +222,7 @@ l14:
 	KMOVQ R8, K1
 	MOVQ  sequences+24(FP), DI
 
-l20:
+l25:
 	MOVQ        AX, R8
 	MOVQ        8(DX), R9
 	SUBQ        (DX), R9
@@ -191,33 +230,33 @@ l20:
 	ADDQ        R9, AX
 	VMOVDQU32.Z (CX)(SI*1), K1, Z0
 	CMPQ        R8, AX
-	JGE         l21
+	JGE         l26
 
-l22:
+l27:
 	MOVQ $+0, R9
 	CMPQ R9, SI
-	JGE  l23
+	JGE  l28
 
-l24:
+l29:
 	VMOVUPS    (CX)(R9*1), Z1
 	PREFETCHT0 2048(R8)(R9*1)
 	VMOVUPS    Z1, (R8)(R9*1)
 	ADDQ       $+64, R9
 	CMPQ       R9, SI
-	JLT        l24
+	JLT        l29
 
-l23:
+l28:
 	PREFETCHT0 2048(R8)(SI*1)
 	VMOVUPS    Z0, (R8)(SI*1)
 	ADDQ       BX, R8
 	CMPQ       R8, AX
-	JLT        l22
+	JLT        l27
 
-l21:
+l26:
 	ADDQ BX, CX
 	ADDQ $+8, DX
 	DECQ DI
-	JNE  l20
+	JNE  l25
 
 l1:
 	VZEROUPPER
@@ -231,12 +270,12 @@ avx2:
 	MOVQ BX, SI
 	SUBQ $+1, SI
 	CMPQ SI, $+0
-	JNE  l26
+	JNE  l31
 	CMPB brief+40(FP), $+0
-	JEQ  l27
+	JEQ  l32
 	MOVQ sequences+24(FP), SI
 
-l28:
+l33:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
@@ -244,22 +283,22 @@ l28:
 	ADDQ         R8, AX
 	VPBROADCASTB (CX), Y0
 
-l29:
+l34:
 	PREFETCHT0 2048(DI)
 	VMOVUPS    Y0, (DI)
 	ADDQ       $+32, DI
 	CMPQ       DI, AX
-	JLT        l29
+	JLT        l34
 	ADDQ       BX, CX
 	ADDQ       $+8, DX
 	DECQ       SI
-	JNE        l28
-	JMP        l25
+	JNE        l33
+	JMP        l30
 
-l27:
+l32:
 	MOVQ sequences+24(FP), SI
 
-l30:
+l35:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
@@ -267,7 +306,7 @@ l30:
 	ADDQ         R8, AX
 	VPBROADCASTB (CX), Y0
 
-l31:
+l36:
 	PREFETCHT0 2048(DI)
 	VMOVUPS    Y0, (DI)
 	VMOVUPS    Y0, 32(DI)
@@ -276,23 +315,23 @@ l31:
 	VMOVUPS    Y0, 96(DI)
 	ADDQ       $+128, DI
 	CMPQ       DI, AX
-	JLT        l31
+	JLT        l36
 	ADDQ       BX, CX
 	ADDQ       $+8, DX
 	DECQ       SI
-	JNE        l30
-	JMP        l25
+	JNE        l35
+	JMP        l30
 
-l26:
+l31:
 	MOVQ BX, SI
 	SUBQ $+4, SI
 	CMPQ SI, $+0
-	JNE  l32
+	JNE  l37
 	CMPB brief+40(FP), $+0
-	JEQ  l33
+	JEQ  l38
 	MOVQ sequences+24(FP), SI
 
-l34:
+l39:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
@@ -300,22 +339,22 @@ l34:
 	ADDQ         R8, AX
 	VPBROADCASTD (CX), Y0
 
-l35:
+l40:
 	PREFETCHT0 2048(DI)
 	VMOVUPS    Y0, (DI)
 	ADDQ       $+32, DI
 	CMPQ       DI, AX
-	JLT        l35
+	JLT        l40
 	ADDQ       BX, CX
 	ADDQ       $+8, DX
 	DECQ       SI
-	JNE        l34
-	JMP        l25
+	JNE        l39
+	JMP        l30
 
-l33:
+l38:
 	MOVQ sequences+24(FP), SI
 
-l36:
+l41:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
@@ -323,7 +362,7 @@ l36:
 	ADDQ         R8, AX
 	VPBROADCASTD (CX), Y0
 
-l37:
+l42:
 	PREFETCHT0 2048(DI)
 	VMOVUPS    Y0, (DI)
 	VMOVUPS    Y0, 32(DI)
@@ -332,23 +371,23 @@ l37:
 	VMOVUPS    Y0, 96(DI)
 	ADDQ       $+128, DI
 	CMPQ       DI, AX
-	JLT        l37
+	JLT        l42
 	ADDQ       BX, CX
 	ADDQ       $+8, DX
 	DECQ       SI
-	JNE        l36
-	JMP        l25
+	JNE        l41
+	JMP        l30
 
-l32:
+l37:
 	MOVQ BX, SI
 	SUBQ $+8, SI
 	CMPQ SI, $+0
-	JNE  l38
+	JNE  l43
 	CMPB brief+40(FP), $+0
-	JEQ  l39
+	JEQ  l44
 	MOVQ sequences+24(FP), SI
 
-l40:
+l45:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
@@ -356,22 +395,22 @@ l40:
 	ADDQ         R8, AX
 	VPBROADCASTQ (CX), Y0
 
-l41:
+l46:
 	PREFETCHT0 2048(DI)
 	VMOVUPS    Y0, (DI)
 	ADDQ       $+32, DI
 	CMPQ       DI, AX
-	JLT        l41
+	JLT        l46
 	ADDQ       BX, CX
 	ADDQ       $+8, DX
 	DECQ       SI
-	JNE        l40
-	JMP        l25
+	JNE        l45
+	JMP        l30
 
-l39:
+l44:
 	MOVQ sequences+24(FP), SI
 
-l42:
+l47:
 	MOVQ         AX, DI
 	MOVQ         8(DX), R8
 	SUBQ         (DX), R8
@@ -379,7 +418,7 @@ l42:
 	ADDQ         R8, AX
 	VPBROADCASTQ (CX), Y0
 
-l43:
+l48:
 	PREFETCHT0 2048(DI)
 	VMOVUPS    Y0, (DI)
 	VMOVUPS    Y0, 32(DI)
@@ -388,14 +427,55 @@ l43:
 	VMOVUPS    Y0, 96(DI)
 	ADDQ       $+128, DI
 	CMPQ       DI, AX
-	JLT        l43
+	JLT        l48
 	ADDQ       BX, CX
 	ADDQ       $+8, DX
 	DECQ       SI
-	JNE        l42
-	JMP        l25
+	JNE        l47
+	JMP        l30
 
-l38:
+l43:
+	CMPB stream+41(FP), $+0
+	JEQ  l49
+	MOVQ sequences+24(FP), SI
+
+l50:
+	MOVQ  AX, DI
+	MOVQ  8(DX), R8
+	SUBQ  (DX), R8
+	IMULQ BX, R8
+	ADDQ  R8, AX
+	CMPQ  DI, AX
+	JGE   l51
+
+l52:
+	MOVQ CX, R8
+	LEAQ (CX)(BX*1), R9
+	MOVQ BX, R10
+
+l53:
+	PREFETCHT0 (R9)
+	VMOVUPS    (R8), Y0
+	VMOVNTPS   Y0, (DI)
+	VMOVUPS    32(R8), Y0
+	VMOVNTPS   Y0, 32(DI)
+	ADDQ       $+64, DI
+	ADDQ       $+64, R8
+	ADDQ       $+64, R9
+	ADDQ       $-64, R10
+	CMPQ       R10, $+0
+	JNE        l53
+	CMPQ       DI, AX
+	JLT        l52
+
+l51:
+	ADDQ BX, CX
+	ADDQ $+8, DX
+	DECQ SI
+	JNE  l50
+	JMP  l30
+
+l49:
 	MOVQ BX, SI
 	SUBQ $+1, SI
 	ANDQ $-32, SI
@@ -407,7 +487,7 @@ l38:
 	LEAQ (R8)(DI*4), DI
 	MOVQ sequences+24(FP), R8
 
-l44:
+l54:
 	MOVQ       AX, R9
 	MOVQ       8(DX), R10
 	SUBQ       (DX), R10
@@ -416,35 +496,35 @@ l44:
 	VMOVUPS    (DI), Y0
 	VMASKMOVPS (CX)(SI*1), Y0, Y0
 	CMPQ       R9, AX
-	JGE        l45
+	JGE        l55
 
-l46:
+l56:
 	MOVQ $+0, R10
 	CMPQ R10, SI
-	JGE  l47
+	JGE  l57
 
-l48:
+l58:
 	VMOVUPS    (CX)(R10*1), Y1
 	PREFETCHT0 2048(R9)(R10*1)
 	VMOVUPS    Y1, (R9)(R10*1)
 	ADDQ       $+32, R10
 	CMPQ       R10, SI
-	JLT        l48
+	JLT        l58
 
-l47:
+l57:
 	PREFETCHT0 2048(R9)(SI*1)
 	VMOVUPS    Y0, (R9)(SI*1)
 	ADDQ       BX, R9
 	CMPQ       R9, AX
-	JLT        l46
+	JLT        l56
 
-l45:
+l55:
 	ADDQ BX, CX
 	ADDQ $+8, DX
 	DECQ R8
-	JNE  l44
+	JNE  l54
 
-l25:
+l30:
 	VZEROUPPER
 	RET
 

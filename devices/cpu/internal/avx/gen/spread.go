@@ -4,9 +4,9 @@ import "github.com/mmcloughlin/avo/operand"
 
 func spreadKernels() {
 	declare("// ExpandSlack is how many bytes [Expand] may write past its result, which spares it masks and branches.\nconst ExpandSlack = 128\n\n")
-	kernel("Expand", "(out, rows *byte, offsets *int, sequences, rowBytes int, brief bool)",
+	kernel("Expand", "(out, rows *byte, offsets *int, sequences, rowBytes int, brief, stream bool)",
 		"repeats each of the rows for every row of its sequence. RowBytes is 1 or a multiple of 4.\n"+
-			"Brief is a hint that few sequences hold over 32 bytes.", expand)
+			"Brief is a hint that few sequences hold over 32 bytes. To stream, the rows are whole cache lines.", expand)
 	kernel("Permute", "(out, src *byte, patterns *int32, copies, vectors int, stream bool)",
 		"turns each of one or more vectors of src into some copies, whose words of four bytes are chosen by as many patterns.", permute)
 	kernel("CopyRows", "(out, src *byte, outStep, srcStep, rows, rowBytes int)",
@@ -111,6 +111,14 @@ func expand() {
 			inRounds(2 * cacheLine)()
 		})
 	}
+	when(flag("stream"), func() {
+		eachSequence(func(cursor integer) {
+			while(less(cursor, to), func() {
+				from, ahead, size := copyOf(row), addressOf(element(row, rowBytes, 1)), copyOf(rowBytes)
+				doWhile(nonZero(size), func() { copyLines(cursor, from, ahead, size, 1, stream) })
+			})
+		})
+	})
 	shape := shapeOf(rowBytes)
 	eachSequence(func(cursor integer) {
 		tail := shape.last.load(element(row, shape.body, 1))
