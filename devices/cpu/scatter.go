@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/tensorrepl/tensorrepl/devices/cpu/internal/avx"
 	"github.com/tensorrepl/tensorrepl/internal/device"
@@ -50,11 +49,12 @@ func (job scatterJob[Wide, T]) run() {
 		job.copyBase()
 		job.add(view[Wide](bufferOf(job.out)), 0, len(job.indices))
 	case n+len(job.updates) <= grain(8):
-		var few [512]Wide
-		sums := slices.Grow(few[:0], n)[:n]
-		convert(sums, job.base)
+		memory := borrowArena()
+		defer memory.giveBack()
+		sums := view[Wide](memory.Alloc(dtypeOf[Wide](), n))
+		job.begin(sums, 0)
 		job.add(sums, 0, len(job.indices))
-		convert(job.out, sums)
+		cast(bufferOf(job.out), bufferOf(sums), false)
 	case len(job.updates) < n/16:
 		job.runSparse()
 	default:
@@ -67,6 +67,15 @@ func (job scatterJob[Wide, T]) copyBase() {
 		share(len(job.out), grain(sizeOf[T]()), job.out, func(out []T, lo, hi int) { clear(out[lo:hi]) })
 	} else {
 		copyBytes(device.Bytes(job.out), device.Bytes(job.base))
+	}
+}
+
+// begin sets sums to what the result starts from, at some element and on.
+func (job scatterJob[Wide, T]) begin(sums []Wide, at int) {
+	if job.base == nil {
+		clear(sums)
+	} else {
+		cast(bufferOf(sums), bufferOf(job.base[at:][:len(sums)]), false)
 	}
 }
 
@@ -91,8 +100,8 @@ func (job scatterJob[Wide, T]) runShared(shares int) {
 	defer release(sums)
 	parallel(shares, 1, func(k, _ int) {
 		mine := sums[k*n:][:n]
-		if k == 0 && job.base != nil {
-			cast(bufferOf(mine), bufferOf(job.base), false)
+		if k == 0 {
+			job.begin(mine, 0)
 		} else {
 			clear(mine)
 		}

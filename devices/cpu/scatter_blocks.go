@@ -26,11 +26,7 @@ func (job scatterJob[Wide, T]) runBlocked() {
 	parallel(len(job.out), 1<<d.shift, func(lo, hi int) {
 		sums := scratch[Wide](1 << d.shift)
 		defer release(sums)
-		if job.base == nil {
-			clear(sums)
-		} else {
-			cast(bufferOf(sums[:hi-lo]), bufferOf(job.base[lo:hi]), false)
-		}
+		job.begin(sums[:hi-lo], lo)
 		for at := lo >> d.shift; at < len(d.ends)-1; at += d.blocks {
 			values := d.values[d.ends[at]:d.ends[at+1]]
 			for i, place := range d.places[d.ends[at]:][:len(values)] {
