@@ -122,7 +122,7 @@ func atan2(y, x float64) float64 { return math.Copysign(math.Atan2(y, x), y) }
 
 func sigmoid(v float64) float64 { return 1 / (1 + exp(-v)) }
 
-func tanhSlope(g, y float64) float64    { return g * (1 - float64(y*y)) } // never fused, as in the kernel
+func tanhSlope(g, y float64) float64    { return g * ((1 - y) * (1 + y)) } // 1 - y² would cancel near ±1
 func sigmoidSlope(g, y float64) float64 { return g * (y * (1 - y)) }
 
 func transcendental[T dtype.Number](fn device.Func, dst, a, b []T) {

@@ -41,7 +41,7 @@ FUNC Number OF(costly)(i64 fn, Number a, Number b, i64 type) {
 	case REM: return fmod(a, b);
 	case POW: return pow(a, b);
 	case ATAN2: return atan2(a, b);
-	case TANH_SLOPE: return a * (1 - b * b);
+	case TANH_SLOPE: return a * ((1 - b) * (1 + b));
 	case SIGMOID_SLOPE: return a * (b * (1 - b));
 	case EXP: return exp(a);
 	case LOG: return log(a);

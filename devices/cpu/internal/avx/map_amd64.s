@@ -5878,12 +5878,15 @@ l4:
 	VCVTPS2PD    Y0, Z0
 	VCVTPS2PD    Y1, Z1
 	VCVTPS2PD    Y2, Z2
-	VCVTPS2PD    Y3, Z4
+	VCVTPS2PD    Y3, Z5
 	VPBROADCASTQ constants<>+688(SB), Z3
-	VMULPD       Z2, Z2, Z2
-	VMULPD       Z4, Z4, Z4
-	VSUBPD       Z2, Z3, Z2
-	VSUBPD       Z4, Z3, Z3
+	VSUBPD       Z2, Z3, Z4
+	VSUBPD       Z5, Z3, Z6
+	VPBROADCASTQ constants<>+688(SB), Z3
+	VADDPD       Z2, Z3, Z2
+	VADDPD       Z5, Z3, Z3
+	VMULPD       Z2, Z4, Z2
+	VMULPD       Z3, Z6, Z3
 	VMULPD       Z2, Z0, Z0
 	VMULPD       Z3, Z1, Z1
 	VCVTPD2PS    Z0, Y0
@@ -5992,12 +5995,15 @@ l13:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X3, Y4
+	VCVTPS2PD    X3, Y5
 	VPBROADCASTQ constants<>+688(SB), Y3
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y4, Y4, Y4
-	VSUBPD       Y2, Y3, Y2
-	VSUBPD       Y4, Y3, Y3
+	VSUBPD       Y2, Y3, Y4
+	VSUBPD       Y5, Y3, Y6
+	VPBROADCASTQ constants<>+688(SB), Y3
+	VADDPD       Y2, Y3, Y2
+	VADDPD       Y5, Y3, Y3
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y6, Y3
 	VMULPD       Y2, Y0, Y0
 	VMULPD       Y3, Y1, Y1
 	VCVTPD2PSY   Y0, X0
@@ -12571,10 +12577,13 @@ l3:
 
 l4:
 	VPBROADCASTQ constants<>+688(SB), Z4
-	VMULPD       Z2, Z2, Z2
-	VMULPD       Z3, Z3, Z3
-	VSUBPD       Z2, Z4, Z2
-	VSUBPD       Z3, Z4, Z3
+	VSUBPD       Z2, Z4, Z5
+	VSUBPD       Z3, Z4, Z6
+	VPBROADCASTQ constants<>+688(SB), Z4
+	VADDPD       Z2, Z4, Z2
+	VADDPD       Z3, Z4, Z3
+	VMULPD       Z2, Z5, Z2
+	VMULPD       Z3, Z6, Z3
 	VMULPD       Z2, Z0, Z0
 	VMULPD       Z3, Z1, Z1
 	CMPQ         CX, $+16
@@ -12680,10 +12689,13 @@ l12:
 
 l13:
 	VPBROADCASTQ constants<>+688(SB), Y4
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y3, Y3, Y3
-	VSUBPD       Y2, Y4, Y2
-	VSUBPD       Y3, Y4, Y3
+	VSUBPD       Y2, Y4, Y5
+	VSUBPD       Y3, Y4, Y6
+	VPBROADCASTQ constants<>+688(SB), Y4
+	VADDPD       Y2, Y4, Y2
+	VADDPD       Y3, Y4, Y3
+	VMULPD       Y2, Y5, Y2
+	VMULPD       Y3, Y6, Y3
 	VMULPD       Y2, Y0, Y0
 	VMULPD       Y3, Y1, Y1
 	CMPQ         CX, $+8

@@ -115,7 +115,7 @@ func shortTanh(x vector) vector {
 }
 
 func tanhSlope(v []vector) (vector, verdict) {
-	return f64.mul(v[0], f64.sub(f64.all(1), f64.mul(v[1], v[1]))), nil
+	return f64.mul(v[0], f64.mul(f64.sub(f64.all(1), v[1]), f64.add(f64.all(1), v[1]))), nil
 }
 
 func sigmoidSlope(v []vector) (vector, verdict) {
