@@ -130,7 +130,19 @@ func Windows(x *ragged.Tensor, level, start, size int, fill any) *ragged.Tensor 
 		}
 	} else {
 		// The windows of the entries' positions are the plan for entries of any type.
-		result = array.Take(device.Rows(windows(device.Iota(dev, n, 0, 1), device.Constant(dev, dtype.Int64, n))), entries, blank)
+		plan := device.Rows(windows(device.Iota(dev, n, 0, 1), device.Constant(dev, dtype.Int64, n)))
+		if n > 0 && trace.Current() != nil { // an explanation follows only so many runs
+			plan, blank = windowRuns(plan.Starts, n, size), copies(blank, size)
+		}
+		result = array.Take(plan, entries, blank)
 	}
 	return l.refilled(array.NewAxis(n, size, result))
+}
+
+// windowRuns joins the positions in n windows into runs, of entries or of the blanks that start at position n.
+func windowRuns(positions device.Buffer, n, size int) device.Runs {
+	dev, cells := positions.Device(), positions.Len()
+	shifts := orConstant(less(positions, constant(positions, n)), sub(positions, device.Iota(dev, cells, 0, 1)), n)
+	_, bounds := runs(device.Keys{Values: shifts}, evenOffsets(dev, n, size))
+	return device.Runs{Starts: lookUp(positions, bounds.Starts()), Bounds: bounds, Total: cells}
 }

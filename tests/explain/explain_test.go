@@ -269,3 +269,17 @@ func TestEmptySequencesAreDroppedLikeOthersAndAreNoFill(t *testing.T) {
 		}
 	}
 }
+
+func TestWideWindowsAreFollowedInFull(t *testing.T) {
+	x := ragged.FromLengths(ops.Range(0, 1000, 1), []int{1000})
+	for _, start := range []int{0, -128, -300} {
+		text := visual.Explain(func() { ops.Windows(x, 0, start, 256, nil) }).String()
+		want := "[0] ← x[0]\n"
+		if start == -300 {
+			want = "[0] ← x[0][0:955]\n"
+		}
+		if !strings.Contains(text+"\n", want) {
+			t.Errorf("from %d: no %q in\n%s", start, want, text)
+		}
+	}
+}
