@@ -125,7 +125,7 @@ func (job scatterJob[Wide, T]) add(sums []Wide, first, end int) {
 func addAt[Wide, T dtype.Number](sums []Wide, updates []T, indices []int, width int) {
 	to, from, at, n := start(sums), start(updates), &indices[0], len(indices)
 	switch single := sizeOf[T]() == 4; {
-	case !avx.Enabled() || sizeOf[Wide]() != 8:
+	case !avx.Enabled() || sizeOf[Wide]() != 8 || width == 1 && len(sums) <= grain(8): // which need no prefetching
 		addAtGo(sums, updates, indices, width)
 	case width == 1 && single:
 		avx.AddScalarsFloat32(to, from, at, n)

@@ -8,7 +8,7 @@ import pyarrow.json
 import pyarrow.parquet as pq
 
 import agreement
-from with_numpy import alternating, bucketed, inverse, longest_first, merged, offsets_of, replaced, stable_order
+from with_numpy import alternating, bucketed, chunk_offsets, inverse, longest_first, merged, offsets_of, replaced, stable_order
 
 VERSION = pa.__version__
 
@@ -43,6 +43,11 @@ def reversal(x):
 def keep(x, mask):
     offsets = offsets_of(mask.to_numpy(zero_copy_only=False)).take(x.offsets.to_numpy())
     return pa.LargeListArray.from_arrays(offsets, x.values.filter(mask))
+
+
+def chunk(x, size):
+    outer, inner = chunk_offsets(x.offsets.to_numpy(), size)
+    return pa.LargeListArray.from_arrays(outer, pa.LargeListArray.from_arrays(inner, x.values))
 
 
 def zipped(**fields):

@@ -179,11 +179,16 @@ def ranges(lengths):
     return Ragged(np.arange(offsets[-1]) - offsets[:-1].repeat(lengths), offsets)
 
 
-def chunk(x, size):
-    counts = (x.lengths + size - 1) // size
+def chunk_offsets(offsets, size):
+    counts = (offsets[1:] - offsets[:-1] + size - 1) // size
     outer = offsets_of(counts)
-    starts = (x.starts - size * outer[:-1]).repeat(counts) + np.arange(0, size * outer[-1], size)
-    return Ragged(Ragged(x.values, np.append(starts, x.offsets[-1])), outer)
+    starts = (offsets[:-1] - size * outer[:-1]).repeat(counts) + np.arange(0, size * outer[-1], size)
+    return outer, np.append(starts, offsets[-1])
+
+
+def chunk(x, size):
+    outer, inner = chunk_offsets(x.offsets, size)
+    return Ragged(Ragged(x.values, inner), outer)
 
 
 def run_lengths(x):
