@@ -54,8 +54,10 @@ func BeamStep(beams, logProbs *ragged.Tensor, width, end int) *ragged.Tensor {
 // The best lie in the best chunks, judged by their greatest values. Adding a score keeps the order within a
 // chunk, so most of logProbs is read only once.
 func (b beams) continuations(logProbs device.Buffer, size, width, end int) (chosen, bounds device.Buffer) {
-	const chunk = 64
-	dev, n, scores := b.Device(), b.scores.Len(), b.scores.Data()
+	dev, n, scores, chunk := b.Device(), b.scores.Len(), b.scores.Data(), 64
+	if !device.All(less(scores, infinity(scores, 1))) {
+		chunk = 1 // adding +Inf does not keep the order: it turns -Inf into NaN, which leads
+	}
 	perRow, nothing := (size+chunk-1)/chunk, device.Filled(dev, scores.DType(), n, 0)
 	// After the chunks of the rows comes one for each hypothesis, which adds nothing to its score.
 	edges := device.Join(grid(device.Iota(dev, n, 0, size), perRow, chunk), device.Iota(dev, n+1, n*size, 1))

@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"math"
+
 	"github.com/tensorrepl/tensorrepl/internal/device"
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
 )
@@ -20,6 +22,11 @@ func apply(fn device.Func, a device.Buffer) device.Buffer { return device.Map(fn
 // constant returns one element of the dtype of like.
 func constant(like device.Buffer, v int) device.Buffer {
 	return device.Constant(like.Device(), like.DType(), v)
+}
+
+// infinity is constant for an infinite float.
+func infinity(like device.Buffer, sign int) device.Buffer {
+	return device.FromBits(like.Device(), like.DType(), dtype.FloatBits(like.DType(), math.Inf(sign)))
 }
 
 // neg flips the sign, even of a float zero. Unsigned integers wrap around.

@@ -1,11 +1,6 @@
 package ops
 
-import (
-	"math"
-
-	"github.com/tensorrepl/tensorrepl/internal/device"
-	"github.com/tensorrepl/tensorrepl/internal/dtype"
-)
+import "github.com/tensorrepl/tensorrepl/internal/device"
 
 // leading returns the positions of the first k floats of each sequence in stable descending order. Those lie in the
 // k leading chunks, judged by their greatest values, so little of a long sequence is sorted.
@@ -42,8 +37,7 @@ func chunksAt(edges, some device.Buffer) device.Runs {
 func leadingAmong(kept device.Runs, values, groups device.Buffer, k int) (positions, bounds device.Buffer) {
 	// With k chunks, k values are at least the least of their greatest, so what is below that needs no sorting.
 	floors := device.Reduce(device.Least, device.Reduce(device.Greatest, values, kept.Bounds, 1), groups, 1)
-	none := device.FromBits(values.Device(), values.DType(), dtype.FloatBits(values.DType(), math.Inf(-1)))
-	floors = device.Select(device.MapConstant(device.Less, device.Lengths(groups), k), none, floors)
+	floors = device.Select(device.MapConstant(device.Less, device.Lengths(groups), k), infinity(values, -1), floors)
 	offsets, rest := compacted(kept.Bounds, not(device.Spread(device.Less, values, floors, lookUp(kept.Bounds, groups))))
 	positions, bounds = sortedFirst(lookUp(values, rest), lookUp(offsets, groups), k)
 	return lookUp(device.Spread(device.Add, rest, sub(kept.Starts, kept.Bounds.Starts()), offsets), positions), bounds
