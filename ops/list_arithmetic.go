@@ -55,12 +55,12 @@ func addLists(aName string, a *array.List, bName string, b *array.List) *array.L
 // addSmall adds the pairs of small, plain items together, since a call for each would cost more than its sums.
 // It gives nil for the other pairs.
 func addSmall(a, b []*array.Array) []*array.Array {
-	const mostBytes, batch = 32 << 10, 1 << 10
+	const mostBytes = 32 << 10
+	const batch, batchBytes = 1 << 10, 4 << 20 // any one sum keeps its batch alive
 	sums := make([]*array.Array, len(a))
 	room := min(len(a), batch)
 	places, offsets := make([]int, 0, room), make([]int, 1, room+1)
 	left, right := make([]device.Buffer, 0, room), make([]device.Buffer, 0, room)
-	var views array.Slab
 	for i, p := range a {
 		if q := b[i]; p != nil && q != nil && sameOutline(p, q) && isPlain(p) && isPlain(q) {
 			if data := p.Elements().Data(); data.DType().IsNumber() && data.Size() <= mostBytes {
@@ -68,7 +68,8 @@ func addSmall(a, b []*array.Array) []*array.Array {
 				left, right = append(left, data), append(right, q.Elements().Data())
 			}
 		}
-		if len(places) == batch || len(places) > 0 && i == len(a)-1 {
+		if n := len(places); n > 0 && (n == batch || offsets[n]*left[0].DType().Size() >= batchBytes || i == len(a)-1) {
+			var views array.Slab
 			all := device.MapPairs(device.Add, left, right, offsets)
 			for k, place := range places {
 				sums[place] = views.Like(a[place], all.Slice(offsets[k], offsets[k+1]))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tensorrepl/tensorrepl/internal/array"
 	"github.com/tensorrepl/tensorrepl/ops"
 	"github.com/tensorrepl/tensorrepl/ragged"
 )
@@ -64,6 +65,24 @@ func TestBeamStepOrdersSpecialValuesAsSortDoes(t *testing.T) {
 				t.Errorf("%d tokens in %v: %s", size, dtype, diff)
 			}
 		}
+	}
+}
+
+func TestBeamStepRanksTheSumOfOppositeInfinitiesFirst(t *testing.T) {
+	logProbs := make([]float64, 500)
+	logProbs[400] = math.Inf(-1)
+	beams := ops.Zip("token", 1, "score", ragged.Of([][]float64{{math.Inf(1)}}))
+	got := ops.BeamStep(beams, ragged.FromLengths(ragged.Dense(logProbs, 1, 500), []int{1}), 2, -1)
+	if tokens := got.Field("token").Data().([]int64); !slices.Equal(tokens, []int64{400, 0}) {
+		t.Errorf("got %v; want the NaN of token 400, and then token 0", got)
+	}
+}
+
+func TestOneItemOfAListAddKeepsLittleAlive(t *testing.T) {
+	list := ops.ListFromTensor(ops.Zeros(ragged.Float32, 1024, 8<<10).To("cpu"))
+	item := (*array.Array)(ops.ListGet(ops.ListAdd(list, list), 1000))
+	if _, offset := item.Data().Memory(); offset > 4<<20 {
+		t.Errorf("an item of 32 kB lies %d bytes into its block", offset)
 	}
 }
 
