@@ -64,7 +64,7 @@ func takeEnds(offsets device.Buffer, rows *array.Array, first, zeros bool) (ends
 	if !first {
 		plan.Starts, plan.Shift = offsets.Ends(), -1
 	}
-	if plan.Total == 0 || plan.Total <= rows.Len() && noneEmpty(offsets) {
+	if noneEmpty(offsets, rows.Len()) {
 		return array.Take(plan, rows), device.Buffer{}
 	}
 	occupied = device.Occupied(offsets)
@@ -75,9 +75,14 @@ func takeEnds(offsets device.Buffer, rows *array.Array, first, zeros bool) (ends
 	return array.Take(plan, rows, rows.Zeros(1)), occupied
 }
 
-func noneEmpty(offsets device.Buffer) bool {
+// noneEmpty reports whether every sequence holds something, given the entries that they hold in all.
+func noneEmpty(offsets device.Buffer, entries int) bool {
+	n := offsets.Len() - 1
+	if entries < n {
+		return false
+	}
 	shortest, _ := device.LengthRange(offsets)
-	return shortest > 0
+	return shortest > 0 || n == 0
 }
 
 // isFlat reports whether every column of rows has one number or bool for each, and none is traced.

@@ -92,10 +92,8 @@ func rowsUnder(op fault.Op, x *ragged.Tensor, number int) (level, device.Buffer)
 }
 
 func nullWhereEmpty(offsets device.Buffer, rows *array.Array) *array.Array {
-	if total(offsets) >= offsets.Len()-1 { // or some must be empty
-		if shortest, _ := device.LengthRange(offsets); shortest > 0 || rows.Len() == 0 {
-			return rows
-		}
+	if noneEmpty(offsets, total(offsets)) {
+		return rows
 	}
 	return rows.WithValid(device.Occupied(offsets))
 }

@@ -3,7 +3,6 @@ package array
 import (
 	"fmt"
 	"iter"
-	"math"
 	"slices"
 	"strings"
 
@@ -21,11 +20,8 @@ type Grouping struct {
 
 // CheckOffsets returns offsets if they are right, and else says what is wrong and how they may have come about.
 func (g Grouping) CheckOffsets(offsets device.Buffer) device.Buffer {
-	if n := offsets.Len(); n > 0 && offsets.Int(0) == 0 && offsets.Int(n-1) == g.Count {
-		// Differences that are too short to add up to an overflow have not wrapped around.
-		if shortest, longest := device.LengthRange(offsets); shortest >= 0 && longest <= math.MaxInt/n {
-			return offsets
-		}
+	if n := offsets.Len(); n > 0 && offsets.Int(0) == 0 && offsets.Int(n-1) == g.Count && device.NeverDecrease(offsets) {
+		return offsets
 	}
 	values := device.Download[int](offsets)
 	for first := range g.Faults(values) {

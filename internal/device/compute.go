@@ -1,6 +1,7 @@
 package device
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/tensorrepl/tensorrepl/internal/dtype"
@@ -148,6 +149,13 @@ func Extent(a, minus Buffer) (least, greatest int) {
 // LengthRange returns the lengths of the shortest and the longest sequence.
 func LengthRange(offsets Buffer) (shortest, longest int) {
 	return Extent(offsets.Ends(), offsets.Starts())
+}
+
+// NeverDecrease reports whether untrusted offsets, of which the first and the last are not negative, are in order.
+func NeverDecrease(offsets Buffer) bool {
+	// Differences that are too short to add up to an overflow have not wrapped around.
+	shortest, longest := LengthRange(offsets)
+	return shortest >= 0 && longest <= math.MaxInt/offsets.Len()
 }
 
 // SameInts reports whether two Int64 buffers are equal.

@@ -2,7 +2,6 @@ package arrowcol
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 	"sync"
 
@@ -180,9 +179,7 @@ func (d node) sequences(t dtype.DType, child *array.Array) (device.Buffer, *arra
 	}
 	offsets := device.Cast(column.Adopt(t, d.bytes(1, d.n+1, t.Size())), dtype.Int64)
 	least, greatest := offsets.Int(0), offsets.Int(d.n)
-	shortest, longest := device.LengthRange(offsets)
-	// Differences that are too short to add up to an overflow have not wrapped around.
-	if least < 0 || greatest < least || greatest > child.Len() || shortest < 0 || longest > math.MaxInt/d.n {
+	if least < 0 || greatest < least || greatest > child.Len() || !device.NeverDecrease(offsets) {
 		panic(source.Errorf("the offsets decrease or lie outside their %d values: the file is damaged", child.Len()))
 	}
 	if least > 0 {
