@@ -61,6 +61,7 @@ func addSmall(a, b []*array.Array) []*array.Array {
 	room := min(len(a), batch)
 	places, offsets := make([]int, 0, room), make([]int, 1, room+1)
 	left, right := make([]device.Buffer, 0, room), make([]device.Buffer, 0, room)
+	var views array.Slab
 	for i, p := range a {
 		if q := b[i]; p != nil && q != nil && sameOutline(p, q) && isPlain(p) && isPlain(q) {
 			if data := p.Elements().Data(); data.DType().IsNumber() && data.Size() <= mostBytes {
@@ -69,10 +70,12 @@ func addSmall(a, b []*array.Array) []*array.Array {
 			}
 		}
 		if n := len(places); n > 0 && (n == batch || offsets[n]*left[0].DType().Size() >= batchBytes || i == len(a)-1) {
-			var views array.Slab
 			all := device.MapPairs(device.Add, left, right, offsets)
 			for k, place := range places {
 				sums[place] = views.Like(a[place], all.Slice(offsets[k], offsets[k+1]))
+			}
+			if n < batch {
+				views = array.Slab{} // or its nodes would tie many such batches together
 			}
 			places, offsets, left, right = places[:0], offsets[:1], left[:0], right[:0]
 		}
