@@ -51,6 +51,7 @@ type Pool[B any] struct {
 	survived     int  // bytes still lent after the last collection
 	scanned      int  // bytes that the last collection scanned
 	paid         int  // for collections since the pool was last idle
+	missed       int  // the largest size that was trimmed and then wanted again, likewise
 	used         bool // since the idle timer last fired
 	idle         *time.Timer
 }
@@ -59,6 +60,7 @@ type Pool[B any] struct {
 type shelf[B any] struct {
 	blocks      []*B
 	lastRequest int
+	trimmed     bool // since the pool was last idle
 }
 
 // Get lends a block of at least size bytes, or returns nil if there is no room even after collecting.
@@ -132,7 +134,11 @@ func (p *Pool[B]) shelf(size int) *shelf[B] {
 func (p *Pool[B]) makeRoom(size int) bool {
 	p.mu.Lock()
 	budget, spare := p.budget(), p.spareBytes
-	crowded := spare >= budget/4 && p.sinceCollect+spare > budget*9/8
+	if p.shelf(size).trimmed {
+		p.missed = max(p.missed, size)
+	}
+	// A loop over blocks larger than the budget would free and make each one on every turn.
+	crowded := spare >= budget/4 && p.sinceCollect+spare > max(budget*9/8, min(4*p.missed, p.Capacity/4))
 	p.mu.Unlock()
 	if crowded {
 		p.trim(spare - max(size, budget/2))
@@ -209,7 +215,7 @@ func (p *Pool[B]) trim(keep int) {
 	for _, size := range slices.SortedFunc(maps.Keys(p.spare), byRequest) {
 		for s := p.spare[size]; len(s.blocks) > 0 && p.spareBytes > keep; {
 			p.Free(s.blocks[0])
-			s.blocks[0], s.blocks = nil, s.blocks[1:]
+			s.blocks[0], s.blocks, s.trimmed = nil, s.blocks[1:], true
 			p.spareBytes -= size
 		}
 	}
@@ -253,5 +259,8 @@ func (p *Pool[B]) rest() {
 	debug.FreeOSMemory()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.paid = 0
+	p.paid, p.missed = 0, 0
+	for _, s := range p.spare {
+		s.trimmed = false
+	}
 }

@@ -104,17 +104,19 @@ func TestSizesNoLongerWantedMakeRoom(t *testing.T) {
 }
 
 func TestALoopOverSeveralSizesSettles(t *testing.T) {
-	for _, sizes := range [][]int{{1, 2, 3}, {160, 80, 80, 80, 80, 160}, {40, 8, 8, 4, 1, 1}, {300, 20, 500}, {100, 7, 100, 33}, {24, 24, 24, 200}} {
+	for _, sizes := range [][]int{{1, 2, 3}, {160, 80, 80, 80, 80, 160}, {40, 8, 8, 4, 1, 1}, {300, 20, 500}, {100, 7, 100, 33}, {24, 24, 24, 200},
+		{120, 576, 576, 240, 240, 1152}} {
 		p, made, _ := counting(1 << 40)
 		p.Thrifty = true
 		loop := func(rounds int) int64 {
 			before := made.Load()
 			for range rounds {
-				var live []*block
+				var operand *block
 				for _, size := range sizes {
-					live = append(live, p.Get(size*mib))
+					result := p.Get(size * mib)
+					runtime.KeepAlive(operand)
+					operand = result
 				}
-				runtime.KeepAlive(live)
 			}
 			return made.Load() - before
 		}
