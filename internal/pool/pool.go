@@ -137,8 +137,8 @@ func (p *Pool[B]) makeRoom(size int) bool {
 	if p.shelf(size).trimmed {
 		p.missed = max(p.missed, size)
 	}
-	// A loop over blocks larger than the budget would free and make each one on every turn.
-	crowded := spare >= budget/4 && p.sinceCollect+spare > max(budget*9/8, min(4*p.missed, p.Capacity/4))
+	// A loop needs whole turns of its blocks. Without room for those, it would free and make some on every turn.
+	crowded := spare >= budget/4 && p.lentBytes-p.survived+spare > max(budget*9/8, min(budget+4*p.missed, p.Capacity/4))
 	p.mu.Unlock()
 	if crowded {
 		p.trim(spare - max(size, budget/2))

@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 const mib = 1 << 20
@@ -124,6 +125,24 @@ func TestALoopOverSeveralSizesSettles(t *testing.T) {
 		if fresh := loop(50); fresh > 10 {
 			t.Errorf("50 more rounds of %v MiB took %d fresh blocks", sizes, fresh)
 		}
+	}
+}
+
+func TestGosOwnCollectionsFreeNoSpares(t *testing.T) {
+	p, _, freed := counting(1 << 40)
+	for range 25 {
+		p.Get(8 * mib)
+	}
+	for deadline := time.Now().Add(10 * time.Second); time.Now().Before(deadline); {
+		runtime.GC()
+		p.mu.Lock()
+		if p.lentBytes == 0 {
+			deadline = time.Time{}
+		}
+		p.mu.Unlock()
+	}
+	if p.Get(mib); freed.Load() > 0 {
+		t.Errorf("freed %d blocks, though all fit the budget", freed.Load())
 	}
 }
 
