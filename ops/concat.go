@@ -68,7 +68,7 @@ func joinSparse(levels []level) (offsets device.Buffer, entries *array.Array, ok
 	for _, l := range levels[1:] {
 		offsets = add(offsets, l.Offsets())
 	}
-	plan := grid(trues(device.Occupied(offsets)), len(levels), first.Len())
+	plan := grid(device.Trues(device.Occupied(offsets)), len(levels), first.Len())
 	return offsets, array.Take(device.Rows(plan), sequencesOf(levels)...).Child(), true
 }
 

@@ -117,7 +117,7 @@ func maskOver(op fault.Op, x *ragged.Tensor, mask any) (masking, *array.Array) {
 func (m masking) filter(entries *array.Array, flags device.Buffer) *array.Array {
 	depth := m.mask.Levels()
 	if depth == 0 {
-		return array.Take(device.Rows(trues(flags)), entries)
+		return array.Take(device.Rows(device.Trues(flags)), entries)
 	}
 	sequences := m.mask.Under(depth - 1)
 	offsets, kept := compacted(sequences.Offsets(), flags)

@@ -59,7 +59,7 @@ func groupsOf(keys, sequences device.Buffer) groups {
 			order, bounds := grouped(keys, greatest+1)
 			if shortest, _ := device.LengthRange(bounds); shortest == 0 {
 				sizes := device.Lengths(bounds)
-				bounds = device.Scan(lookUp(sizes, trues(device.Cast(sizes, dtype.Bool))))
+				bounds = device.Scan(lookUp(sizes, device.Trues(device.Cast(sizes, dtype.Bool))))
 			}
 			return groups{order, evenOffsets(keys.Device(), 1, bounds.Len()-1), bounds}
 		}

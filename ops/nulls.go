@@ -132,7 +132,7 @@ func dropEntries(a *array.Array) *array.Array {
 	if device.All(a.Valid()) {
 		return dense
 	}
-	return array.Take(device.Rows(trues(a.Valid())), dense)
+	return array.Take(device.Rows(device.Trues(a.Valid())), dense)
 }
 
 func dropWithin(a *array.Array) *array.Array {

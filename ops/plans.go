@@ -83,11 +83,6 @@ func chunks(sequences device.Buffer, size int) (offsets, bounds device.Buffer) {
 	return offsets, device.Join(progressions(sequences.Starts(), offsets, size), end)
 }
 
-// trues returns the positions where mask is true.
-func trues(mask device.Buffer) device.Buffer {
-	return mask.Device().Compact(device.Buffer{}, mask, device.Buffer{})
-}
-
 // compacted returns the offsets that sequences would have with only the entries where mask is true, and the
 // positions of those.
 func compacted(offsets, mask device.Buffer) (kept, positions device.Buffer) {
@@ -95,12 +90,9 @@ func compacted(offsets, mask device.Buffer) (kept, positions device.Buffer) {
 	return kept, mask.Device().Compact(kept, mask, offsets)
 }
 
-// stableOrder returns the positions of Int64 keys in stable ascending order.
-func stableOrder(keys device.Buffer) device.Buffer {
-	order := keys.Device().Alloc(dtype.Int64, keys.Len())
-	least, greatest := device.Extent(keys, device.Buffer{})
-	keys.Device().Sort(order, keys, least, greatest)
-	return order
+// lengthsAt returns the lengths of some sequences.
+func lengthsAt(offsets, some device.Buffer) device.Buffer {
+	return sub(lookUp(offsets.Ends(), some), lookUp(offsets, some))
 }
 
 // grouped returns the positions of ids in a sequence for each number below n.

@@ -36,13 +36,12 @@ func rankTable(a *array.Array, level int) *RankTable {
 
 // longestFirst sorts the sequences by their negated lengths.
 func (t *RankTable) longestFirst() device.Buffer {
-	starts, ends := t.offsets.Starts(), t.offsets.Ends()
 	if !t.isSparse() {
-		return stableOrder(sub(starts, ends))
+		return device.StableOrder(sub(t.offsets.Starts(), t.offsets.Ends()))
 	}
 	order, occupied := device.Partition(device.Occupied(t.offsets)) // which leaves the empty ones in their places
 	some := order.Slice(0, occupied)
-	order.Device().Join(some, []device.Buffer{lookUp(some, stableOrder(sub(lookUp(starts, some), lookUp(ends, some))))})
+	order.Device().Join(some, []device.Buffer{lookUp(some, device.StableOrder(neg(lengthsAt(t.offsets, some))))})
 	return order
 }
 
@@ -80,7 +79,7 @@ func (t *RankTable) String() string {
 }
 
 func (t *RankTable) lengths() device.Buffer {
-	return lookUp(device.Lengths(t.offsets), t.order)
+	return lengthsAt(t.offsets, t.order)
 }
 
 func (t *RankTable) given(op fault.Op) *RankTable {

@@ -21,8 +21,7 @@ func (t *RankTable) schedule(op fault.Op) schedule {
 			_, length := t.Entry(rank)
 			return length == 0
 		})
-		some := t.order.Slice(0, occupied)
-		lengths = sub(lookUp(t.offsets.Ends(), some), lookUp(t.offsets, some))
+		lengths = lengthsAt(t.offsets, t.order.Slice(0, occupied))
 	} else {
 		lengths = device.Lengths(t.offsets)
 	}

@@ -75,7 +75,7 @@ func (l level) positions(op fault.Op, name string, indices any) (given *array.Ar
 	if !l.Device().Resolve(positions, values, groups, l.Offsets()) {
 		sequences := owners(elementOffsets(given))
 		lengths := lookUp(device.Lengths(l.Offsets()), sequences)
-		i := trues(device.Map(device.LessEqual, less(values, lengths), less(values, constant(values, 0)))).Int(0)
+		i := device.Trues(device.Map(device.LessEqual, less(values, lengths), less(values, constant(values, 0)))).Int(0)
 		panic(op.Errorf("%s is %d, but %s", elementName(whole, i), values.Int(i), fault.Range(l.path(sequences.Int(i)), lengths.Int(i))))
 	}
 	return given, positions

@@ -21,7 +21,7 @@ func untake(runs device.Runs, origins device.Buffer, width int, sizes []int) fun
 		case len(sizes) == 2 && !inputs.Wants(1): // a fill, which may have gone to most places
 			rows := runs.Singly()
 			wanted := device.MapConstant(device.Less, rows.Starts, sizes[0]/max(width, 1)-rows.Shift)
-			kept := device.Rows(dev.Compact(device.Buffer{}, wanted, device.Buffer{}))
+			kept := device.Rows(device.Trues(wanted))
 			rows.Starts, rows.Total = kept.Move(1, rows.Starts), kept.Total
 			inputs.AddRows(0, rows.Indices(), kept.Move(width, cotangent), width)
 		default:
@@ -74,17 +74,14 @@ func sourceOrder(starts, lengths, origins device.Buffer) device.Buffer {
 	const sparsest = 8 // origins that are further apart are quicker sorted than given a place each
 	dev, n := starts.Device(), starts.Len()
 	if least, greatest := device.Extent(origins, device.Buffer{}); origins.Present() && least >= 0 && greatest < sparsest*n {
-		order := device.Iota(dev, greatest+1, -1, 0)
-		dev.Invert(order, origins, 0)
+		order := device.LastPositions(origins, greatest+1)
 		if lowest, _ := device.Extent(order, device.Buffer{}); lowest >= 0 {
 			return order
 		}
 		taken := device.Map(device.Less, device.Constant(dev, dtype.Int64, -1), order)
-		return device.Rows(dev.Compact(device.Buffer{}, taken, device.Buffer{})).Move(1, order)
+		return device.Rows(device.Trues(taken)).Move(1, order)
 	}
-	keys, order := device.Map(device.Add, starts, starts), dev.Alloc(dtype.Int64, n)
+	keys := device.Map(device.Add, starts, starts)
 	dev.Map(device.Add, keys, keys, device.MapConstant(device.Min, lengths, 1)) // an empty run goes before one that starts with it
-	least, greatest := device.Extent(keys, device.Buffer{})
-	dev.Sort(order, keys, least, greatest)
-	return order
+	return device.StableOrder(keys)
 }

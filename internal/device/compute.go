@@ -173,12 +173,26 @@ func Partition(mask Buffer) (order Buffer, trues int) {
 	return order, mask.Device().Partition(order, mask)
 }
 
-// Inverse returns the permutation that undoes order.
-func Inverse(order Buffer) Buffer {
-	dst := Iota(order.Device(), order.Len(), -1, 0)
-	dst.Device().Invert(dst, order, 0)
+// LastPositions returns where each number below n last occurs among values, or -1.
+func LastPositions(values Buffer, n int) Buffer {
+	dst := Iota(values.Device(), n, -1, 0)
+	dst.Device().Invert(dst, values, 0)
 	return dst
 }
+
+// Inverse returns the permutation that undoes order.
+func Inverse(order Buffer) Buffer { return LastPositions(order, order.Len()) }
+
+// StableOrder returns the positions of Int64 keys in stable ascending order.
+func StableOrder(keys Buffer) Buffer {
+	order := keys.Device().Alloc(dtype.Int64, keys.Len())
+	least, greatest := Extent(keys, Buffer{})
+	keys.Device().Sort(order, keys, least, greatest)
+	return order
+}
+
+// Trues returns the positions where mask is true.
+func Trues(mask Buffer) Buffer { return mask.Device().Compact(Buffer{}, mask, Buffer{}) }
 
 // BothTrue returns the conjunction of two masks, where an absent one is true throughout.
 func BothTrue(a, b Buffer) Buffer {

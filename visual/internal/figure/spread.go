@@ -69,7 +69,7 @@ func tallied(lengths device.Buffer, longest int) (rising, below device.Buffer) {
 	}
 	counts := device.CountBy(lengths, long+1, func(part device.Buffer) device.Buffer { return device.MapConstant(device.Min, part, long) })
 	isLong := device.Map(device.LessEqual, device.Constant(dev, dtype.Int64, long), lengths)
-	rest := device.Rows(dev.Compact(device.Buffer{}, isLong, device.Buffer{})).Move(1, lengths)
+	rest := device.Rows(device.Trues(isLong)).Move(1, lengths)
 	sorted := dev.Alloc(dtype.Int64, rest.Len())
 	dev.SortValues(sorted, rest, device.Iota(dev, 2, 0, rest.Len()), false)
 	return device.Join(device.Iota(dev, long, 0, 1), sorted), device.Scan(device.Join(counts.Slice(0, long), device.Iota(dev, rest.Len(), 1, 0)))
